@@ -1,0 +1,96 @@
+use std::fmt;
+
+macro_rules! codes {
+    ($($(#[doc = $doc:literal])+ $variant:ident = $name:literal,)*) => {
+        /// The kind of a diagnostic. Its [name](Code::name) is stable, and `# hclx:ignore` takes it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $($(#[doc = $doc])+ $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Code] = &[$(Code::$variant),*];
+
+            /// The name that reports show, such as `missing-attribute`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Code::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    /// A file or folder cannot be read.
+    Unreadable = "unreadable",
+    /// A file is neither UTF-8 nor UTF-16 with a byte order mark.
+    Encoding = "encoding",
+    /// The text is not valid HCL or JSON.
+    Syntax = "syntax",
+    /// A name is defined twice.
+    Duplicate = "duplicate",
+    /// A name is used but never declared.
+    Undeclared = "undeclared",
+    /// Definitions depend on each other in a circle.
+    Cycle = "cycle",
+    /// A type constraint is malformed.
+    InvalidType = "invalid-type",
+    /// An object has no attribute of that name, or a map no such key.
+    MissingAttribute = "missing-attribute",
+    /// An index is out of range, or the value cannot be indexed that way.
+    InvalidIndex = "invalid-index",
+    /// Null stands where a value is needed.
+    NullValue = "null-value",
+    /// A value does not convert to the type that is needed.
+    TypeMismatch = "type-mismatch",
+    /// An operator cannot work on its operands.
+    InvalidOperand = "invalid-operand",
+    /// A condition is not a bool.
+    InvalidCondition = "invalid-condition",
+    /// The results of a conditional have no common type.
+    InconsistentBranches = "inconsistent-branches",
+    /// A value in a template cannot become text.
+    InvalidInterpolation = "invalid-interpolation",
+    /// An object's key is not a string, or is ambiguous.
+    InvalidKey = "invalid-key",
+    /// A `for` expression makes one key twice.
+    DuplicateKey = "duplicate-key",
+    /// A loop, a splat or `...` runs over something that has no elements.
+    NotIterable = "not-iterable",
+    /// No function has that name.
+    UnknownFunction = "unknown-function",
+    /// A call has too few or too many arguments.
+    ArgumentCount = "argument-count",
+    /// A function cannot work on one of its arguments.
+    InvalidArgument = "invalid-argument",
+    /// A function failed for a reason that lies in no single argument.
+    CallFailed = "call-failed",
+    /// A provider crashed, hung or broke its own declarations.
+    ProviderFailure = "provider-failure",
+    /// One of the limits on size, depth, memory or steps was passed.
+    Limit = "limit",
+    /// The evaluation was cancelled.
+    Cancelled = "cancelled",
+    /// `==` or `!=` compares types that are never equal.
+    NeverEqual = "never-equal",
+    /// An argument of `try` or `can` can never succeed.
+    NeverSucceeds = "never-succeeds",
+    /// A slice stands in a file that OpenTofu must also read.
+    NonPortable = "non-portable",
+}
+
+impl Code {
+    /// Whether a fault of this kind ends the evaluation, even inside `try` and `can`.
+    pub(crate) fn is_fatal(self) -> bool {
+        matches!(self, Code::Limit | Code::Cancelled | Code::ProviderFailure)
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

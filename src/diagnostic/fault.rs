@@ -1,0 +1,159 @@
+use std::fmt;
+
+use super::{Code, Diagnostic, Label, Location, Severity};
+
+/// A failure that has no place in the source yet.
+///
+/// The summary is a `&'static str`, so it cannot hold a secret and is always shown. Everything that
+/// is computed goes into the detail, the help and the causes, and is withheld whenever a sensitive
+/// value was involved.
+#[derive(Clone, Debug)]
+pub struct Fault(Box<Parts>);
+
+#[derive(Clone, Debug)]
+struct Parts {
+    code: Code,
+    summary: &'static str,
+    argument: Option<usize>,
+    derived: Derived,
+}
+
+/// Everything that may stem from a value.
+#[derive(Clone, Debug, Default)]
+struct Derived {
+    detail: String,
+    notes: Vec<String>,
+    related: Vec<Label>,
+    causes: Vec<Diagnostic>,
+}
+
+impl Fault {
+    /// A fault of any kind. The summary is a lower-case phrase that says what is wrong.
+    #[cold]
+    pub fn new(code: Code, summary: &'static str) -> Self {
+        Self(Box::new(Parts { code, summary, argument: None, derived: Derived::default() }))
+    }
+
+    /// A function's failure that lies in no single argument.
+    pub fn call(summary: &'static str) -> Self {
+        Self::new(Code::CallFailed, summary)
+    }
+
+    /// A function's objection to the argument at `index`, counted from 0.
+    pub fn argument(index: usize, summary: &'static str) -> Self {
+        Self::new(Code::InvalidArgument, summary).blame(index)
+    }
+
+    /// Says what was found. It is shown under the source text at fault.
+    pub fn detail(mut self, detail: impl fmt::Display) -> Self {
+        self.0.derived.detail = detail.to_string();
+        self
+    }
+
+    /// Adds advice on how to mend it.
+    pub fn help(self, help: impl fmt::Display) -> Self {
+        self.note(format_args!("help: {help}"))
+    }
+
+    /// Adds advice, if there is any.
+    pub(crate) fn maybe_help(self, help: Option<impl fmt::Display>) -> Self {
+        help.into_iter().fold(self, Self::help)
+    }
+
+    /// Adds a line of background.
+    pub fn note(mut self, note: impl fmt::Display) -> Self {
+        self.0.derived.notes.push(note.to_string());
+        self
+    }
+
+    /// Points at a second place, such as a declaration.
+    pub(crate) fn related(mut self, location: Location, message: impl Into<String>) -> Self {
+        self.0.derived.related.push(Label { location, message: message.into() });
+        self
+    }
+
+    /// Names the diagnostics behind this fault, such as those inside a template.
+    pub(crate) fn caused_by(mut self, causes: impl IntoIterator<Item = Diagnostic>) -> Self {
+        self.0.derived.causes.extend(causes);
+        self
+    }
+
+    /// Lays the fault on the argument or operand at `index`.
+    pub fn blame(mut self, index: usize) -> Self {
+        self.0.argument = Some(index);
+        self
+    }
+
+    /// Files the fault under another code and summary, keeping what was found. A fatal one stays as it is.
+    pub(crate) fn restate(mut self, code: Code, summary: &'static str) -> Self {
+        if !self.is_fatal() {
+            (self.0.code, self.0.summary) = (code, summary);
+        }
+        self
+    }
+
+    /// Drops all that may stem from a value. A limit's text tells of the limit alone, and stays.
+    pub(crate) fn withhold(mut self) -> Self {
+        if self.0.code != Code::Limit {
+            self.0.derived = Derived::default();
+            self = self.detail("details are withheld, because a sensitive value is involved");
+        }
+        self
+    }
+
+    /// The kind of fault.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// The position of the argument at fault, if there is one.
+    pub fn blamed(&self) -> Option<usize> {
+        self.0.argument
+    }
+
+    /// Whether it ends the evaluation, even inside `try` and `can`.
+    pub(crate) fn is_fatal(&self) -> bool {
+        self.0.code.is_fatal()
+    }
+
+    /// The fault as an error at `location`.
+    pub fn at(self, location: Location) -> Diagnostic {
+        self.nowhere().at(location)
+    }
+
+    /// The fault as an error that belongs to no place in any source.
+    pub fn nowhere(self) -> Diagnostic {
+        let Parts { code, summary, derived: Derived { detail, notes, related, causes }, .. } = *self.0;
+        Diagnostic::from_parts(super::report::Report {
+            severity: Severity::Error,
+            code,
+            summary: summary.into(),
+            location: None,
+            detail,
+            related,
+            notes,
+            causes,
+        })
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.derived.detail.as_str() {
+            "" => f.write_str(self.0.summary),
+            detail => write!(f, "{}: {detail}", self.0.summary),
+        }
+    }
+}
+
+impl From<String> for Fault {
+    fn from(detail: String) -> Self {
+        Self::call("the function failed").detail(detail)
+    }
+}
+
+impl From<&'static str> for Fault {
+    fn from(summary: &'static str) -> Self {
+        Self::call(summary)
+    }
+}

@@ -1,0 +1,77 @@
+use super::{Code, Fault};
+
+const MIB: usize = 1 << 20;
+
+/// Bounds on what one input may cost. They are always in force, and `try` cannot swallow one.
+///
+/// ```
+/// let mut limits = hclx::Limits::default();
+/// limits.steps = 10_000;
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The size of one file, in bytes.
+    pub source_size: usize,
+    /// How deeply expressions, templates and blocks may nest.
+    pub nesting: usize,
+    /// How deeply values may nest.
+    pub depth: usize,
+    /// The bytes that the values of one evaluation may take. No single value may be larger either,
+    /// counting a part that it holds several times each time.
+    pub memory: usize,
+    /// The size of one printed result, in bytes.
+    pub output: usize,
+    /// The work of one evaluation. An operation is about one step, and so is each element that it visits.
+    pub steps: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            source_size: 128 * MIB,
+            nesting: 256,
+            depth: 512,
+            memory: 512 * MIB,
+            output: 256 * MIB,
+            steps: 500_000_000,
+        }
+    }
+}
+
+/// One of the [`Limits`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Limit {
+    SourceSize,
+    Nesting,
+    Depth,
+    Memory,
+    Output,
+    Steps,
+}
+
+impl Limits {
+    /// The fault for passing `limit`, which names the limit and its flag.
+    #[cold]
+    pub(crate) fn exceeded(&self, limit: Limit) -> Fault {
+        let (summary, value, unit, flag) = match limit {
+            Limit::SourceSize => ("the file is too large", self.source_size as u64, "bytes", "source-size"),
+            Limit::Nesting => ("the source nests too deeply", self.nesting as u64, "levels", "nesting"),
+            Limit::Depth => ("the value nests too deeply", self.depth as u64, "levels", "depth"),
+            Limit::Memory => ("the values take too much memory", self.memory as u64, "bytes", "memory"),
+            Limit::Output => ("the result is too large to print", self.output as u64, "bytes", "output"),
+            Limit::Steps => ("the evaluation takes too many steps", self.steps, "steps", "steps"),
+        };
+        Fault::new(Code::Limit, summary)
+            .detail(format_args!("the {} limit is {value} {unit}", flag.replace('-', " ")))
+            .help(format_args!("raise it with --max-{flag}, or `Limits::{}` in Rust", flag.replace('-', "_")))
+    }
+
+    /// Runs `work` with enough stack to recurse as deeply as these limits allow, whatever the thread.
+    pub(crate) fn with_stack<T>(&self, work: impl FnOnce() -> T) -> T {
+        const FRAMES_PER_LEVEL: usize = if cfg!(debug_assertions) { 12 << 10 } else { 2 << 10 };
+        let levels = self.nesting.saturating_add(self.depth / 2).min(1 << 16);
+        let needed = (256 << 10) + levels * FRAMES_PER_LEVEL;
+        stacker::maybe_grow(needed, needed * 4, work)
+    }
+}

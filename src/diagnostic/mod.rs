@@ -1,0 +1,22 @@
+//! Sources, places in them, reports about those places, and the limits that every layer obeys.
+//!
+//! Low layers raise a [`Fault`], which has no place. Whoever knows the place turns it into a
+//! [`Diagnostic`], and the diagnostics of a failed operation reach callers as one [`Error`].
+
+mod code;
+mod error;
+mod fault;
+mod limits;
+mod render;
+mod report;
+mod source;
+mod suggest;
+
+pub use code::Code;
+pub use error::Error;
+pub use fault::Fault;
+pub(crate) use limits::Limit;
+pub use limits::Limits;
+pub use report::{Diagnostic, Label, Severity};
+pub use source::{Location, Position, Source, Span};
+pub(crate) use suggest::{shorten, suggest};

@@ -1,0 +1,142 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use super::{Code, Fault, Location};
+
+/// Whether a diagnostic stops the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The input is wrong.
+    Error,
+    /// The input runs, but is unlikely to do what was meant.
+    Warning,
+}
+
+/// A remark on a second place, such as the declaration of a type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// The place.
+    pub location: Location,
+    /// What it has to do with the fault.
+    pub message: String,
+}
+
+/// An error or a warning, with all that is needed to show it. `Display` draws it with its source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic(Box<Report>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Report {
+    pub severity: Severity,
+    pub code: Code,
+    pub summary: Cow<'static, str>,
+    pub location: Option<Location>,
+    pub detail: String,
+    pub related: Vec<Label>,
+    pub notes: Vec<String>,
+    pub causes: Vec<Diagnostic>,
+}
+
+impl Diagnostic {
+    pub(super) fn from_parts(report: Report) -> Self {
+        Self(Box::new(report))
+    }
+
+    /// An error whose summary is computed. The caller makes sure that it holds no secret.
+    pub fn error(code: Code, summary: impl Into<Cow<'static, str>>) -> Self {
+        let mut error = Fault::new(code, "").nowhere();
+        error.0.summary = summary.into();
+        error
+    }
+
+    /// Sets the place of the fault.
+    pub fn at(mut self, location: Location) -> Self {
+        self.0.location = Some(location);
+        self
+    }
+
+    /// Sets what is said under the source text at fault.
+    pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
+        self.0.detail = detail.into();
+        self
+    }
+
+    /// Points at a second place.
+    pub fn with_related(mut self, location: Location, message: impl Into<String>) -> Self {
+        self.0.related.push(Label { location, message: message.into() });
+        self
+    }
+
+    /// Adds a line of background below the source text.
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// Adds advice on how to mend it.
+    pub fn with_help(self, help: impl fmt::Display) -> Self {
+        self.with_note(format!("help: {help}"))
+    }
+
+    /// The same report as a warning.
+    pub fn into_warning(mut self) -> Self {
+        self.0.severity = Severity::Warning;
+        self
+    }
+
+    /// Whether it is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// Whether it is an error.
+    pub fn is_error(&self) -> bool {
+        self.0.severity == Severity::Error
+    }
+
+    /// The kind of fault.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// What is wrong, in one line.
+    pub fn summary(&self) -> &str {
+        &self.0.summary
+    }
+
+    /// What was found at the place of the fault. It may be empty.
+    pub fn detail(&self) -> &str {
+        &self.0.detail
+    }
+
+    /// The place of the fault, if it has one.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+
+    /// Other places that bear on the fault.
+    pub fn related(&self) -> &[Label] {
+        &self.0.related
+    }
+
+    /// Background and advice, a line each.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The diagnostics behind this one, such as those inside a template that a call rendered.
+    pub fn causes(&self) -> &[Diagnostic] {
+        &self.0.causes
+    }
+
+    /// Draws the report with its source text, in a terminal's colours if `color` is set.
+    pub fn render(&self, color: bool) -> String {
+        super::render::render(self, color)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.render(false).trim_end())
+    }
+}

@@ -1,0 +1,162 @@
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Code, Diagnostic, Fault};
+
+/// A named text: a file, or an expression given on its own. Cloning is cheap.
+#[derive(Clone)]
+pub struct Source(Arc<Text>);
+
+struct Text {
+    name: ecow::EcoString,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// A source whose diagnostics carry `name`.
+    pub fn new(name: impl AsRef<str>, text: impl Into<String>) -> Self {
+        Self(Arc::new(Text { name: name.as_ref().into(), text: text.into(), line_starts: OnceLock::new() }))
+    }
+
+    /// Reads UTF-8, or UTF-16 that starts with a byte order mark. The mark is dropped.
+    pub fn decode(name: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self::new(name, text);
+        if !malformed {
+            return Ok(source);
+        }
+        // No snippet: the file was never parsed, so nothing says which of its lines are secret.
+        let line = source.position(source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0)).line;
+        Err(Fault::new(Code::Encoding, "the file's encoding is not UTF-8")
+            .detail(format!("{} has invalid bytes on line {line}", source.name()))
+            .help("save the file as UTF-8")
+            .nowhere())
+    }
+
+    /// The file's name, as diagnostics show it.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The text that `span` covers, or nothing if the span is not one of this source.
+    pub fn slice(&self, span: Span) -> &str {
+        self.text().get(span.range()).unwrap_or_default()
+    }
+
+    /// The place that `span` covers in this source.
+    pub fn at(&self, span: Span) -> Location {
+        Location { source: self.clone(), span }
+    }
+
+    /// The line and column of a byte offset.
+    pub fn position(&self, byte: usize) -> Position {
+        let line = self.line_index(byte);
+        let before = self.text().get(self.line_range(line).start..byte).unwrap_or_default();
+        let width = if before.is_ascii() { before.len() } else { before.graphemes(true).count() };
+        Position { line: line + 1, column: width + 1, byte }
+    }
+
+    /// The line, counted from 0, that holds a byte offset.
+    pub(crate) fn line_index(&self, byte: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= byte) - 1
+    }
+
+    /// The bytes of a line counted from 0, with its line ending.
+    pub(crate) fn line_range(&self, line: usize) -> Range<usize> {
+        let start_of = |line| self.line_starts().get(line).copied().unwrap_or(self.text().len());
+        start_of(line)..start_of(line + 1)
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.0.line_starts.get_or_init(|| {
+            let after_newlines = memchr::memchr_iter(b'\n', self.text().as_bytes()).map(|at| at + 1);
+            std::iter::once(0).chain(after_newlines).collect()
+        })
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.name() == other.name() && self.text() == other.text())
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Source").field(&self.name()).finish()
+    }
+}
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    /// The offset of the first byte.
+    pub start: u32,
+    /// The offset after the last byte.
+    pub end: u32,
+}
+
+impl Span {
+    /// The span between two byte offsets.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// The span from the start of this one to the end of `last`.
+    pub fn to(self, last: Span) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    /// The span as a range that indexes the source's text.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A span together with its source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Location {
+    /// The text that the span lies in.
+    pub source: Source,
+    /// The bytes that are meant.
+    pub span: Span,
+}
+
+impl Location {
+    /// Where the span starts.
+    pub fn start(&self) -> Position {
+        self.source.position(self.span.start as usize)
+    }
+
+    /// Where the span ends.
+    pub fn end(&self) -> Position {
+        self.source.position(self.span.end as usize)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Position { line, column, .. } = self.start();
+        write!(f, "{}:{line}:{column}", self.source.name())
+    }
+}
+
+/// One point in a [`Source`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The column, counted from 1 in characters as a reader sees them.
+    pub column: usize,
+    /// The offset in bytes, counted from 0.
+    pub byte: usize,
+}

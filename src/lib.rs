@@ -1,0 +1,8 @@
+//! The HCL expression language, with OpenTofu's answers and a static type checker.
+
+mod diagnostic;
+pub mod syntax;
+
+pub use diagnostic::{
+    Code, Diagnostic, Error, Fault, Label, Limits, Location, Position, Severity, Source, Span,
+};
