@@ -1,0 +1,5 @@
+//! Values.
+
+mod number;
+
+pub use number::{Number, NumberError};

@@ -1,0 +1,140 @@
+//! The operators, and the precision that each gives its result.
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use super::{Float, Number, NumberError, Repr, TEXT_PRECISION};
+
+impl Number {
+    /// `self + other`. Opposite infinities have no sum.
+    #[inline]
+    pub fn checked_add(&self, other: &Self) -> Result<Self, NumberError> {
+        self.on_wholes(other, i64::checked_add).map_or_else(|| self.on_floats(other, Float::sum), Ok)
+    }
+
+    /// `self - other`. Equal infinities have no difference.
+    #[inline]
+    pub fn checked_sub(&self, other: &Self) -> Result<Self, NumberError> {
+        self.on_wholes(other, i64::checked_sub).map_or_else(|| self.on_floats(other, Float::difference), Ok)
+    }
+
+    /// `self * other`. Zero and an infinity have no product.
+    #[inline]
+    pub fn checked_mul(&self, other: &Self) -> Result<Self, NumberError> {
+        self.on_wholes(other, |a, b| a.checked_mul(b).filter(|&product| product != 0 || (a < 0) == (b < 0)))
+            .map_or_else(|| self.on_floats(other, widening_product), Ok)
+    }
+
+    /// `self / other`. Dividing by zero gives an infinity, but two zeros or two infinities have no quotient.
+    #[inline]
+    pub fn checked_div(&self, other: &Self) -> Result<Self, NumberError> {
+        self.on_wholes(other, |a, b| (a.checked_rem(b)? == 0 && (a != 0 || b > 0)).then(|| a / b))
+            .map_or_else(|| self.on_floats(other, Float::quotient), Ok)
+    }
+
+    /// `self % other`, which has the sign and the precision of `self`, and is `self` when `other` is zero.
+    #[inline]
+    pub fn checked_rem(&self, other: &Self) -> Result<Self, NumberError> {
+        if let (&Repr::Whole { value: a, precision }, &Repr::Whole { value: b, .. }) = (&self.0, &other.0)
+            && precision >= i64::BITS
+            && let Some(value) = a.checked_rem(b)
+        {
+            return Ok(Self(Repr::Whole { value, precision }));
+        }
+        self.on_floats(other, remainder)
+    }
+
+    /// `-self`, which for `0` is `-0`.
+    #[inline]
+    pub fn negated(&self) -> Self {
+        match self.0 {
+            Repr::Whole { value, precision } if value != 0 && value != i64::MIN => {
+                Self(Repr::Whole { value: -value, precision })
+            }
+            Repr::Short { digits, places } => Self(Repr::Short { digits: -digits, places }),
+            _ => self.with_sign(|negative| !negative),
+        }
+    }
+
+    /// The number without its sign.
+    pub fn abs(&self) -> Self {
+        match self.inline_decimal() {
+            Some((0.., _)) => self.clone(),
+            Some(_) => self.negated(),
+            None => self.with_sign(|_| false),
+        }
+    }
+
+    /// The greatest whole number that is not above this one. An infinity stays as it is.
+    pub fn floor(&self) -> Self {
+        self.to_whole(self.is_negative())
+    }
+
+    /// The least whole number that is not below this one. An infinity stays as it is.
+    pub fn ceil(&self) -> Self {
+        self.to_whole(!self.is_negative())
+    }
+
+    /// Rounds toward or away from zero. The result is never `-0`.
+    fn to_whole(&self, away_from_zero: bool) -> Self {
+        match &self.0 {
+            &Repr::Short { digits, places } => {
+                let value = digits / 10i64.pow(places) + if away_from_zero { digits.signum() } else { 0 };
+                Self(Repr::Whole { value, precision: TEXT_PRECISION })
+            }
+            Repr::Big(float) if !float.infinite => {
+                let size = float.whole_part() + UBig::from(away_from_zero && !float.is_integer());
+                Self::from_float(Float::new(float.negative && !size.is_zero(), size, 0, float.precision))
+            }
+            _ => self.clone(),
+        }
+    }
+
+    #[inline(never)]
+    fn with_sign(&self, negative: fn(bool) -> bool) -> Self {
+        let float = self.float().into_owned();
+        Self::from_float(Float { negative: negative(float.negative), ..float })
+    }
+
+    /// The result of `exact` on two inline whole numbers, if it has one that needs no rounding.
+    #[inline]
+    fn on_wholes(&self, other: &Self, exact: impl FnOnce(i64, i64) -> Option<i64>) -> Option<Self> {
+        match (&self.0, &other.0) {
+            (&Repr::Whole { value: a, precision: p }, &Repr::Whole { value: b, precision: q }) => {
+                Self::whole(exact(a, b)?, p.max(q))
+            }
+            _ => None,
+        }
+    }
+
+    /// The result of `operation`, which is given the wider of the two precisions.
+    #[inline(never)]
+    fn on_floats(
+        &self,
+        other: &Self,
+        operation: impl FnOnce(&Float, &Float, u32) -> Result<Float, NumberError>,
+    ) -> Result<Self, NumberError> {
+        let (a, b) = (self.float(), other.float());
+        Self::bounded(operation(&a, &b, a.precision.max(b.precision))?)
+    }
+}
+
+/// A product is always rounded to 512 bits, and its precision grows to hold as many as it uses.
+fn widening_product(a: &Float, b: &Float, precision: u32) -> Result<Float, NumberError> {
+    let product = a.product(b, TEXT_PRECISION)?;
+    Ok(Float { precision: precision.max(product.mantissa.bit_len() as u32), ..product })
+}
+
+/// `a - b × trunc(a / b)`, where every step rounds.
+fn remainder(a: &Float, b: &Float, precision: u32) -> Result<Float, NumberError> {
+    if b.is_zero() {
+        return Ok(a.clone());
+    }
+    let quotient = a.quotient(b, precision)?;
+    if quotient.infinite {
+        return Err(NumberError::NotANumber);
+    }
+    let times = quotient.whole_part();
+    let times = Float::new(quotient.negative && !times.is_zero(), times, 0, a.precision);
+    a.difference(&b.product(&times, a.precision)?, a.precision)
+}
