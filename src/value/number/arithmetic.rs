@@ -3,33 +3,38 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::{Float, Number, NumberError, Repr, TEXT_PRECISION};
+use super::{Float, Float512, Number, NumberError, Repr, TEXT_PRECISION};
+
+/// Takes two operands and the precision of their result.
+type Operation = fn(&Float, &Float, u32) -> Result<Float, NumberError>;
 
 impl Number {
     /// `self + other`. Opposite infinities have no sum.
     #[inline]
     pub fn checked_add(&self, other: &Self) -> Result<Self, NumberError> {
-        self.on_wholes(other, i64::checked_add).map_or_else(|| self.on_floats(other, Float::sum), Ok)
+        self.on_wholes(other, i64::checked_add)
+            .map_or_else(|| self.on_fractions(other, Float512::sum, Float::sum), Ok)
     }
 
     /// `self - other`. Equal infinities have no difference.
     #[inline]
     pub fn checked_sub(&self, other: &Self) -> Result<Self, NumberError> {
-        self.on_wholes(other, i64::checked_sub).map_or_else(|| self.on_floats(other, Float::difference), Ok)
+        self.on_wholes(other, i64::checked_sub)
+            .map_or_else(|| self.on_fractions(other, |a, b| a.sum(&b.negated()), Float::difference), Ok)
     }
 
     /// `self * other`. Zero and an infinity have no product.
     #[inline]
     pub fn checked_mul(&self, other: &Self) -> Result<Self, NumberError> {
         self.on_wholes(other, |a, b| a.checked_mul(b).filter(|&product| product != 0 || (a < 0) == (b < 0)))
-            .map_or_else(|| self.on_floats(other, widening_product), Ok)
+            .map_or_else(|| self.on_fractions(other, |a, b| Some(a.product(b)), widening_product), Ok)
     }
 
     /// `self / other`. Dividing by zero gives an infinity, but two zeros or two infinities have no quotient.
     #[inline]
     pub fn checked_div(&self, other: &Self) -> Result<Self, NumberError> {
         self.on_wholes(other, |a, b| (a.checked_rem(b)? == 0 && (a != 0 || b > 0)).then(|| a / b))
-            .map_or_else(|| self.on_floats(other, Float::quotient), Ok)
+            .map_or_else(|| self.on_fractions(other, Float512::quotient, Float::quotient), Ok)
     }
 
     /// `self % other`, which has the sign and the precision of `self`, and is `self` when `other` is zero.
@@ -52,17 +57,14 @@ impl Number {
                 Self(Repr::Whole { value: -value, precision })
             }
             Repr::Short { digits, places } => Self(Repr::Short { digits: -digits, places }),
-            _ => self.with_sign(|negative| !negative),
+            Repr::Fraction(ref float) => Self(Repr::Fraction(float.negated().into())),
+            _ => self.negated_float(),
         }
     }
 
     /// The number without its sign.
     pub fn abs(&self) -> Self {
-        match self.inline_decimal() {
-            Some((0.., _)) => self.clone(),
-            Some(_) => self.negated(),
-            None => self.with_sign(|_| false),
-        }
+        if self.has_minus_sign() { self.negated() } else { self.clone() }
     }
 
     /// The greatest whole number that is not above this one. An infinity stays as it is.
@@ -77,23 +79,29 @@ impl Number {
 
     /// Rounds toward or away from zero. The result is never `-0`.
     fn to_whole(&self, away_from_zero: bool) -> Self {
-        match &self.0 {
-            &Repr::Short { digits, places } => {
-                let value = digits / 10i64.pow(places) + if away_from_zero { digits.signum() } else { 0 };
-                Self(Repr::Whole { value, precision: TEXT_PRECISION })
-            }
-            Repr::Big(float) if !float.infinite => {
-                let size = float.whole_part() + UBig::from(away_from_zero && !float.is_integer());
-                Self::from_float(Float::new(float.negative && !size.is_zero(), size, 0, float.precision))
-            }
-            _ => self.clone(),
+        let truncated = match &self.0 {
+            Repr::Whole { .. } => return self.clone(),
+            Repr::Big(float) if float.infinite => return self.clone(),
+            Repr::Short { digits, places } => Some(digits / 10i64.pow(*places)),
+            Repr::Fraction(float) => float.truncated(),
+            Repr::Big(_) => None,
+        };
+        if let Some(value) = truncated {
+            let step = if self.is_negative() { -1 } else { 1 };
+            return Self(Repr::Whole {
+                value: value + step * i64::from(away_from_zero),
+                precision: TEXT_PRECISION,
+            });
         }
+        let float = self.float();
+        let size = float.whole_part() + UBig::from(away_from_zero && !float.is_integer());
+        Self::from_float(Float::new(float.negative && !size.is_zero(), size, 0, float.precision))
     }
 
     #[inline(never)]
-    fn with_sign(&self, negative: fn(bool) -> bool) -> Self {
+    fn negated_float(&self) -> Self {
         let float = self.float().into_owned();
-        Self::from_float(Float { negative: negative(float.negative), ..float })
+        Self::from_float(Float { negative: !float.negative, ..float })
     }
 
     /// The result of `exact` on two inline whole numbers, if it has one that needs no rounding.
@@ -107,13 +115,23 @@ impl Number {
         }
     }
 
-    /// The result of `operation`, which is given the wider of the two precisions.
+    /// The result of `fixed` where that has one, and otherwise of `general`.
     #[inline(never)]
-    fn on_floats(
+    fn on_fractions(
         &self,
         other: &Self,
-        operation: impl FnOnce(&Float, &Float, u32) -> Result<Float, NumberError>,
+        fixed: impl FnOnce(&Float512, &Float512) -> Option<Float512>,
+        general: Operation,
     ) -> Result<Self, NumberError> {
+        match self.with_float512s(other, fixed) {
+            Some(result) => Self::bounded512(result),
+            None => self.on_floats(other, general),
+        }
+    }
+
+    /// The result of `operation`, which is given the wider of the two precisions.
+    #[inline(never)]
+    fn on_floats(&self, other: &Self, operation: Operation) -> Result<Self, NumberError> {
         let (a, b) = (self.float(), other.float());
         Self::bounded(operation(&a, &b, a.precision.max(b.precision))?)
     }

@@ -23,8 +23,19 @@ impl Number {
         let scaled = |digits, places| i128::from(digits) * i128::from(10i64.pow(places));
         match (self.inline_decimal(), other.inline_decimal()) {
             (Some((a, a_places)), Some((b, b_places))) => scaled(a, b_places).cmp(&scaled(b, a_places)),
-            _ => self.float().compare(&other.float()),
+            _ => self
+                .with_float512s(other, |a, b| Some(a.compare(b)))
+                .unwrap_or_else(|| self.float().compare(&other.float())),
         }
+    }
+
+    fn equals_mixed(&self, other: &Self) -> bool {
+        // At one precision each float has a text of its own, but a power of two may take the text
+        // of the float just below it.
+        self.with_float512s(other, |a, b| {
+            (a == b || (a.used_bits() > 1 && b.used_bits() > 1)).then(|| a == b)
+        })
+        .unwrap_or_else(|| floats_equal(&self.float(), &other.float()))
     }
 }
 
@@ -34,7 +45,7 @@ impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
         match (self.inline_decimal(), other.inline_decimal()) {
             (Some(a), Some(b)) => a == b,
-            _ => floats_equal(&self.float(), &other.float()),
+            _ => self.equals_mixed(other),
         }
     }
 }
@@ -45,12 +56,7 @@ fn floats_equal(a: &Float, b: &Float) -> bool {
     if a.exponent >= 0 || b.exponent >= 0 {
         return a.compare(b).is_eq();
     }
-    // At one precision each float has a text of its own, but a power of two may take the text of
-    // the float just below it.
-    if a.precision == b.precision && (a == b || !(a.mantissa.is_one() || b.mantissa.is_one())) {
-        return a == b;
-    }
-    a.negative == b.negative && are_close(a, b) && Decimal::shortest(a) == Decimal::shortest(b)
+    a == b || (a.negative == b.negative && are_close(a, b) && Decimal::shortest(a) == Decimal::shortest(b))
 }
 
 /// Whether two floats are within rounding error of each other, as they must be to print alike.
@@ -63,7 +69,7 @@ fn are_close(a: &Float, b: &Float) -> bool {
 impl Hash for Number {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match self.inline_decimal() {
+        match self.short_decimal() {
             Some(decimal) => decimal.hash(state),
             None => hash_float(&self.float(), state),
         }

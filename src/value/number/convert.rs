@@ -37,7 +37,7 @@ impl Number {
     pub fn to_i64(&self) -> Option<i64> {
         match &self.0 {
             Repr::Whole { value, .. } => Some(*value),
-            Repr::Short { .. } => None,
+            Repr::Short { .. } | Repr::Fraction(_) => None,
             Repr::Big(float) => float.to_i64(),
         }
     }

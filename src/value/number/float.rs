@@ -131,7 +131,7 @@ impl Float {
     }
 
     /// The float nearest to `±dividend / divisor × 2^exponent`.
-    pub fn ratio(negative: bool, dividend: &UBig, divisor: &UBig, exponent: i64, precision: u32) -> Self {
+    fn ratio(negative: bool, dividend: &UBig, divisor: &UBig, exponent: i64, precision: u32) -> Self {
         // Two spare bits: one to round by, and one to record that the division left something over.
         let scale = (precision as usize + 2 + divisor.bit_len()).saturating_sub(dividend.bit_len());
         let (mut mantissa, remainder) = (dividend << scale).div_rem(divisor);

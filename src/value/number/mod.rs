@@ -1,7 +1,7 @@
 //! Numbers: binary floats that each carry their own precision, as OpenTofu's do.
 //!
-//! [`float`] defines every answer. The two inline forms are shortcuts for the numbers that real
-//! configurations hold, and give the same answers without touching the heap.
+//! [`float`] defines every answer. The other forms in [`Repr`] are shortcuts for the numbers that
+//! real configurations hold, and give the same answers.
 
 mod arithmetic;
 mod compare;
@@ -9,8 +9,11 @@ mod convert;
 mod decimal;
 mod error;
 mod float;
+mod float512;
 mod parse;
 mod print;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 
@@ -18,6 +21,7 @@ use triomphe::Arc;
 
 pub use error::NumberError;
 use float::Float;
+use float512::Float512;
 
 /// Bits of precision in a number read from text.
 const TEXT_PRECISION: u32 = 512;
@@ -53,7 +57,9 @@ enum Repr {
     /// What the text of `digits / 10^places` parses to. There is at least one place, and the last
     /// digit is not zero.
     Short { digits: i64, places: u32 },
-    /// Any number that is not `Whole`.
+    /// A number of 512 bits that is not whole.
+    Fraction(Arc<Float512>),
+    /// Every other number.
     Big(Arc<Float>),
 }
 
@@ -68,7 +74,7 @@ impl Number {
     pub fn is_integer(&self) -> bool {
         match &self.0 {
             Repr::Whole { .. } => true,
-            Repr::Short { .. } => false,
+            Repr::Short { .. } | Repr::Fraction(_) => false,
             Repr::Big(float) => float.is_integer(),
         }
     }
@@ -82,10 +88,7 @@ impl Number {
     /// Whether the number is less than zero, which `-0` is not.
     #[inline]
     pub fn is_negative(&self) -> bool {
-        match &self.0 {
-            Repr::Whole { value: digits, .. } | Repr::Short { digits, .. } => *digits < 0,
-            Repr::Big(float) => float.negative && !float.is_zero(),
-        }
+        self.has_minus_sign() && !self.is_zero()
     }
 
     /// Whether the number is `0` or `-0`.
@@ -93,7 +96,17 @@ impl Number {
     pub fn is_zero(&self) -> bool {
         match &self.0 {
             Repr::Whole { value: digits, .. } | Repr::Short { digits, .. } => *digits == 0,
+            Repr::Fraction(_) => false,
             Repr::Big(float) => float.is_zero(),
+        }
+    }
+
+    #[inline]
+    fn has_minus_sign(&self) -> bool {
+        match &self.0 {
+            Repr::Whole { value: digits, .. } | Repr::Short { digits, .. } => *digits < 0,
+            Repr::Fraction(float) => float.negative,
+            Repr::Big(float) => float.negative,
         }
     }
 
@@ -106,6 +119,9 @@ impl Number {
 
     /// Wraps a float that is known to be in range.
     fn from_float(float: Float) -> Self {
+        if float.precision == TEXT_PRECISION && float.exponent < 0 {
+            return Self(Repr::Fraction(Arc::new(Float512::from_float(&float))));
+        }
         let value = float.to_i64().filter(|&value| value != 0 || !float.negative);
         value
             .and_then(|value| Self::whole(value, float.precision))
@@ -120,11 +136,62 @@ impl Number {
         Ok(Self::from_float(float))
     }
 
+    /// As [`Self::bounded`], for a result of the fixed-width arithmetic.
+    #[inline]
+    fn bounded512(float: Float512) -> Result<Self, NumberError> {
+        if float.used_bits() > float.magnitude && u64::from(float.magnitude.unsigned_abs()) <= MAX_MAGNITUDE {
+            return Ok(Self(Repr::Fraction(Arc::new(float))));
+        }
+        Self::bounded(float.to_float())
+    }
+
     fn float(&self) -> Cow<'_, Float> {
         match self.0 {
             Repr::Whole { value, precision } => Cow::Owned(Float::from_i64(value, precision)),
-            Repr::Short { digits, places } => Cow::Owned(parse::short_to_float(digits, places)),
+            Repr::Short { digits, places } => Cow::Owned(Float512::from_short(digits, places).to_float()),
+            Repr::Fraction(ref float) => Cow::Owned(float.to_float()),
             Repr::Big(ref float) => Cow::Borrowed(float),
+        }
+    }
+
+    /// Applies `operation` at the fixed width, if both numbers fit it and their result has 512 bits.
+    #[inline(always)]
+    fn with_float512s<T>(
+        &self,
+        other: &Self,
+        operation: impl FnOnce(&Float512, &Float512) -> Option<T>,
+    ) -> Option<T> {
+        if self.precision().max(other.precision()) != TEXT_PRECISION {
+            return None;
+        }
+        operation(&self.float512()?, &other.float512()?)
+    }
+
+    #[inline(always)]
+    fn float512(&self) -> Option<Float512> {
+        match self.0 {
+            Repr::Whole { value: 0, .. } | Repr::Big(_) => None,
+            Repr::Whole { value, .. } => Some(Float512::from_i64(value)),
+            Repr::Short { digits, places } => Some(Float512::from_short(digits, places)),
+            Repr::Fraction(ref float) => Some(**float),
+        }
+    }
+
+    #[inline]
+    fn precision(&self) -> u32 {
+        match &self.0 {
+            Repr::Whole { precision, .. } => *precision,
+            Repr::Short { .. } | Repr::Fraction(_) => TEXT_PRECISION,
+            Repr::Big(float) => float.precision,
+        }
+    }
+
+    /// The digits and places that the number prints as, where they are few and quick to find.
+    #[inline]
+    fn short_decimal(&self) -> Option<(i64, u32)> {
+        match &self.0 {
+            Repr::Fraction(float) => float.to_short(),
+            _ => self.inline_decimal(),
         }
     }
 
@@ -134,7 +201,7 @@ impl Number {
         match self.0 {
             Repr::Whole { value, .. } => Some((value, 0)),
             Repr::Short { digits, places } => Some((digits, places)),
-            Repr::Big(_) => None,
+            Repr::Fraction(_) | Repr::Big(_) => None,
         }
     }
 }

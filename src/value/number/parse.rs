@@ -92,16 +92,6 @@ fn parse_inline(negative: bool, text: &str) -> Option<Number> {
     }))
 }
 
-/// The float that a [`Repr::Short`] stands for.
-pub(super) fn short_to_float(digits: i64, places: u32) -> Float {
-    let (size, fives) = (digits.unsigned_abs(), 5u64.pow(places));
-    let exponent = -i64::from(places);
-    if size.is_multiple_of(fives) {
-        return Float::new(digits < 0, (size / fives).into(), exponent, TEXT_PRECISION);
-    }
-    Float::ratio(digits < 0, &size.into(), &fives.into(), exponent, TEXT_PRECISION)
-}
-
 fn parse_float(negative: bool, text: &str) -> Result<Float, NumberError> {
     let (mantissa, suffix) = text.split_at(text.find(['e', 'E', 'p', 'P']).unwrap_or(text.len()));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));

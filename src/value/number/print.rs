@@ -26,7 +26,7 @@ impl Number {
 
     fn write_as(&self, out: &mut String, verb: char, precision: Option<usize>) {
         let precision = precision.map(|precision| i64::from(u32::try_from(precision).unwrap_or(u32::MAX)));
-        if self.is_negative() || matches!(&self.0, Repr::Big(float) if float.negative) {
+        if self.has_minus_sign() {
             out.push('-');
         } else if self.is_infinite() {
             out.push('+');
@@ -34,7 +34,7 @@ impl Number {
         if self.is_infinite() {
             return out.push_str("Inf");
         }
-        match (self.inline_decimal(), verb, precision) {
+        match (self.short_decimal(), verb, precision) {
             (Some((digits, places)), 'f', None) => {
                 let mut buffer = itoa::Buffer::new();
                 let digits = buffer.format(digits.unsigned_abs());
