@@ -221,3 +221,66 @@ pub enum BinaryOp {
     /// `%`
     Modulo,
 }
+
+impl ExprKind {
+    pub(super) fn at(self, span: Span) -> Expr {
+        Expr { kind: self, span }
+    }
+}
+
+impl Loop {
+    /// Whether the loop gives `name` a meaning in its body.
+    pub fn binds(&self, name: &str) -> bool {
+        self.value.text == name || self.key.as_ref().is_some_and(|key| key.text == name)
+    }
+}
+
+impl For {
+    /// The key, the value and the filter: the expressions in which the loop's names are bound.
+    pub fn per_element(&self) -> impl Iterator<Item = &Expr> {
+        self.key.iter().chain([&self.value]).chain(&self.filter)
+    }
+}
+
+impl UnaryOp {
+    /// The operator as it is written.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Negate => "-",
+            Self::Not => "!",
+        }
+    }
+}
+
+impl BinaryOp {
+    /// The operator as it is written.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Or => "||",
+            Self::And => "&&",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Modulo => "%",
+        }
+    }
+
+    /// How tightly it binds, from 1.
+    pub(super) fn precedence(self) -> u8 {
+        match self {
+            Self::Or => 1,
+            Self::And => 2,
+            Self::Equal | Self::NotEqual => 3,
+            Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual => 4,
+            Self::Add | Self::Subtract => 5,
+            Self::Multiply | Self::Divide | Self::Modulo => 6,
+        }
+    }
+}

@@ -1,5 +1,21 @@
 //! HCL's syntax: the parser, and the tree that it makes.
 
 mod ast;
+mod body;
+mod build;
+mod escape;
+mod explain;
+mod input;
+mod lexer;
+mod parse;
+mod recover;
+mod references;
+mod template;
+mod token;
+mod visit;
 
 pub use ast::*;
+pub use parse::{parse_body, parse_expression, parse_template};
+pub use references::{Reference, for_each_reference, references};
+pub use token::is_identifier;
+pub use visit::{Visitor, walk_attribute, walk_block, walk_body, walk_expr, walk_part, walk_step};

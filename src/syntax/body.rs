@@ -1,0 +1,87 @@
+//! Gathers attributes and blocks into bodies.
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::ast::{Attribute, Block, Body, Name};
+use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span, shorten};
+
+/// Up to this many names are compared in pairs, which is faster than hashing them.
+const FEW_NAMES: usize = 24;
+
+/// A file's body while it is being read.
+#[derive(Default)]
+pub(super) struct Bodies {
+    /// The items of all open bodies, from the outermost. A body that closes takes its own off the end.
+    items: Body,
+    open: Vec<OpenBlock>,
+    pub errors: Vec<Diagnostic>,
+}
+
+struct OpenBlock {
+    kind: Name,
+    labels: Vec<Name>,
+    first_attribute: usize,
+    first_block: usize,
+}
+
+impl Bodies {
+    #[inline]
+    pub fn add(&mut self, attribute: Attribute) {
+        self.items.attributes.push(attribute);
+    }
+
+    pub fn open(&mut self, kind: Name, labels: Vec<Name>) {
+        let (first_attribute, first_block) = (self.items.attributes.len(), self.items.blocks.len());
+        self.open.push(OpenBlock { kind, labels, first_attribute, first_block });
+    }
+
+    /// Ends the innermost open block at `end`.
+    pub fn close(&mut self, source: &Source, end: Span) {
+        let Some(OpenBlock { kind, labels, first_attribute, first_block }) = self.open.pop() else { return };
+        let mut attributes = self.items.attributes.split_off(first_attribute);
+        self.drop_duplicates(source, &mut attributes);
+        let body = Body { attributes, blocks: self.items.blocks.split_off(first_block) };
+        self.items.blocks.push(Block { span: kind.span.to(end), kind, labels, body });
+    }
+
+    /// Ends blocks at `end` until only `depth` are open.
+    pub fn close_down_to(&mut self, depth: usize, source: &Source, end: Span) {
+        while self.open.len() > depth {
+            self.close(source, end);
+        }
+    }
+
+    /// The file's body, and its errors in the order of their places.
+    pub fn finish(mut self, source: &Source) -> (Body, Vec<Diagnostic>) {
+        self.close_down_to(0, source, Span::new(source.text().len(), source.text().len()));
+        let mut body = std::mem::take(&mut self.items);
+        self.drop_duplicates(source, &mut body.attributes);
+        self.errors.sort_by_key(|error| error.location().map(|at| at.span.start));
+        (body, self.errors)
+    }
+
+    fn drop_duplicates(&mut self, source: &Source, attributes: &mut Vec<Attribute>) {
+        let repeats = |(at, new): (usize, &Attribute)| {
+            attributes[..at].iter().any(|old| old.name.text == new.name.text)
+        };
+        if attributes.len() <= FEW_NAMES && !attributes.iter().enumerate().any(repeats) {
+            return;
+        }
+        let mut firsts = HashMap::with_capacity(attributes.len());
+        attributes.retain(|Attribute { name, .. }| {
+            let first = *firsts.entry(name.text.clone()).or_insert(name.span);
+            if first != name.span {
+                self.errors.push(duplicate(source, name, first));
+            }
+            first == name.span
+        });
+    }
+}
+
+/// The error for giving `name` a second value.
+pub(super) fn duplicate(source: &Source, name: &Name, first: Span) -> Diagnostic {
+    Fault::new(Code::Duplicate, "an attribute is set twice")
+        .detail(format_args!("`{}` is set again here", shorten(&name.text, 60)))
+        .related(source.at(first), "first set here")
+        .at(source.at(name.span))
+}

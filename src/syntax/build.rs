@@ -1,0 +1,193 @@
+//! The grammar's actions, which turn what it recognises into the tree.
+
+use std::iter::Peekable;
+
+use super::ast::*;
+use super::body::Bodies;
+use super::explain::chained_index;
+use super::input::{Input, mistake};
+use crate::diagnostic::{Diagnostic, Fault, Limit, Span};
+
+/// The state of one parse. The spans that it takes and gives are those of the source.
+pub(super) struct Builder<'a> {
+    pub input: Input<'a>,
+    pub bodies: Bodies,
+    /// How many prefix operators, conditionals, splats and directives are open. The lexer counts brackets.
+    pub depth: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(input: Input<'a>) -> Self {
+        Self { input, bodies: Bodies::default(), depth: 0 }
+    }
+
+    #[inline]
+    pub fn text(&self, span: Span) -> &'a str {
+        &self.input.text[self.input.unplace(span).range()]
+    }
+
+    pub fn error(&self, fault: Fault, span: Span) -> Diagnostic {
+        fault.at(self.input.source.at(span))
+    }
+
+    /// Goes one level deeper at `span`. It comes before the parts are read, so no deep tree is ever built.
+    pub fn enter(&mut self, span: Span) -> Result<Span, Diagnostic> {
+        self.depth += 1;
+        if self.depth > self.input.limits.nesting {
+            return Err(self.error(self.input.limits.exceeded(Limit::Nesting), span));
+        }
+        Ok(span)
+    }
+
+    pub fn leave(&mut self) {
+        self.depth -= 1;
+    }
+
+    #[inline]
+    pub fn name(&self, span: Span) -> Name {
+        Name { text: self.text(span).into(), span }
+    }
+
+    #[inline]
+    pub fn attribute(&mut self, name: Span, value: Expr) {
+        let name = self.name(name);
+        self.bodies.add(Attribute { name, value });
+    }
+
+    pub fn open_block(&mut self, kind: Span, labels: Vec<Name>) {
+        self.bodies.open(self.name(kind), labels);
+    }
+
+    pub fn close_block(&mut self, close: Span) {
+        self.bodies.close(self.input.source, close);
+    }
+
+    pub fn label(&self, string: Expr) -> Result<Name, Diagnostic> {
+        let ExprKind::String(text) = string.kind else {
+            let fault = mistake("a block's label cannot be a template")
+                .detail("this must be plain text")
+                .help("write `$${` for a literal `${`, and `%%{` for `%{`");
+            return Err(self.error(fault, string.span));
+        };
+        Ok(Name { text, span: string.span })
+    }
+
+    #[inline]
+    pub fn word(&self, span: Span) -> Expr {
+        let kind = match self.text(span) {
+            "null" => ExprKind::Null,
+            "true" => ExprKind::Bool(true),
+            "false" => ExprKind::Bool(false),
+            name => ExprKind::Name(name.into()),
+        };
+        kind.at(span)
+    }
+
+    pub fn number(&self, span: Span) -> Expr {
+        ExprKind::Number(self.text(span).into()).at(span)
+    }
+
+    #[inline]
+    pub fn plain_string(&self, span: Span) -> Expr {
+        let quoted = self.text(span);
+        ExprKind::String(quoted[1..quoted.len() - 1].into()).at(span)
+    }
+
+    pub fn qualified(&self, mut namespace: Name, name: Span) -> Name {
+        namespace.text.push_str("::");
+        namespace.text.push_str(self.text(name));
+        Name { text: namespace.text, span: namespace.span.to(name) }
+    }
+
+    #[inline]
+    pub fn item(&self, key: Expr, value: Expr) -> Item {
+        let kind = match key.kind {
+            ExprKind::Name(word) => ExprKind::String(word),
+            ExprKind::Null | ExprKind::Bool(_) => ExprKind::String(self.text(key.span).into()),
+            kind => kind,
+        };
+        Item { key: kind.at(key.span), value }
+    }
+
+    pub fn unary(&mut self, sign: Span, operator: UnaryOp, operand: Expr) -> Expr {
+        self.leave();
+        let span = sign.to(operand.span);
+        ExprKind::Unary(operator, Box::new(operand)).at(span)
+    }
+
+    pub fn conditional(&mut self, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+        self.leave();
+        let span = condition.span.to(otherwise.span);
+        ExprKind::Conditional(Box::new([condition, then, otherwise])).at(span)
+    }
+
+    pub fn splat(&mut self, before: Option<Vec<Step>>, span: Span, each: Vec<Step>) -> Vec<Step> {
+        self.leave();
+        push(before.unwrap_or_default(), Step { kind: StepKind::Splat(each), span })
+    }
+
+    /// Adds a step that starts with a dot: to the `.*` before it, if there is one.
+    #[inline]
+    pub fn dotted(&self, mut steps: Vec<Step>, step: Step) -> Result<Vec<Step>, Diagnostic> {
+        match steps.last_mut().map(|last| &mut last.kind) {
+            Some(StepKind::Splat(_)) if matches!(step.kind, StepKind::Splat(_)) => {
+                let fault = mistake("`.*` cannot stand inside another `.*`").help("write `[*]` for both");
+                return Err(self.error(fault, step.span));
+            }
+            Some(StepKind::Splat(each)) => each.push(step),
+            _ => steps.push(step),
+        }
+        Ok(steps)
+    }
+
+    pub fn dotted_index(&self, dot: Span, index: Span) -> Result<Step, Diagnostic> {
+        if self.text(index).contains('.') {
+            return Err(self.error(chained_index(self.text(index)), dot.to(index)));
+        }
+        Ok(Step { kind: StepKind::Index(Box::new(self.number(index))), span: dot.to(index) })
+    }
+}
+
+#[inline]
+pub(super) fn push<T>(mut list: Vec<T>, last: T) -> Vec<T> {
+    list.push(last);
+    list
+}
+
+#[inline]
+pub(super) fn path(term: Expr, steps: Vec<Step>) -> Expr {
+    let (mut span, mut rest) = (term.span, &steps[..]);
+    while let Some(last) = rest.last() {
+        span = span.to(last.span);
+        rest = if let StepKind::Splat(each) = &last.kind { each } else { &[] };
+    }
+    ExprKind::Path(Box::new(term), steps).at(span)
+}
+
+pub(super) fn call(name: Name, arguments: Vec<Expr>, expands: bool, close: Span) -> Expr {
+    let span = name.span.to(close);
+    ExprKind::Call(Box::new(Call { name, arguments, expands })).at(span)
+}
+
+/// Applies precedence to a flat row of operations.
+pub(super) fn binary(first: Expr, rest: Vec<(BinaryOp, Expr)>) -> Expr {
+    if rest.is_sorted_by(|(left, _), (right, _)| left.precedence() >= right.precedence()) {
+        return left_to_right(first, rest);
+    }
+    tighter_than(0, first, &mut rest.into_iter().peekable())
+}
+
+/// Takes the operations that bind tighter than `floor`. It recurses once for each level of precedence.
+fn tighter_than(floor: u8, first: Expr, rest: &mut Peekable<std::vec::IntoIter<(BinaryOp, Expr)>>) -> Expr {
+    let mut operations = Vec::new();
+    while let Some((operator, operand)) = rest.next_if(|(operator, _)| operator.precedence() > floor) {
+        operations.push((operator, tighter_than(operator.precedence(), operand, rest)));
+    }
+    left_to_right(first, operations)
+}
+
+fn left_to_right(first: Expr, operations: Vec<(BinaryOp, Expr)>) -> Expr {
+    let Some((_, last)) = operations.last() else { return first };
+    let span = first.span.to(last.span);
+    ExprKind::Binary(Box::new(first), operations).at(span)
+}

@@ -1,0 +1,66 @@
+//! The text that is parsed, and where it lies in its source.
+
+use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Limits, Location, Source, Span};
+
+/// A whole source, or the value of a JSON string in one.
+///
+/// The lexer counts in `text`. Every span that leaves it is [placed](Input::place) in the source.
+#[derive(Clone, Copy)]
+pub(super) struct Input<'a> {
+    pub source: &'a Source,
+    pub text: &'a str,
+    /// In order, the points from which text and source run alike. A whole source has none.
+    pub anchors: &'a [Anchor],
+    pub limits: &'a Limits,
+}
+
+/// One point, as an offset in the text and in the source.
+#[derive(Clone, Copy)]
+pub(super) struct Anchor {
+    pub text: u32,
+    pub source: u32,
+}
+
+impl<'a> Input<'a> {
+    /// All of `source`, unless it is too large.
+    pub fn whole(source: &'a Source, limits: &'a Limits) -> Result<Self, Diagnostic> {
+        let source_size = limits.source_size.min(u32::MAX as usize);
+        if source.text().len() > source_size {
+            let fault = Limits { source_size, ..*limits }.exceeded(Limit::SourceSize);
+            return Err(fault.note(format_args!("the file is {}", source.name())).nowhere());
+        }
+        Ok(Self { source, text: source.text(), anchors: &[], limits })
+    }
+
+    /// The span in the source for a span in the text.
+    #[inline]
+    pub fn place(&self, span: Span) -> Span {
+        if self.anchors.is_empty() { span } else { self.translate(span, |at| (at.text, at.source)) }
+    }
+
+    /// The span in the text for a span in the source.
+    #[inline]
+    pub fn unplace(&self, span: Span) -> Span {
+        if self.anchors.is_empty() { span } else { self.translate(span, |at| (at.source, at.text)) }
+    }
+
+    #[cold]
+    fn translate(&self, span: Span, from_and_to: fn(&Anchor) -> (u32, u32)) -> Span {
+        let translate = |offset| {
+            let after = self.anchors.partition_point(|anchor| from_and_to(anchor).0 <= offset);
+            let (from, to) = from_and_to(&self.anchors[after - 1]);
+            to + (offset - from)
+        };
+        Span { start: translate(span.start), end: translate(span.end) }
+    }
+
+    /// The location of a span in the text.
+    pub fn locate(&self, span: Span) -> Location {
+        self.source.at(self.place(span))
+    }
+}
+
+/// The start of a syntax error.
+pub(super) fn mistake(summary: &'static str) -> Fault {
+    Fault::new(Code::Syntax, summary)
+}

@@ -1,0 +1,381 @@
+//! A stack of open brackets and templates around the logos lexers. It decides which of them reads
+//! next, where newlines count, and which words are keywords. It never fails: a mistake is a token.
+
+use logos::Logos;
+
+use super::token::{Fragment, Lexeme, Token, identifier_length, is_identifier};
+use crate::diagnostic::Span;
+
+/// What the lexer is inside of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Context {
+    File,
+    Block,
+    Object,
+    LoneExpression,
+    Parentheses,
+    Tuple,
+    Index,
+    Splat,
+    TupleFor,
+    ObjectFor,
+    Interpolation,
+    Directive,
+    Quoted,
+    Heredoc,
+    TemplateFile,
+}
+
+impl Context {
+    pub fn is_body(self) -> bool {
+        matches!(self, Context::File | Context::Block)
+    }
+
+    pub fn is_text(self) -> bool {
+        matches!(self, Context::Quoted | Context::Heredoc | Context::TemplateFile)
+    }
+
+    /// Whether it is an expression or directive embedded in text.
+    pub fn is_sequence(self) -> bool {
+        matches!(self, Context::Interpolation | Context::Directive)
+    }
+
+    pub fn is_outermost(self) -> bool {
+        matches!(self, Context::File | Context::LoneExpression | Context::TemplateFile)
+    }
+
+    fn has_lines(self) -> bool {
+        self.is_body() || self == Context::Object
+    }
+
+    /// The bracket that ends it.
+    pub fn closer(self) -> Option<Token> {
+        use Context::*;
+        match self {
+            Block | Object | ObjectFor | Interpolation | Directive => Some(Token::CloseBrace),
+            Tuple | Index | Splat | TupleFor => Some(Token::CloseBracket),
+            Parentheses => Some(Token::CloseParen),
+            File | LoneExpression | Quoted | Heredoc | TemplateFile => None,
+        }
+    }
+}
+
+/// A context and the token that opened it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frame {
+    pub context: Context,
+    pub opener: Span,
+}
+
+/// A place where an attribute or block may start.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct ItemStart {
+    pub offset: usize,
+    /// How many blocks are open there.
+    pub depth: usize,
+}
+
+pub(super) struct Lexer<'a> {
+    text: &'a str,
+    code: logos::Lexer<'a, Token>,
+    top: Frame,
+    outer: Vec<Frame>,
+    nesting_limit: usize,
+    keeps_comments: bool,
+    previous: Token,
+    after_operand: bool,
+    last_newline: u32,
+    /// The frame that was closed last, and the offset at which it ended.
+    closed: (Frame, u32),
+    /// The two latest, since the parser can fail on the newline that ends an item.
+    item_starts: [ItemStart; 2],
+}
+
+impl<'a> Lexer<'a> {
+    /// Reads all of `text` but a byte order mark.
+    pub fn new(text: &'a str, context: Context, nesting_limit: usize) -> Self {
+        let offset = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
+        Self::starting_at(text, offset, context, nesting_limit)
+    }
+
+    pub fn starting_at(text: &'a str, offset: usize, context: Context, nesting_limit: usize) -> Self {
+        let mut code = Token::lexer(text.as_bytes());
+        code.bump(offset);
+        let top = Frame { context, opener: Span::default() };
+        Self {
+            text,
+            code,
+            top,
+            outer: Vec::new(),
+            nesting_limit,
+            keeps_comments: false,
+            previous: Token::Newline,
+            after_operand: false,
+            last_newline: 0,
+            closed: (top, 0),
+            item_starts: [ItemStart { offset, depth: 0 }; 2],
+        }
+    }
+
+    pub fn with_comments(self) -> Self {
+        Self { keeps_comments: true, ..self }
+    }
+
+    /// Goes on from `start`, inside the outermost `start.depth` of the blocks that are open now.
+    pub fn resume(&mut self, start: ItemStart) {
+        let mut fresh = Self::starting_at(self.text, start.offset, Context::File, self.nesting_limit);
+        let known = self.frames().chain([self.closed.0]).filter(|frame| frame.context == Context::Block);
+        known.take(start.depth).for_each(|block| fresh.enter(block.context, block.opener));
+        fresh.item_starts = [start; 2];
+        *self = fresh;
+    }
+
+    pub fn top(&self) -> Frame {
+        self.top
+    }
+
+    /// How many brackets and templates are open.
+    pub fn depth(&self) -> usize {
+        self.outer.len()
+    }
+
+    /// The open frames, from the outermost.
+    pub fn frames(&self) -> impl DoubleEndedIterator<Item = Frame> {
+        self.outer.iter().copied().chain([self.top])
+    }
+
+    /// The frame in which the latest token, at `span`, stands.
+    pub fn frame_of(&self, span: Span) -> Frame {
+        match self.outer.last() {
+            _ if self.closed.1 == span.end && span.start < span.end => self.closed.0,
+            Some(&outer) if self.top.opener == span => outer,
+            _ => self.top,
+        }
+    }
+
+    /// Where the item that holds the latest token, at `span`, starts.
+    pub fn item_of(&self, span: Span) -> ItemStart {
+        let [earlier, latest] = self.item_starts;
+        if latest.offset <= span.start as usize { latest } else { earlier }
+    }
+
+    /// Whether the latest token ended an operand.
+    pub fn is_after_operand(&self) -> bool {
+        self.after_operand
+    }
+
+    pub fn enter(&mut self, context: Context, opener: Span) {
+        self.outer.push(std::mem::replace(&mut self.top, Frame { context, opener }));
+    }
+
+    pub fn leave(&mut self) {
+        if let Some(outer) = self.outer.pop() {
+            self.closed = (std::mem::replace(&mut self.top, outer), self.offset() as u32);
+        }
+    }
+
+    fn offset(&self) -> usize {
+        self.code.span().end
+    }
+
+    fn open(&mut self, token: Token, context: Context, span: Span) -> Token {
+        self.enter(context, span);
+        if self.depth() > self.nesting_limit { Token::TooDeep } else { token }
+    }
+
+    fn close(&mut self, token: Token) -> Token {
+        let Frame { context, opener } = self.top;
+        if context.closer() == Some(token) {
+            self.leave();
+            if context == Context::Splat && self.top.context.has_lines() && self.last_newline > opener.start {
+                return Token::BrokenSplat;
+            }
+        }
+        token
+    }
+
+    #[inline]
+    fn next_in_code(&mut self) -> Option<Lexeme> {
+        loop {
+            let Some(token) = self.code.next() else { return self.last_line_end() };
+            let span = Span::new(self.code.span().start, self.offset());
+            let token = match token.unwrap_or(Token::BadCharacter) {
+                Token::Name => self.name_or_keyword(span),
+                Token::Word => return Some(self.wide_word(span)),
+                Token::Comment if !self.keeps_comments => continue,
+                Token::Newline if !self.ends_line(span) => continue,
+                Token::OpenParen => self.open(Token::OpenParen, Context::Parentheses, span),
+                Token::OpenBracket => {
+                    let context = if self.after_operand { Context::Index } else { Context::Tuple };
+                    self.open(Token::OpenBracket, context, span)
+                }
+                Token::OpenBrace => {
+                    let is_block = self.after_operand && self.top.context.is_body();
+                    self.open(Token::OpenBrace, if is_block { Context::Block } else { Context::Object }, span)
+                }
+                Token::Quote => self.open(Token::Quote, Context::Quoted, span),
+                Token::Heredoc if !is_identifier(heredoc_marker(&self.text[span.range()])) => {
+                    Token::BadHeredoc
+                }
+                Token::Heredoc => self.open(Token::Heredoc, Context::Heredoc, span),
+                Token::StripBrace if self.top.context.is_sequence() => self.close(Token::CloseBrace),
+                token @ (Token::CloseBrace | Token::CloseBracket | Token::CloseParen) => self.close(token),
+                Token::Star if self.previous == Token::OpenBracket => {
+                    self.top.context = Context::Splat;
+                    Token::Star
+                }
+                token => token,
+            };
+            return Some(Lexeme(token, span));
+        }
+    }
+
+    #[inline]
+    fn name_or_keyword(&mut self, span: Span) -> Token {
+        let context = self.top.context;
+        let in_directive = self.previous == Token::Directive;
+        let opens_collection = matches!(self.previous, Token::OpenBracket | Token::OpenBrace);
+        if !(self.after_operand || in_directive || opens_collection) || context.is_body() {
+            return Token::Name;
+        }
+        match &self.text.as_bytes()[span.range()] {
+            b"for" if opens_collection && context != Context::Index => {
+                self.top.context =
+                    if context == Context::Tuple { Context::TupleFor } else { Context::ObjectFor };
+                Token::For
+            }
+            b"in" if self.after_operand => Token::In,
+            b"if" if !opens_collection => Token::If,
+            b"for" if in_directive => Token::For,
+            b"else" if in_directive => Token::Else,
+            b"endif" if in_directive => Token::EndIf,
+            b"endfor" if in_directive => Token::EndFor,
+            _ => Token::Name,
+        }
+    }
+
+    /// A name, or else the first character that keeps the run from being one.
+    #[cold]
+    fn wide_word(&self, span: Span) -> Lexeme {
+        let word = &self.text[span.range()];
+        let length = identifier_length(word);
+        let Some(bad) = word[length..].chars().next() else { return Lexeme(Token::Name, span) };
+        let start = span.start as usize + length;
+        Lexeme(Token::BadCharacter, Span::new(start, start + bad.len_utf8()))
+    }
+
+    /// Whether the newline at `span` ends an item.
+    #[inline]
+    fn ends_line(&mut self, span: Span) -> bool {
+        self.last_newline = span.end;
+        if self.top.context == Context::Object {
+            return !matches!(self.previous, Token::Newline | Token::OpenBrace | Token::Comma);
+        }
+        let ends_item = self.top.context.is_body() && self.previous != Token::Newline;
+        if ends_item {
+            self.item_starts =
+                [self.item_starts[1], ItemStart { offset: span.end as usize, depth: self.depth() }];
+        }
+        ends_item
+    }
+
+    /// The newline that a file's last line may lack.
+    fn last_line_end(&self) -> Option<Lexeme> {
+        let end = Span::new(self.text.len(), self.text.len());
+        (self.top.context.is_body() && self.previous != Token::Newline).then_some(Lexeme(Token::Newline, end))
+    }
+
+    fn next_in_text(&mut self) -> Option<Lexeme> {
+        let start = self.offset();
+        let (token, length) = match self.top.context {
+            Context::Quoted => quoted_token(&self.text[start..]),
+            context => match self.closing_marker(start) {
+                Some(length) => (Token::HeredocEnd, length),
+                None => unquoted_token(&self.text[start..], context)?,
+            },
+        };
+        self.code.bump(length);
+        let span = Span::new(start, start + length);
+        let token = match token {
+            Token::Interpolation => self.open(token, Context::Interpolation, span),
+            Token::Directive => self.open(token, Context::Directive, span),
+            Token::QuoteEnd | Token::HeredocEnd | Token::UnclosedString => {
+                self.leave();
+                token
+            }
+            _ => token,
+        };
+        Some(Lexeme(token, if token == Token::UnclosedString { self.closed.0.opener.to(span) } else { span }))
+    }
+
+    /// The length of the line at `start`, if it ends the open heredoc.
+    fn closing_marker(&self, start: usize) -> Option<usize> {
+        if self.top.context != Context::Heredoc || !self.text[..start].ends_with('\n') {
+            return None;
+        }
+        let line = self.text[start..].lines().next()?;
+        (line.trim() == heredoc_marker(&self.text[self.top.opener.range()])).then_some(line.len())
+    }
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Lexeme;
+
+    #[inline]
+    fn next(&mut self) -> Option<Lexeme> {
+        let lexeme = if self.top.context.is_text() { self.next_in_text() } else { self.next_in_code() }?;
+        let token = lexeme.0;
+        if token != Token::Comment {
+            self.after_operand =
+                token.ends_operand() || (token == Token::Star && self.previous == Token::Dot);
+            self.previous = token;
+        }
+        Some(lexeme)
+    }
+}
+
+/// The `EOT` of `<<-EOT`.
+pub(super) fn heredoc_marker(opener: &str) -> &str {
+    opener.trim_start_matches(['<', '-']).trim_ascii_end()
+}
+
+/// The token that `rest` of a quoted string starts with, and its length.
+fn quoted_token(rest: &str) -> (Token, usize) {
+    let mut fragments = Fragment::lexer(rest.as_bytes());
+    loop {
+        let token = match fragments.next() {
+            Some(Ok(Fragment::Plain | Fragment::Doubled)) => continue,
+            Some(Ok(Fragment::Backslash)) => {
+                fragments.bump(usize::from(!matches!(fragments.remainder(), [] | [b'\r' | b'\n', ..])));
+                continue;
+            }
+            Some(Ok(Fragment::Interpolation)) => Token::Interpolation,
+            Some(Ok(Fragment::Directive)) => Token::Directive,
+            Some(Ok(Fragment::Quote)) => Token::QuoteEnd,
+            _ => Token::UnclosedString,
+        };
+        return match fragments.span() {
+            span if span.start > 0 => (Token::Text, span.start),
+            _ if token == Token::UnclosedString => (token, 0),
+            span => (token, span.end),
+        };
+    }
+}
+
+/// The same for a heredoc or a template file, whose text comes a line at a time.
+fn unquoted_token(rest: &str, context: Context) -> Option<(Token, usize)> {
+    for (fragment, span) in Fragment::lexer(rest.as_bytes()).spanned() {
+        let token = match fragment {
+            Ok(Fragment::Newline) => return Some((Token::Text, span.end)),
+            Ok(Fragment::Interpolation) => Token::Interpolation,
+            Ok(Fragment::Directive) => Token::Directive,
+            Ok(Fragment::CarriageReturn) if context == Context::Heredoc => Token::BadCharacter,
+            // In OpenTofu, all that follows a lone carriage return in a template file is text.
+            Ok(Fragment::CarriageReturn) if span.start == 0 => break,
+            Ok(Fragment::CarriageReturn) => Token::Text,
+            _ => continue,
+        };
+        return Some(if span.start > 0 { (Token::Text, span.start) } else { (token, span.end) });
+    }
+    (!rest.is_empty()).then_some((Token::Text, rest.len()))
+}

@@ -1,0 +1,3 @@
+//! The integration tests, as one program so that it is linked once.
+
+mod syntax;
