@@ -39,7 +39,7 @@ impl Bodies {
     pub fn close(&mut self, source: &Source, end: Span) {
         let Some(OpenBlock { kind, labels, first_attribute, first_block }) = self.open.pop() else { return };
         let mut attributes = self.items.attributes.split_off(first_attribute);
-        self.drop_duplicates(source, &mut attributes);
+        self.errors.append(&mut drop_duplicates(&mut attributes, |it| &it.name, source));
         let body = Body { attributes, blocks: self.items.blocks.split_off(first_block) };
         self.items.blocks.push(Block { span: kind.span.to(end), kind, labels, body });
     }
@@ -55,31 +55,36 @@ impl Bodies {
     pub fn finish(mut self, source: &Source) -> (Body, Vec<Diagnostic>) {
         self.close_down_to(0, source, Span::new(source.text().len(), source.text().len()));
         let mut body = std::mem::take(&mut self.items);
-        self.drop_duplicates(source, &mut body.attributes);
+        self.errors.append(&mut drop_duplicates(&mut body.attributes, |it| &it.name, source));
         self.errors.sort_by_key(|error| error.location().map(|at| at.span.start));
         (body, self.errors)
     }
-
-    fn drop_duplicates(&mut self, source: &Source, attributes: &mut Vec<Attribute>) {
-        let repeats = |(at, new): (usize, &Attribute)| {
-            attributes[..at].iter().any(|old| old.name.text == new.name.text)
-        };
-        if attributes.len() <= FEW_NAMES && !attributes.iter().enumerate().any(repeats) {
-            return;
-        }
-        let mut firsts = HashMap::with_capacity(attributes.len());
-        attributes.retain(|Attribute { name, .. }| {
-            let first = *firsts.entry(name.text.clone()).or_insert(name.span);
-            if first != name.span {
-                self.errors.push(duplicate(source, name, first));
-            }
-            first == name.span
-        });
-    }
 }
 
-/// The error for giving `name` a second value.
-pub(super) fn duplicate(source: &Source, name: &Name, first: Span) -> Diagnostic {
+/// Keeps the first item of each name, and gives an error for each later one.
+pub(super) fn drop_duplicates<T>(
+    items: &mut Vec<T>,
+    name: impl Fn(&T) -> &Name,
+    source: &Source,
+) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    let repeats = |at: usize| items[..at].iter().any(|earlier| name(earlier).text == name(&items[at]).text);
+    if items.len() <= FEW_NAMES && !(1..items.len()).any(repeats) {
+        return errors;
+    }
+    let mut firsts = HashMap::with_capacity(items.len());
+    items.retain(|item| {
+        let name = name(item);
+        let first = *firsts.entry(name.text.clone()).or_insert(name.span);
+        if first != name.span {
+            errors.push(duplicate(source, name, first));
+        }
+        first == name.span
+    });
+    errors
+}
+
+fn duplicate(source: &Source, name: &Name, first: Span) -> Diagnostic {
     Fault::new(Code::Duplicate, "an attribute is set twice")
         .detail(format_args!("`{}` is set again here", shorten(&name.text, 60)))
         .related(source.at(first), "first set here")

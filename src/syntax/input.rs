@@ -64,3 +64,8 @@ impl<'a> Input<'a> {
 pub(super) fn mistake(summary: &'static str) -> Fault {
     Fault::new(Code::Syntax, summary)
 }
+
+/// The length of the byte order mark that `text` may start with.
+pub(super) fn bom_length(text: &str) -> usize {
+    if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
+}

@@ -3,6 +3,7 @@
 
 use logos::Logos;
 
+use super::input::bom_length;
 use super::token::{Fragment, Lexeme, Token, identifier_length, is_identifier};
 use crate::diagnostic::Span;
 
@@ -94,8 +95,7 @@ pub(super) struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     /// Reads all of `text` but a byte order mark.
     pub fn new(text: &'a str, context: Context, nesting_limit: usize) -> Self {
-        let offset = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
-        Self::starting_at(text, offset, context, nesting_limit)
+        Self::starting_at(text, bom_length(text), context, nesting_limit)
     }
 
     pub fn starting_at(text: &'a str, offset: usize, context: Context, nesting_limit: usize) -> Self {

@@ -130,5 +130,7 @@ fn recover(tree: &mut Builder, lexer: &mut Lexer, Failure { error, stop }: Failu
     );
     tree.depth = 0;
     lexer.resume(skipped.next);
-    skipped.next.offset < input.text.len()
+    // At the end of the text, one more run finds a block that is still open.
+    let end = input.text.len();
+    skipped.next.offset < end || (skipped.unclosed.is_none() && (stop.start as usize) < end)
 }

@@ -258,7 +258,7 @@ fn every_mistake_is_reported_once_and_the_rest_is_kept() {
         ("x \"y\"\n{\n  a = 1\n}\nb = 2\n", &[1], "b=2"),
         ("x \"y\"\n  a = 1\n}\nb = 2\n", &[1], "b=2"),
         ("x { a = 1, b = 2 }\nc = 3\n", &[1], "c=3 x{}"),
-        ("x {\n  a = 1 }\nb = 2\n", &[2], "b=2 x{}"),
+        ("x {\n  a = 1 }\nb = 2\n", &[2], "b=2 x{a=1}"),
         ("x {\n} y\nb = 2\n", &[2], "b=2 x{}"),
         ("}\na = 1\n\"b\" = 2\n\"c\" = 3\n", &[1, 3, 4], "a=1"),
         ("a = \"one\ntwo\"\nb = 2\n", &[1], "b=2"),
@@ -331,5 +331,44 @@ fn references_skip_the_names_that_loops_bind() {
             text[found.span.range()].to_owned() + &join(found.steps, "", show_step)
         };
         assert_eq!(join(&syntax::references(&expr), " ", show), expected);
+    }
+}
+
+#[test]
+fn a_prompt_waits_only_where_another_line_can_help() {
+    let unfinished = ["[1,", "f({", "1 +", "a ? b :", "x =", "\"${", "<<EOT", "<<EOT\na", "/* a", "a && # b"];
+    let finished = ["", "1", "a.*", "\"a", "[1)", "[)(", "['a", "<<EOT\na\nEOT", "\"[\"", "1 # ("];
+    for text in unfinished.iter().chain(&finished) {
+        assert_eq!(syntax::is_incomplete(text), unfinished.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn tokens_cover_broken_text_too() {
+    let text = "[for a in b.true : \"c${null}\" ; 1] # d\r\n\"e";
+    let found: Vec<_> =
+        syntax::tokens(text).map(|(kind, span)| format!("{kind:?} {}", &text[span.range()])).collect();
+    let expected = "Bracket [|Keyword for|Name a|Keyword in|Name b|Punctuation .|Name true|Punctuation :|\
+        String \"|String c|Bracket ${|Keyword null|Bracket }|String \"|Invalid ;|Number 1|Bracket ]|\
+        Comment # d|String \"|String e";
+    assert_eq!(found.join("|"), expected);
+}
+
+#[test]
+fn random_text_gives_places_inside_the_source() {
+    let words: Vec<_> =
+        "a|é|for|in|if|endif|else|1|.|e|*|\"|\\|$|%|${|%{|~|}|{|[|]|(|)|,|:|?|=|-| |  |\n|\n|\r|\
+        <<E\n|<<-E\n|\nE\n|#|/*|*/|“|\u{feff}|a = |b {\n|}\n"
+            .split('|')
+            .collect();
+    let (mut random, limits) = (fastrand::Rng::with_seed(1), Limits::default());
+    for _ in 0..3000 {
+        let text: String = (0..random.usize(..16)).map(|_| words[random.usize(..words.len())]).collect();
+        let (source, mut errors) = (source(&text), body(&text).1);
+        errors.extend(expression(&text).err().into_iter().flatten());
+        errors.extend(syntax::parse_template(&source, &limits).err().into_iter().flatten());
+        let blamed = errors.iter().map(|error| error.location().unwrap().span);
+        let mut spans = blamed.chain(syntax::tokens(&text).map(|(_, span)| span));
+        assert!(spans.all(|span| text.get(span.range()).is_some()), "{text:?}");
     }
 }

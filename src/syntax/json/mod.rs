@@ -1,0 +1,13 @@
+//! JSON, and HCL's JSON syntax as `.tf.json` and `.tfvars.json` files use it.
+//!
+//! What a JSON value means to HCL depends on where it stands, and only the application knows that. So
+//! [`parse`] makes a plain tree, and the methods of [`Node`] read it as an expression or as a body.
+
+mod body;
+mod expr;
+mod reader;
+mod tree;
+
+pub use body::Role;
+pub(crate) use reader::{Event, Malformed, Reader};
+pub use tree::{Node, NodeKind, Property, parse};

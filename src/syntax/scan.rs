@@ -1,0 +1,82 @@
+//! What editors and prompts need to know of text that may not parse.
+
+use super::lexer::{Context, Lexer};
+use super::token::{Lexeme, Token};
+use crate::diagnostic::Span;
+
+/// The coarse kind of a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TokenKind {
+    /// The name of a variable, attribute, function or block.
+    Name,
+    /// `true`, `false`, `null`, or a word of a loop or directive.
+    Keyword,
+    /// A number.
+    Number,
+    /// Text of a string or heredoc, or its quotes or markers. The string may be unfinished.
+    String,
+    /// A comment with its markers, and without the end of its line. It may be unfinished.
+    Comment,
+    /// A bracket, or the `${`, `%{` or `}` of a template.
+    Bracket,
+    /// An operator or separator.
+    Punctuation,
+    /// Something that is valid nowhere.
+    Invalid,
+}
+
+/// The tokens of a file or an expression, in order and without white space. It takes any text.
+///
+/// ```
+/// use hclx::syntax::{TokenKind, tokens};
+///
+/// let kinds: Vec<_> = tokens("n + 1 # next").map(|(kind, _)| kind).collect();
+/// assert_eq!(kinds, [TokenKind::Name, TokenKind::Punctuation, TokenKind::Number, TokenKind::Comment]);
+/// ```
+pub fn tokens(text: &str) -> impl Iterator<Item = (TokenKind, Span)> {
+    let mut previous = Token::Newline;
+    Lexer::new(text, Context::File, usize::MAX).with_comments().filter_map(move |Lexeme(token, span)| {
+        let is_attribute = std::mem::replace(&mut previous, token) == Token::Dot;
+        let kind = match token {
+            Token::Name if !is_attribute && matches!(&text[span.range()], "true" | "false" | "null") => {
+                TokenKind::Keyword
+            }
+            _ => kind_of(token)?,
+        };
+        Some((kind, span))
+    })
+}
+
+fn kind_of(token: Token) -> Option<TokenKind> {
+    use Token::*;
+    Some(match token {
+        Newline | UnclosedString => return None,
+        Name => TokenKind::Name,
+        For | In | If | Else | EndIf | EndFor => TokenKind::Keyword,
+        Number => TokenKind::Number,
+        PlainString | Quote | QuoteEnd | Heredoc | HeredocEnd | Text => TokenKind::String,
+        Comment | UnclosedComment => TokenKind::Comment,
+        OpenBrace | OpenBracket | OpenParen | Interpolation | Directive => TokenKind::Bracket,
+        _ if token.is_closer() => TokenKind::Bracket,
+        _ if token.is_mistake() => TokenKind::Invalid,
+        _ => TokenKind::Punctuation,
+    })
+}
+
+/// Whether a prompt should read another line: `text` ends inside a bracket, a template sequence, a
+/// heredoc or a comment, or after an operator. Text with a mistake that no later line mends is complete.
+pub fn is_incomplete(text: &str) -> bool {
+    let text = format!("{text}\n");
+    let mut lexer = Lexer::new(&text, Context::LoneExpression, usize::MAX);
+    let mut needs_operand = false;
+    loop {
+        let context = lexer.top().context;
+        let Some(Lexeme(token, _)) = lexer.next() else { return needs_operand || lexer.depth() > 0 };
+        if token.is_mistake() || (token.is_closer() && context.closer() != Some(token)) {
+            return token == Token::UnclosedComment;
+        }
+        needs_operand =
+            (token.is_infix() || matches!(token, Token::Not | Token::Assign)) && !lexer.is_after_operand();
+    }
+}
