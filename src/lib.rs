@@ -1,10 +1,18 @@
 //! The HCL expression language, with OpenTofu's answers and a static type checker.
 
+mod builtins;
 mod diagnostic;
+mod function;
 pub mod syntax;
+mod types;
 mod value;
 
 pub use diagnostic::{
     Code, Diagnostic, Error, Fault, Label, Limits, Location, Position, Severity, Source, Span,
 };
-pub use value::{Number, NumberError};
+pub use function::{
+    Argument, Arity, Call, EntryKind, FromValue, Function, Host, Output, Parameter, Provider, ProviderLookup,
+    Query, Rest, Sealed, System,
+};
+pub use types::{ObjectType, Str, TupleType, Type};
+pub use value::{Mapping, Number, NumberError, TypeConstraint, Value, View};

@@ -3,6 +3,7 @@
 //! Low layers raise a [`Fault`], which has no place. Whoever knows the place turns it into a
 //! [`Diagnostic`], and the diagnostics of a failed operation reach callers as one [`Error`].
 
+mod bounded;
 mod code;
 mod error;
 mod fault;
@@ -12,6 +13,7 @@ mod report;
 mod source;
 mod suggest;
 
+pub(crate) use bounded::Bounded;
 pub use code::Code;
 pub use error::Error;
 pub use fault::Fault;
@@ -19,4 +21,4 @@ pub(crate) use limits::Limit;
 pub use limits::Limits;
 pub use report::{Diagnostic, Label, Severity};
 pub use source::{Location, Position, Source, Span};
-pub(crate) use suggest::{shorten, suggest};
+pub(crate) use suggest::{closest, shorten, suggest};

@@ -1,24 +1,32 @@
 use std::borrow::Cow;
 
 const LISTED_NAMES: usize = 8;
+const LONGEST_NAME: usize = 60;
 
 /// Advice for a name that does not exist: the one that was probably meant, or else those that do.
 pub(crate) fn suggest<S: AsRef<str>>(wrong: &str, available: impl IntoIterator<Item = S>) -> Option<String> {
     let available: Vec<S> = available.into_iter().collect();
-    let names = || available.iter().map(|name| shorten(name.as_ref(), 60));
-    let wrong = shorten(wrong, 60).to_lowercase();
-    let closest = names()
-        .filter_map(|name| Some((distance(&wrong, &name.to_lowercase())?, name)))
-        .min_by_key(|(distance, _)| *distance);
-    if let Some((_, name)) = closest {
+    if let Some(name) = closest(wrong, &available) {
         return Some(format!("did you mean `{name}`?"));
     }
-    let listed: Vec<_> = names().take(LISTED_NAMES).map(|name| format!("`{name}`")).collect();
+    let listed =
+        available.iter().take(LISTED_NAMES).map(|name| format!("`{}`", shorten(name.as_ref(), LONGEST_NAME)));
+    let listed: Vec<_> = listed.collect();
     match available.len() {
         0 => None,
         count if count <= LISTED_NAMES => Some(format!("available: {}", listed.join(", "))),
         count => Some(format!("available: {} and {} more", listed.join(", "), count - LISTED_NAMES)),
     }
+}
+
+/// The name that `wrong` is most likely a slip for, if any is close.
+pub(crate) fn closest<S: AsRef<str>>(wrong: &str, available: impl IntoIterator<Item = S>) -> Option<String> {
+    let wrong = shorten(wrong, LONGEST_NAME).to_lowercase();
+    let ranked = available.into_iter().filter_map(|name| {
+        let name = shorten(name.as_ref(), LONGEST_NAME);
+        Some((distance(&wrong, &name.to_lowercase())?, name.into_owned()))
+    });
+    ranked.min().map(|(_, name)| name)
 }
 
 /// How far apart two names are, if they are close enough for one to be a slip for the other.

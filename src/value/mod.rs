@@ -1,5 +1,27 @@
-//! Values.
+//! Values, and the operations on them that the evaluator and the checker's constant folding share.
 
+mod access;
+pub(crate) mod access_rule;
+mod choice;
+mod constraint;
+mod container;
+mod convert;
+mod equality;
+mod marks;
 mod number;
+pub(crate) mod operators;
+mod print;
+mod quote;
+mod repr;
+mod set;
+mod unknown;
 
+pub(crate) use choice::{Choice, inconsistent_branches};
+pub(crate) use constraint::Defaults;
+pub use constraint::TypeConstraint;
+pub use container::Mapping;
+pub(crate) use marks::Marks;
 pub use number::{Number, NumberError};
+pub(crate) use quote::Quoted;
+pub use repr::{Value, View};
+pub(crate) use unknown::Unknown;

@@ -1,0 +1,63 @@
+//! The built-in functions, one file per family.
+
+/// Declares a family of functions, and the table `FUNCTIONS` that lists them.
+///
+/// A function's Rust types give its signature, and its body returns `Result<_, Fault>`. After the
+/// documentation comes a tested example, then any builder methods of `Function`, written as attributes:
+/// `#[returns(rule)]`. An attribute on a parameter names builder methods of `Parameter` in the same way.
+macro_rules! builtins {
+    ($(
+        $(#[doc = $doc:literal])+
+        #[example($call:literal => $result:literal)]
+        $(#[$option:ident $(($($setting:expr),*))?])*
+        fn $name:ident($(
+            $(#[$($flag:ident $(($flag_setting:expr))?),+])? $parameter:ident: $ty:ty
+        ),* $(,)?) -> $output:ty $body:block
+    )*) => {
+        pub(in crate::builtins) const FUNCTIONS: &[crate::function::Builtin] = &[$(crate::function::Builtin {
+            name: crate::builtins::plain_name(stringify!($name)),
+            function: || {
+                use std::sync::{Arc, LazyLock};
+                use crate::function::{Argument, Function, Output, Parameter};
+
+                fn body($($parameter: $ty),*) -> Result<$output, crate::diagnostic::Fault> $body
+
+                static FUNCTION: LazyLock<Arc<Function>> = LazyLock::new(|| {
+                    let parameters: &[Option<Parameter>] = &[$(<$ty as Argument>::declare().map(|parameter| {
+                        parameter.named(crate::builtins::plain_name(stringify!($parameter)))
+                            $($(.$flag($($flag_setting)?))+)?
+                    })),*];
+                    let name = crate::builtins::plain_name(stringify!($name));
+                    let function = Function::new(name, parameters.iter().flatten().cloned(), <$output as Output>::ty(), |_call| {
+                        let _next = &mut 0;
+                        body($(<$ty as Argument>::take(_call, _next)?),*).map(Output::into_value)
+                    });
+                    let lines = [$($doc),+].map(|line: &str| line.strip_prefix(' ').unwrap_or(line));
+                    let function = function.documented(lines.join("\n")).builtin(($call, $result));
+                    Arc::new(function $(.$option($($($setting),*)?))*)
+                });
+                &FUNCTION
+            },
+        }),*];
+    };
+}
+
+mod control;
+
+use crate::function::{Builtin, Registry};
+
+const FAMILIES: &[&[Builtin]] = &[control::FUNCTIONS];
+
+/// A registry of every built-in function.
+pub(crate) fn registry() -> Registry {
+    Registry::new(FAMILIES)
+}
+
+/// The name that a Rust identifier such as `r#try` or `_unused` stands for.
+const fn plain_name(identifier: &str) -> &str {
+    match identifier.as_bytes() {
+        [b'r', b'#', ..] => identifier.split_at(2).1,
+        [b'_', ..] => identifier.split_at(1).1,
+        _ => identifier,
+    }
+}

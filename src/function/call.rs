@@ -1,0 +1,164 @@
+//! The one call wrapper. It converts arguments and deals with null, unknown and sensitive ones.
+
+use super::parameter::{MarkHandling, Unknowns};
+use super::{Context, Function, Operand, Query, Registry};
+use crate::diagnostic::{Code, Fault};
+use crate::types::{Mismatch, Type};
+use crate::value::{Marks, Value};
+
+/// A call in progress, as a function's body sees it.
+pub struct Call<'a> {
+    function: &'a Function,
+    arguments: &'a [Value],
+    pub(crate) context: &'a Context<'a>,
+    pub(crate) registry: &'a Registry,
+}
+
+impl<'a> Call<'a> {
+    /// The arguments, converted to their parameters' types.
+    #[inline]
+    pub fn arguments(&self) -> &'a [Value] {
+        self.arguments
+    }
+
+    /// The type that the function's rule gives for these arguments, with `dynamic` where it cannot tell.
+    pub fn return_type(&self) -> Result<Type, Fault> {
+        Ok(self.ask_rule(false)?.erased())
+    }
+
+    /// The result for arguments that are not known well enough to compute it.
+    pub fn unknown(&self) -> Result<Value, Fault> {
+        Ok(Value::unknown(&self.return_type()?))
+    }
+
+    /// The rule's objection, for a body that has met an argument of the wrong kind.
+    #[cold]
+    pub(crate) fn misfit(&self) -> Fault {
+        self.return_type().err().unwrap_or_else(|| Fault::call("the arguments do not fit together"))
+    }
+
+    fn ask_rule(&self, is_checking: bool) -> Result<Type, Fault> {
+        let Some(rule) = &self.function.rule else { return Ok(self.function.result.clone()) };
+        let operands: Vec<_> = self.arguments.iter().map(Operand::of).collect();
+        rule(&Query {
+            operands: &operands,
+            is_spread: false,
+            is_checking,
+            context: self.context,
+            registry: self.registry,
+        })
+    }
+
+    /// Whether a result fits the rule, as the checker would apply it. Debug builds assert it.
+    fn rule_allows(&self, result: &Value) -> bool {
+        let is_checking = self.function.is_foldable && self.arguments.iter().all(Value::is_wholly_known);
+        self.ask_rule(is_checking).is_ok_and(|ty| result.fits(&ty) || (!is_checking && ty.has_placeholder()))
+    }
+}
+
+/// What the wrapper learns while it prepares the arguments.
+#[derive(Default)]
+struct Prepared {
+    marks: Marks,
+    has_unknown: bool,
+    has_untyped: bool,
+    /// Whether the result may hold parts of the arguments, whose memory is counted already.
+    shares_parts: bool,
+    bytes_read: usize,
+}
+
+impl Function {
+    /// Calls the function. The arguments are converted in place.
+    pub(crate) fn call(
+        &self,
+        arguments: &mut [Value],
+        context: &Context<'_>,
+        registry: &Registry,
+    ) -> Result<Value, Fault> {
+        let has_secret = arguments.iter().any(|argument| argument.deep_marks().any());
+        self.run(arguments, context, registry)
+            .map_err(|fault| if has_secret { fault.withhold() } else { fault })
+    }
+
+    fn run(
+        &self,
+        arguments: &mut [Value],
+        context: &Context<'_>,
+        registry: &Registry,
+    ) -> Result<Value, Fault> {
+        self.check_count(arguments.len(), false)?;
+        let prepared = self.prepare(arguments)?;
+        context.spend_on_bytes(prepared.bytes_read)?;
+        let call = Call { function: self, arguments, context, registry };
+        let mut result = if prepared.has_untyped {
+            Value::UNKNOWN
+        } else if prepared.has_unknown {
+            call.unknown()?
+        } else {
+            let result = (self.body)(&call)?;
+            debug_assert!(
+                self.example().is_none() || call.rule_allows(&result),
+                "{self} broke its rule: {result}"
+            );
+            result
+        };
+        if !result.is_known() && !self.may_give_null {
+            result = result.assume_not_null();
+        }
+        let bytes = if prepared.shares_parts { result.own_weight() } else { result.weight() };
+        context.admit(&result, bytes)?;
+        context.spend_on_bytes(bytes)?;
+        Ok(result.with_marks(prepared.marks))
+    }
+
+    fn prepare(&self, arguments: &mut [Value]) -> Result<Prepared, Fault> {
+        let mut prepared = Prepared::default();
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let Some(parameter) = self.parameter(index) else { break };
+            if !argument.plainly_is(&parameter.ty) {
+                prepared.bytes_read += argument.own_weight();
+                *argument =
+                    argument.convert(&parameter.ty).map_err(|mismatch| wrong_type(index, mismatch))?;
+            }
+            if argument.is_null() && !parameter.takes_null && !prepared.has_untyped {
+                return Err(null_argument(index));
+            }
+            prepared.has_untyped |= argument.is_untyped() && !parameter.takes_untyped;
+            let is_known_enough = match parameter.unknowns {
+                Unknowns::None => argument.is_wholly_known(),
+                Unknowns::Inside => argument.is_known(),
+                Unknowns::All => true,
+            };
+            prepared.has_unknown |= !is_known_enough;
+            if parameter.marks != MarkHandling::MoveAll {
+                prepared.shares_parts = true;
+            } else if !parameter.is_searched {
+                prepared.bytes_read += argument.weight();
+            }
+            if argument.deep_marks().any() {
+                prepared.marks |= take_marks(argument, parameter.marks, is_known_enough);
+            }
+        }
+        Ok(prepared)
+    }
+}
+
+/// Takes off the marks that are to go onto the result.
+#[cold]
+fn take_marks(argument: &mut Value, handling: MarkHandling, reaches_body: bool) -> Marks {
+    let (marks, unmarked) = match handling {
+        MarkHandling::MoveAll => (argument.deep_marks(), argument.revealed()),
+        MarkHandling::Leave if reaches_body => return Marks::NONE,
+        MarkHandling::MoveOuter | MarkHandling::Leave => (argument.marks(), argument.bare().clone()),
+    };
+    *argument = unmarked;
+    marks
+}
+
+pub(super) fn wrong_type(index: usize, mismatch: Mismatch) -> Fault {
+    mismatch.into_fault(Code::InvalidArgument, "the argument has the wrong type").blame(index)
+}
+
+pub(super) fn null_argument(index: usize) -> Fault {
+    Fault::new(Code::NullValue, "the argument must not be null").detail("this is null").blame(index)
+}

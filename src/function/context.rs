@@ -1,0 +1,137 @@
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::Host;
+use crate::diagnostic::{Code, Fault, Limit, Limits};
+use crate::value::Value;
+
+/// Steps are handed out in rations of this size, and each new one looks for a cancellation.
+const RATION: u64 = 1 << 16;
+
+/// About as many bytes can be compared, hashed or copied in the time of one step.
+const BYTES_PER_STEP: usize = 32;
+
+/// One run: its host, what is left of its limits, and what its functions remember.
+pub(crate) struct Context<'a> {
+    pub host: &'a dyn Host,
+    pub limits: Limits,
+    /// Whether constants are folded and needless branches skipped. It never changes a result.
+    pub shortcuts: bool,
+    cancelled: Option<&'a AtomicBool>,
+    ration: Cell<u64>,
+    steps_left: Cell<u64>,
+    memory: Cell<usize>,
+    states: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(host: &'a dyn Host, limits: Limits) -> Self {
+        Self {
+            host,
+            limits,
+            shortcuts: true,
+            cancelled: None,
+            ration: Cell::new(0),
+            steps_left: Cell::new(limits.steps),
+            memory: Cell::new(0),
+            states: RefCell::default(),
+        }
+    }
+
+    /// A context for the checker. Folding constants may take only a little; the rest is left to the evaluator.
+    pub fn for_checking(host: &'a dyn Host, limits: Limits) -> Self {
+        Self::new(
+            host,
+            Limits { memory: limits.memory.min(32 << 20), steps: limits.steps.min(5_000_000), ..limits },
+        )
+    }
+
+    /// Makes the run end soon after `flag` is set.
+    pub fn cancelled_by(self, flag: Option<&'a AtomicBool>) -> Self {
+        Self { cancelled: flag, ..self }
+    }
+
+    /// Counts work against the step limit.
+    #[inline]
+    pub fn spend(&self, steps: usize) -> Result<(), Fault> {
+        match self.ration.get().checked_sub(steps as u64) {
+            Some(left) => self.ration.set(left),
+            None => self.spend_new_ration(steps as u64)?,
+        }
+        Ok(())
+    }
+
+    /// Counts one pass over `bytes` against the step limit.
+    #[inline]
+    pub fn spend_on_bytes(&self, bytes: usize) -> Result<(), Fault> {
+        self.spend(bytes / BYTES_PER_STEP)
+    }
+
+    #[cold]
+    fn spend_new_ration(&self, steps: u64) -> Result<(), Fault> {
+        let available = self.steps_left.take() + self.ration.take();
+        if self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Fault::new(Code::Cancelled, "the evaluation was cancelled"));
+        }
+        let left = available.checked_sub(steps).ok_or_else(|| self.limits.exceeded(Limit::Steps))?;
+        self.ration.set(left.min(RATION));
+        self.steps_left.set(left.saturating_sub(RATION));
+        Ok(())
+    }
+
+    /// The bytes that new values may still take.
+    #[inline]
+    pub fn memory_left(&self) -> usize {
+        self.limits.memory.saturating_sub(self.memory.get())
+    }
+
+    /// Fails unless `bytes` more would fit. Ask before making anything much larger than its inputs.
+    #[inline]
+    pub fn ensure_room(&self, bytes: usize) -> Result<(), Fault> {
+        if bytes > self.memory_left() { Err(self.limits.exceeded(Limit::Memory)) } else { Ok(()) }
+    }
+
+    /// Counts `bytes` against the memory limit.
+    #[inline]
+    pub fn allocate(&self, bytes: usize) -> Result<(), Fault> {
+        self.ensure_room(bytes)?;
+        self.memory.set(self.memory.get() + bytes);
+        Ok(())
+    }
+
+    /// Counts a new value, for which `bytes` were allocated, and refuses one that is too deep or too large.
+    #[inline]
+    pub fn admit(&self, value: &Value, bytes: usize) -> Result<(), Fault> {
+        if value.depth() > self.limits.depth {
+            return Err(self.limits.exceeded(Limit::Depth));
+        }
+        if value.weight() > self.limits.memory {
+            return Err(self.limits.exceeded(Limit::Memory));
+        }
+        self.allocate(bytes)
+    }
+
+    /// The memory counted so far, to be given to [`Context::keep_only`] later.
+    #[inline]
+    pub fn memory_used(&self) -> usize {
+        self.memory.get()
+    }
+
+    /// Gives back the memory counted since `earlier`, except for the `kept` bytes that may still be in use.
+    #[inline]
+    pub fn keep_only(&self, earlier: usize, kept: usize) {
+        self.memory.set(self.memory.get().min(earlier.saturating_add(kept)));
+    }
+
+    /// The run's one `T`, made at first use: a place for caches that must last for a run and no longer.
+    pub fn state<T: Default + 'static>(&self) -> Rc<T> {
+        let existing = self.states.borrow().iter().find_map(|state| Rc::clone(state).downcast().ok());
+        existing.unwrap_or_else(|| {
+            let state = Rc::<T>::default();
+            self.states.borrow_mut().push(state.clone());
+            state
+        })
+    }
+}

@@ -1,0 +1,194 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use super::{Arity, Call, Parameter, Query};
+use crate::diagnostic::{Code, Fault};
+use crate::types::{Str, Type};
+use crate::value::Value;
+
+type Body = dyn Fn(&Call<'_>) -> Result<Value, Fault> + Send + Sync;
+type Rule = dyn Fn(&Query<'_>) -> Result<Type, Fault> + Send + Sync;
+
+/// A function's one declaration, which the checker, the evaluator and the documentation all read.
+///
+/// `Display` gives its signature.
+pub struct Function {
+    name: Str,
+    documentation: Cow<'static, str>,
+    example: Option<(&'static str, &'static str)>,
+    pub(super) parameters: Vec<Parameter>,
+    /// The result's type if there is no rule, and otherwise the type that the signature shows.
+    pub(super) result: Type,
+    pub(super) rule: Option<Box<Rule>>,
+    pub(super) body: Box<Body>,
+    pub(super) constant: Option<fn(&Query<'_>) -> Option<Value>>,
+    pub(super) rule_takes_spread: bool,
+    pub(super) rule_takes_unions: bool,
+    pub(super) may_give_null: bool,
+    pub(crate) is_foldable: bool,
+    pub(crate) may_add_marks: bool,
+    pub(crate) form: Form,
+    /// What the checker says, once, of calls to a function that is only a stand-in.
+    pub(crate) warning: Option<Fault>,
+}
+
+/// Functions whose arguments are not simply evaluated first. The checker compiles these itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    Ordinary,
+    Try,
+    Can,
+    Convert,
+}
+
+impl Function {
+    /// A function whose `body` reads the converted arguments from the [`Call`] and gives a `result`.
+    pub fn new(
+        name: &str,
+        parameters: impl IntoIterator<Item = Parameter>,
+        result: Type,
+        body: impl Fn(&Call<'_>) -> Result<Value, Fault> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            documentation: Cow::Borrowed(""),
+            example: None,
+            parameters: parameters.into_iter().collect(),
+            result: result.loosened(),
+            rule: None,
+            body: Box::new(body),
+            constant: None,
+            rule_takes_spread: false,
+            rule_takes_unions: false,
+            may_give_null: true,
+            is_foldable: false,
+            may_add_marks: true,
+            form: Form::Ordinary,
+            warning: None,
+        }
+    }
+
+    /// Sets the text that `hclx functions` and the REPL show.
+    pub fn documented(self, documentation: impl Into<Cow<'static, str>>) -> Self {
+        Self { documentation: documentation.into(), ..self }
+    }
+
+    /// Makes the result's type follow from the arguments, for the checker and for unknown arguments.
+    pub fn returns(self, rule: impl Fn(&Query<'_>) -> Result<Type, Fault> + Send + Sync + 'static) -> Self {
+        Self { rule: Some(Box::new(rule)), ..self }
+    }
+
+    /// Gives what most built-ins are: pure, never null, and the source of no new mark.
+    pub(crate) fn builtin(self, example: (&'static str, &'static str)) -> Self {
+        Self { example: Some(example), may_give_null: false, is_foldable: true, may_add_marks: false, ..self }
+    }
+
+    /// Sets the result's type, where the Rust type does not tell it.
+    pub(crate) fn gives(self, result: Type) -> Self {
+        Self { result, ..self }
+    }
+
+    /// An unknown result may turn out to be null.
+    pub(crate) fn nullable(self) -> Self {
+        Self { may_give_null: true, ..self }
+    }
+
+    /// The result depends on more than the arguments, so the checker must not compute it.
+    pub(crate) fn impure(self) -> Self {
+        Self { is_foldable: false, ..self }
+    }
+
+    /// The result may be sensitive although no argument is.
+    pub(crate) fn marking(self) -> Self {
+        Self { may_add_marks: true, is_foldable: false, ..self }
+    }
+
+    /// The rule heeds [`Query::is_spread`]. Otherwise `f(xs...)` of unknown length skips the rule.
+    pub(crate) fn spreads(self) -> Self {
+        Self { rule_takes_spread: true, ..self }
+    }
+
+    /// The rule takes unions as they are. Otherwise it runs once for each combination of alternatives.
+    pub(crate) fn unions(self) -> Self {
+        Self { rule_takes_unions: true, ..self }
+    }
+
+    /// Lets the checker learn the result from the arguments' types, as the length of a tuple.
+    pub(crate) fn constant(self, constant: fn(&Query<'_>) -> Option<Value>) -> Self {
+        Self { constant: Some(constant), ..self }
+    }
+
+    pub(crate) fn form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+
+    /// The name, without a namespace.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the function does.
+    pub fn documentation(&self) -> &str {
+        self.documentation.trim()
+    }
+
+    /// A call, and an expression for its result.
+    pub fn example(&self) -> Option<(&str, &str)> {
+        self.example
+    }
+
+    /// The parameters, in order.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    /// The type that every result has. It is `any` where only the arguments can tell.
+    pub fn result_type(&self) -> &Type {
+        &self.result
+    }
+
+    /// The parameter that takes the argument at `index`.
+    #[inline]
+    pub fn parameter(&self, index: usize) -> Option<&Parameter> {
+        self.parameters.get(index).or(self.parameters.last().filter(|last| last.arity == Arity::Variadic))
+    }
+
+    /// Fails unless `count` arguments are right. `or_more` says that an expansion may add to them.
+    #[inline]
+    pub(crate) fn check_count(&self, count: usize, or_more: bool) -> Result<(), Fault> {
+        let fault = |summary| Fault::new(Code::ArgumentCount, summary);
+        match self.parameters.get(count) {
+            Some(missing) if missing.arity == Arity::Required && !or_more => {
+                Err(fault("the call has too few arguments")
+                    .detail(format_args!("`{}` is missing", missing.name)))
+            }
+            None if count > 0 && self.parameter(count - 1).is_none() => {
+                Err(fault("the call has too many arguments")
+                    .detail(format_args!("`{}` takes at most {}", self.name, self.parameters.len()))
+                    .blame(self.parameters.len()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}(", self.name)?;
+        for (index, Parameter { name, ty, arity, .. }) in self.parameters.iter().enumerate() {
+            f.write_str(if index > 0 { ", " } else { "" })?;
+            match arity {
+                Arity::Required => write!(f, "{name}: {ty}"),
+                Arity::Optional => write!(f, "{name}?: {ty}"),
+                Arity::Variadic => write!(f, "{name}: {ty}..."),
+            }?;
+        }
+        write!(f, ") -> {}", self.result)
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

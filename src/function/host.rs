@@ -1,0 +1,109 @@
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::diagnostic::{Code, Fault, Limit, Limits};
+
+/// What a path leads to, after following symbolic links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    /// A regular file.
+    File,
+    /// A folder.
+    Folder,
+    /// A device, a pipe or a socket.
+    Other,
+}
+
+/// The one way to the outside: files, the clock and randomness.
+///
+/// Every method has a default, and those for files refuse. Paths may be relative.
+pub trait Host: Send + Sync {
+    /// Opens a file for reading.
+    fn open(&self, _path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Err(refused())
+    }
+
+    /// Tells what a path leads to.
+    fn kind(&self, _path: &Path) -> io::Result<EntryKind> {
+        Err(refused())
+    }
+
+    /// The names of a folder's entries, in any order.
+    fn list(&self, _folder: &Path) -> io::Result<Vec<String>> {
+        Err(refused())
+    }
+
+    /// The folder that relative paths start from.
+    fn working_folder(&self) -> io::Result<PathBuf> {
+        Err(refused())
+    }
+
+    /// The folder that `~` stands for.
+    fn home_folder(&self) -> io::Result<PathBuf> {
+        Err(refused())
+    }
+
+    /// The current time.
+    fn now(&self) -> SystemTime {
+        SystemTime::now()
+    }
+
+    /// Fills `bytes` with unpredictable values.
+    fn fill_random(&self, bytes: &mut [u8]) -> io::Result<()> {
+        getrandom::fill(bytes).map_err(io::Error::other)
+    }
+}
+
+fn refused() -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, "the host program grants no access to files")
+}
+
+impl dyn Host + '_ {
+    /// Reads a whole file, unless it is larger than the source size limit.
+    pub(crate) fn read(&self, path: &Path, limits: &Limits) -> Result<Vec<u8>, Fault> {
+        let mut bytes = Vec::new();
+        let most = (limits.source_size as u64).saturating_add(1);
+        self.open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)).map_err(|error| {
+            Fault::new(Code::Unreadable, "the file cannot be read")
+                .detail(format_args!("{}: {error}", path.display()))
+        })?;
+        if bytes.len() > limits.source_size { Err(limits.exceeded(Limit::SourceSize)) } else { Ok(bytes) }
+    }
+}
+
+/// A host with a clock and randomness, but no files. It is the library's default.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sealed;
+
+impl Host for Sealed {}
+
+/// A host that reaches every file that the process can.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct System;
+
+impl Host for System {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(std::fs::File::open(path)?))
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<EntryKind> {
+        Ok(match path.metadata()? {
+            entry if entry.is_file() => EntryKind::File,
+            entry if entry.is_dir() => EntryKind::Folder,
+            _ => EntryKind::Other,
+        })
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        folder.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    }
+
+    fn working_folder(&self) -> io::Result<PathBuf> {
+        std::env::current_dir()
+    }
+
+    fn home_folder(&self) -> io::Result<PathBuf> {
+        std::env::home_dir().ok_or_else(|| io::Error::other("the user has no home folder"))
+    }
+}

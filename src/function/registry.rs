@@ -1,0 +1,133 @@
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::Function;
+use crate::diagnostic::{Code, Fault, closest, suggest};
+use crate::types::Str;
+
+/// A source of functions under `provider::NAME::`.
+pub trait Provider: Send + Sync {
+    /// Every function that it has.
+    fn functions(&self) -> Result<Vec<Arc<Function>>, Fault>;
+
+    /// The function of that name, if it has one.
+    fn function(&self, name: &str) -> Result<Option<Arc<Function>>, Fault> {
+        Ok(self.functions()?.into_iter().find(|function| function.name() == name))
+    }
+}
+
+/// The hook through which the NAME of `provider::NAME::function` resolves.
+pub trait ProviderLookup: Send + Sync {
+    /// The provider of that name, if there is one.
+    fn provider(&self, name: &str) -> Result<Option<Arc<dyn Provider>>, Fault>;
+
+    /// The names that are known without asking, for suggestions and listings.
+    fn names(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// An entry in the static table of built-ins. The function itself is made at first use.
+pub(crate) struct Builtin {
+    pub name: &'static str,
+    pub function: fn() -> &'static Arc<Function>,
+}
+
+/// The functions that a piece of source can call. Cloning is cheap.
+#[derive(Clone)]
+pub(crate) struct Registry(Arc<Tables>);
+
+#[derive(Clone)]
+struct Tables {
+    builtins: &'static [&'static [Builtin]],
+    /// The host's own functions. `None` removes a built-in.
+    overrides: IndexMap<Str, Option<Arc<Function>>, foldhash::fast::RandomState>,
+    providers: Option<Arc<dyn ProviderLookup>>,
+}
+
+impl Registry {
+    pub fn new(builtins: &'static [&'static [Builtin]]) -> Self {
+        Self(Arc::new(Tables { builtins, overrides: IndexMap::default(), providers: None }))
+    }
+
+    /// Adds or replaces the function `name`, or removes it.
+    pub fn set(&mut self, name: &str, function: Option<Arc<Function>>) {
+        Arc::make_mut(&mut self.0).overrides.insert(name.into(), function);
+    }
+
+    /// The same functions, with `providers` behind `provider::`.
+    pub fn with_providers(mut self, providers: Arc<dyn ProviderLookup>) -> Self {
+        Arc::make_mut(&mut self.0).providers = Some(providers);
+        self
+    }
+
+    pub fn providers(&self) -> Option<&Arc<dyn ProviderLookup>> {
+        self.0.providers.as_ref()
+    }
+
+    /// The built-in of that name, whatever the host has changed.
+    pub fn builtin(&self, name: &str) -> Option<&'static Arc<Function>> {
+        self.builtins().find(|builtin| builtin.name == name).map(|builtin| (builtin.function)())
+    }
+
+    /// The function that a call names, such as `upper`, `core::upper` or `provider::time::rfc3339_parse`.
+    ///
+    /// A provider that does not exist is [`Code::Undeclared`], which `try` does not forgive.
+    pub fn find(&self, name: &str) -> Result<Arc<Function>, Fault> {
+        if let Some((provider, function)) =
+            name.strip_prefix("provider::").and_then(|rest| rest.split_once("::"))
+        {
+            // Between the two may stand the alias of a configured provider. All are unconfigured here.
+            return self.find_in_provider(
+                provider,
+                function.split_once("::").map_or(function, |(_alias, name)| name),
+            );
+        }
+        let name = name.strip_prefix("core::").unwrap_or(name);
+        let found = self.0.overrides.get(name).cloned().unwrap_or_else(|| self.builtin(name).cloned());
+        found.ok_or_else(|| {
+            let unqualified = name.rsplit("::").next().unwrap_or(name);
+            let help = closest(unqualified, self.names()).map(|name| format!("did you mean `{name}`?"));
+            no_such_function(name).maybe_help(help)
+        })
+    }
+
+    fn find_in_provider(&self, provider_name: &str, name: &str) -> Result<Arc<Function>, Fault> {
+        let Some(provider) =
+            self.providers().map(|lookup| lookup.provider(provider_name)).transpose()?.flatten()
+        else {
+            return Err(Fault::new(Code::Undeclared, "there is no such provider")
+                .detail(format_args!("no provider is named `{provider_name}`"))
+                .maybe_help(suggest(
+                    provider_name,
+                    self.providers().map(|lookup| lookup.names()).unwrap_or_default(),
+                )));
+        };
+        provider.function(name)?.ok_or_else(|| {
+            let functions = provider.functions().unwrap_or_default();
+            no_such_function(name).maybe_help(suggest(name, functions.iter().map(|function| function.name())))
+        })
+    }
+
+    /// The names of all functions outside providers, sorted.
+    pub fn names(&self) -> Vec<&str> {
+        let builtins =
+            self.builtins().map(|builtin| builtin.name).filter(|name| !self.0.overrides.contains_key(*name));
+        let added =
+            self.0.overrides.iter().filter_map(|(name, function)| function.as_ref().map(|_| name.as_str()));
+        let mut names: Vec<&str> = added.collect();
+        builtins.for_each(|name| names.push(name));
+        names.sort_unstable();
+        names
+    }
+
+    fn builtins(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
+        self.0.builtins.iter().copied().flatten()
+    }
+}
+
+fn no_such_function(name: &str) -> Fault {
+    Fault::new(Code::UnknownFunction, "there is no such function")
+        .detail(format_args!("no function is named `{name}`"))
+}

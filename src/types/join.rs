@@ -1,0 +1,129 @@
+//! Unions: the type of a value that may come from either of two places.
+
+use std::sync::Arc;
+
+use super::{ObjectType, TupleType, Type};
+
+/// A union of more members than this becomes `any`, which keeps checking linear.
+const MOST_ALTERNATIVES: usize = 12;
+
+impl Type {
+    /// The narrowest type that the values of both fit.
+    pub fn join(self, other: Type) -> Type {
+        match (&self, &other) {
+            (Type::Any, _) | (_, Type::Never) => return self,
+            (_, Type::Any) | (Type::Never, _) => return other,
+            _ if self == other => return self,
+            _ => {}
+        }
+        let mut alternatives = self.alternatives().to_vec();
+        for added in other.alternatives() {
+            match alternatives.iter_mut().find_map(|known| Some((merge(known, added)?, known))) {
+                Some((merged, known)) => *known = merged,
+                None => alternatives.push(added.clone()),
+            }
+        }
+        match alternatives.len() {
+            1 => alternatives.remove(0),
+            ..=MOST_ALTERNATIVES => Type::Union(Arc::new(alternatives)),
+            _ => Type::Any,
+        }
+    }
+
+    /// The narrowest type that the values of all fit. With none it is `Never`.
+    pub fn join_all(types: impl IntoIterator<Item = Type>) -> Type {
+        types.into_iter().fold(Type::Never, Type::join)
+    }
+
+    /// Applies `rule` to each alternative and joins the results. `Any` stays `Any`.
+    ///
+    /// It fails only if every alternative does. `[]` and `{}` do not count as a success beside a
+    /// failure, since a collection of unknown length is taken to have elements.
+    pub(crate) fn distribute<E>(&self, mut rule: impl FnMut(&Type) -> Result<Type, E>) -> Result<Type, E> {
+        match self {
+            Type::Any | Type::Never => Ok(self.clone()),
+            Type::Union(alternatives) => {
+                Type::join_outcomes(alternatives.iter().map(|ty| (ty.filler(), rule(ty))))
+            }
+            _ => rule(self),
+        }
+    }
+
+    /// Whether it is the type of a stand-in for a missing value: `null`, `[]` or `{}`.
+    pub(crate) fn filler(&self) -> Filler {
+        match self {
+            Type::Dynamic => Filler::Null,
+            _ if self.is_empty_structure() => Filler::Empty,
+            _ => Filler::No,
+        }
+    }
+
+    /// Joins what a rule gave for each of several possible inputs, as [`Type::distribute`] describes.
+    pub(crate) fn join_outcomes<E>(
+        outcomes: impl Iterator<Item = (Filler, Result<Type, E>)>,
+    ) -> Result<Type, E> {
+        let (mut joined, mut succeeded, mut excused) = (Type::Never, false, false);
+        let mut failure: Option<(Filler, E)> = None;
+        for (filler, outcome) in outcomes {
+            match outcome {
+                Ok(ty) => {
+                    (joined, succeeded, excused) = (joined.join(ty), true, excused || filler != Filler::Empty)
+                }
+                Err(error) if failure.as_ref().is_none_or(|(kept, _)| filler < *kept) => {
+                    failure = Some((filler, error))
+                }
+                Err(_) => {}
+            }
+        }
+        match failure {
+            Some((filler, error)) if !succeeded || (filler == Filler::No && !excused) => Err(error),
+            _ => Ok(joined),
+        }
+    }
+}
+
+/// How little an alternative says. The failure of the one that says most is the one to report.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Filler {
+    No,
+    Null,
+    Empty,
+}
+
+/// One type for both, if they are alike enough that little is lost.
+fn merge(a: &Type, b: &Type) -> Option<Type> {
+    match (a, b) {
+        _ if a == b => Some(a.clone()),
+        (Type::List(_), Type::List(other))
+        | (Type::Set(_), Type::Set(other))
+        | (Type::Map(_), Type::Map(other)) => Some(a.map_parts(|element| join_refs(element, other))),
+        (Type::Tuple(a), Type::Tuple(b)) => Some(merge_tuples(a, b)),
+        (Type::Object(a), Type::Object(b)) => merge_objects(a, b),
+        _ => None,
+    }
+}
+
+fn join_refs(a: &Type, b: &Type) -> Type {
+    a.clone().join(b.clone())
+}
+
+fn merge_tuples(a: &TupleType, b: &TupleType) -> Type {
+    let shared = a.items().len().min(b.items().len());
+    let rest = [a, b].into_iter().flat_map(|tuple| tuple.items()[shared..].iter().chain(tuple.rest()));
+    Type::open_tuple(
+        a.items().iter().zip(b.items()).map(|(a, b)| join_refs(a, b)),
+        Type::join_all(rest.cloned()),
+    )
+}
+
+/// Objects with different keys stay apart: that is what makes a misspelt attribute visible.
+fn merge_objects(a: &ObjectType, b: &ObjectType) -> Option<Type> {
+    let rest = || Type::join_all(a.rest().into_iter().chain(b.rest()).cloned());
+    if a.keys() == b.keys() {
+        let types = a.types().iter().zip(b.types()).map(|(a, b)| join_refs(a, b));
+        return Some(a.with_types(types.collect(), rest()).into());
+    }
+    let both_open = a.rest().is_some() && b.rest().is_some();
+    both_open
+        .then(|| Type::object_of(Type::join_all(a.types().iter().chain(b.types()).cloned()).join(rest())))
+}

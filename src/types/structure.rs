@@ -1,0 +1,205 @@
+//! Tuple and object types.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use super::{Keys, Str, Type};
+use crate::diagnostic::Location;
+
+/// Facts about a whole type. Structures store theirs, so that no question needs a deep walk.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Measure {
+    pub size: u32,
+    pub depth: u16,
+    pub inexact: bool,
+    pub open: bool,
+    pub placeholder: bool,
+    pub optional: bool,
+}
+
+impl Measure {
+    pub fn of(ty: &Type) -> Self {
+        let leaf = Self { size: 1, ..Self::default() };
+        match ty {
+            Type::Bool | Type::Number | Type::String => leaf,
+            Type::Dynamic => Self { placeholder: true, ..leaf },
+            Type::Any => Self { placeholder: true, inexact: true, ..leaf },
+            Type::Never => Self { inexact: true, ..leaf },
+            Type::List(element) | Type::Set(element) | Type::Map(element) => {
+                Self::around([&**element], false)
+            }
+            Type::Tuple(tuple) => tuple.measure,
+            Type::Object(object) => object.measure,
+            Type::Union(alternatives) => Self { inexact: true, ..Self::around(alternatives.iter(), false) },
+        }
+    }
+
+    fn around<'a>(parts: impl IntoIterator<Item = &'a Type>, open: bool) -> Self {
+        let empty = Self { size: 1, depth: 1, inexact: open, open, ..Self::default() };
+        parts.into_iter().map(Self::of).fold(empty, |whole, part| Self {
+            size: whole.size.saturating_add(part.size),
+            depth: whole.depth.max(part.depth.saturating_add(1)),
+            inexact: whole.inexact || part.inexact,
+            open: whole.open || part.open,
+            placeholder: whole.placeholder || part.placeholder,
+            optional: whole.optional || part.optional,
+        })
+    }
+}
+
+fn digest(parts: impl Hash) -> u64 {
+    foldhash::fast::FixedState::default().hash_one(parts)
+}
+
+/// The elements of a tuple type.
+#[derive(PartialEq, Eq)]
+pub struct TupleType {
+    digest: u64,
+    measure: Measure,
+    items: Vec<Type>,
+    rest: Option<Type>,
+}
+
+impl TupleType {
+    pub(super) fn new(items: Vec<Type>, rest: Type) -> Self {
+        let rest = (rest != Type::Never).then_some(rest);
+        let measure = Measure::around(items.iter().chain(&rest), rest.is_some());
+        Self { digest: digest((&items, &rest)), measure, items, rest }
+    }
+
+    /// The elements that are certainly there.
+    pub fn items(&self) -> &[Type] {
+        &self.items
+    }
+
+    /// The type of the further elements, when the checker does not know the length.
+    pub fn rest(&self) -> Option<&Type> {
+        self.rest.as_ref()
+    }
+
+    /// The type of the element at `index`, if there can be one.
+    pub fn get(&self, index: usize) -> Option<&Type> {
+        self.items.get(index).or(self.rest())
+    }
+}
+
+impl Hash for TupleType {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.digest);
+    }
+}
+
+impl From<TupleType> for Type {
+    fn from(tuple: TupleType) -> Self {
+        Type::Tuple(Arc::new(tuple))
+    }
+}
+
+/// The attributes of an object type.
+pub struct ObjectType {
+    digest: u64,
+    measure: Measure,
+    keys: Keys,
+    types: Vec<Type>,
+    rest: Option<Type>,
+    /// One flag per key in a type constraint, and otherwise empty.
+    optional: Vec<bool>,
+    required: OnceLock<Type>,
+    origin: Option<Location>,
+}
+
+impl ObjectType {
+    pub(crate) fn new(keys: Keys, types: Vec<Type>, rest: Type) -> Self {
+        let rest = (rest != Type::Never).then_some(rest);
+        Self {
+            digest: digest((&*keys, &types, &rest)),
+            measure: Measure::around(types.iter().chain(&rest), rest.is_some()),
+            keys,
+            types,
+            rest,
+            optional: Vec::new(),
+            required: OnceLock::new(),
+            origin: None,
+        }
+    }
+
+    /// The same keys and origin with other types, none of them optional.
+    pub(crate) fn with_types(&self, types: Vec<Type>, rest: Type) -> Self {
+        Self { origin: self.origin.clone(), ..Self::new(self.keys.clone(), types, rest) }
+    }
+
+    /// Marks attributes of a type constraint as optional, with one flag per key.
+    pub(crate) fn with_optional(mut self, optional: Vec<bool>) -> Self {
+        if optional.contains(&true) {
+            self.measure.optional = true;
+            self.optional = optional;
+        }
+        self
+    }
+
+    /// Remembers where the attributes were written down, for diagnostics.
+    pub(crate) fn declared_at(self, origin: Location) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
+    pub(crate) fn origin(&self) -> Option<&Location> {
+        self.origin.as_ref()
+    }
+
+    pub(crate) fn keys(&self) -> &Keys {
+        &self.keys
+    }
+
+    /// The types of the attributes that are certainly there, ordered by name.
+    pub fn types(&self) -> &[Type] {
+        &self.types
+    }
+
+    /// The attributes that are certainly there, ordered by name.
+    pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&Str, &Type)> {
+        self.keys.iter().zip(&self.types)
+    }
+
+    /// The type of an attribute that is certainly there.
+    pub fn get(&self, name: &str) -> Option<&Type> {
+        Some(&self.types[self.keys.position(name)?])
+    }
+
+    /// The type of the further attributes, when the checker does not know all keys.
+    pub fn rest(&self) -> Option<&Type> {
+        self.rest.as_ref()
+    }
+
+    /// Whether a type constraint lets the attribute at `index` be left out.
+    pub(crate) fn is_optional(&self, index: usize) -> bool {
+        self.optional.get(index) == Some(&true)
+    }
+
+    pub(super) fn required(&self, make: impl FnOnce() -> Type) -> Type {
+        self.required.get_or_init(make).clone()
+    }
+}
+
+impl PartialEq for ObjectType {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+            && self.keys == other.keys
+            && self.types == other.types
+            && self.rest == other.rest
+            && self.optional == other.optional
+    }
+}
+
+impl Eq for ObjectType {}
+
+impl Hash for ObjectType {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.digest);
+    }
+}
+
+impl From<ObjectType> for Type {
+    fn from(object: ObjectType) -> Self {
+        Type::Object(Arc::new(object))
+    }
+}

@@ -1,0 +1,250 @@
+use std::sync::Arc;
+
+use super::structure::Measure;
+use super::unify::same_shape;
+use super::{Keys, ObjectType, Str, TupleType};
+
+/// The type of a value, or what the checker knows about the values of an expression.
+///
+/// `Display` gives the one-line notation of `hclx type`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// No type: that of a bare `null`, and of an unknown about which nothing is known.
+    /// In a type constraint it stands for `any`.
+    Dynamic,
+    /// `bool`
+    Bool,
+    /// `number`
+    Number,
+    /// `string`
+    String,
+    /// `list(T)`
+    List(Arc<Type>),
+    /// `set(T)`
+    Set(Arc<Type>),
+    /// `map(T)`
+    Map(Arc<Type>),
+    /// `tuple([A, B])`, or in the checker `tuple(T...)`
+    Tuple(Arc<TupleType>),
+    /// `object({a = T})`, or in the checker `object(T...)`
+    Object(Arc<ObjectType>),
+    /// In the checker: any value at all. It never causes a report.
+    Any,
+    /// In the checker: no value at all, because the expression always fails. It never causes a report.
+    Never,
+    /// In the checker: one of several types. [`Type::join`] makes it.
+    Union(Arc<Vec<Type>>),
+}
+
+impl Type {
+    /// `list(element)`
+    pub fn list(element: Type) -> Self {
+        Self::List(Arc::new(element))
+    }
+
+    /// `set(element)`
+    pub fn set(element: Type) -> Self {
+        Self::Set(Arc::new(element))
+    }
+
+    /// `map(element)`
+    pub fn map(element: Type) -> Self {
+        Self::Map(Arc::new(element))
+    }
+
+    /// A tuple of exactly these elements.
+    pub fn tuple(items: impl IntoIterator<Item = Type>) -> Self {
+        Self::open_tuple(items, Type::Never)
+    }
+
+    /// A tuple that starts with `items` and goes on with any number of `rest`.
+    pub fn open_tuple(items: impl IntoIterator<Item = Type>, rest: Type) -> Self {
+        TupleType::new(items.into_iter().collect(), rest).into()
+    }
+
+    /// An object of exactly these attributes.
+    pub fn object<K: Into<Str>>(attributes: impl IntoIterator<Item = (K, Type)>) -> Self {
+        Self::open_object(attributes, Type::Never)
+    }
+
+    /// An object that has `attributes`, and any number of others whose values are `rest`.
+    pub fn open_object<K: Into<Str>>(attributes: impl IntoIterator<Item = (K, Type)>, rest: Type) -> Self {
+        let (keys, types) = Keys::split(attributes.into_iter().map(|(key, ty)| (key.into(), ty)).collect());
+        ObjectType::new(keys, types, rest).into()
+    }
+
+    /// `tuple(element...)`
+    pub fn tuple_of(element: Type) -> Self {
+        Self::open_tuple([], element)
+    }
+
+    /// `object(element...)`
+    pub fn object_of(element: Type) -> Self {
+        Self::open_object::<Str>([], element)
+    }
+
+    /// Whether it is `string`, `number` or `bool`.
+    pub fn is_primitive(&self) -> bool {
+        matches!(self, Self::String | Self::Number | Self::Bool)
+    }
+
+    /// Whether it is a list, a set or a tuple.
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Set(_) | Self::Tuple(_))
+    }
+
+    /// Whether it is a map or an object.
+    pub fn is_mapping(&self) -> bool {
+        matches!(self, Self::Map(_) | Self::Object(_))
+    }
+
+    /// Whether it is the type of `[]` or of `{}`.
+    pub fn is_empty_structure(&self) -> bool {
+        self.length() == Some(0)
+    }
+
+    /// The number of elements, if the type tells it.
+    pub fn length(&self) -> Option<usize> {
+        match self {
+            Self::Tuple(tuple) if tuple.rest().is_none() => Some(tuple.items().len()),
+            Self::Object(object) if object.rest().is_none() => Some(object.types().len()),
+            _ => None,
+        }
+    }
+
+    /// The element type of a list, a set or a map.
+    pub fn collection_element(&self) -> Option<&Type> {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The types of the parts: the element type, or each item or attribute and then the rest.
+    pub fn parts(&self) -> impl Iterator<Item = &Type> + Clone {
+        let (fixed, last) = match self {
+            Self::Tuple(tuple) => (tuple.items(), tuple.rest()),
+            Self::Object(object) => (object.types(), object.rest()),
+            _ => (&[][..], self.collection_element()),
+        };
+        fixed.iter().chain(last)
+    }
+
+    /// The type that any one element may have, for every kind that has elements.
+    pub fn element(&self) -> Type {
+        Type::join_all(self.alternatives().iter().map(|alternative| match alternative {
+            Self::Any => Self::Any,
+            // A collection of no type is nearly always empty, and says nothing about its elements.
+            _ if alternative.collection_element() == Some(&Self::Dynamic) => Self::Any,
+            _ => Type::join_all(alternative.parts().cloned()),
+        }))
+    }
+
+    /// The members of a union, or else the type itself. `Never` has none.
+    pub fn alternatives(&self) -> &[Type] {
+        match self {
+            Self::Union(alternatives) => alternatives,
+            Self::Never => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// Whether a value can have exactly this type: it holds none of the checker's own forms.
+    pub fn is_exact(&self) -> bool {
+        !Measure::of(self).inexact
+    }
+
+    /// Whether `dynamic` or `any` stands anywhere in it.
+    pub(crate) fn has_placeholder(&self) -> bool {
+        Measure::of(self).placeholder
+    }
+
+    /// Whether it holds a tuple or an object of unknown length, which may turn out to be empty.
+    pub(crate) fn has_open_part(&self) -> bool {
+        Measure::of(self).open
+    }
+
+    /// The type, or `any` if it is so large that working with it would be slow.
+    pub(crate) fn bounded(self) -> Type {
+        let Measure { size, depth, .. } = Measure::of(&self);
+        if size > 20_000 || depth > 120 { Type::Any } else { self }
+    }
+
+    /// The type that an unknown takes at run time: each of the checker's own forms becomes `dynamic`.
+    pub fn erased(&self) -> Type {
+        match self {
+            _ if self.is_exact() => self.clone(),
+            _ if self.collection_element().is_some() || self.length().is_some() => {
+                self.map_parts(Type::erased)
+            }
+            _ => Type::Dynamic,
+        }
+    }
+
+    /// What the checker knows about a value that meets this constraint: each `dynamic` becomes `any`.
+    pub fn loosened(&self) -> Type {
+        match self {
+            Type::Dynamic => Type::Any,
+            _ if self.has_placeholder() => self.map_parts(Type::loosened),
+            _ => self.required(),
+        }
+    }
+
+    /// The constraint without its `optional` markers, which no value's type has.
+    pub(crate) fn required(&self) -> Type {
+        match self {
+            _ if !Measure::of(self).optional => self.clone(),
+            Type::Object(object) => object.required(|| self.map_parts(Type::required)),
+            _ => self.map_parts(Type::required),
+        }
+    }
+
+    /// The same kind of type with each of its parts changed.
+    pub(crate) fn map_parts(&self, mut change: impl FnMut(&Type) -> Type) -> Type {
+        match self {
+            Type::List(element) => Type::list(change(element)),
+            Type::Set(element) => Type::set(change(element)),
+            Type::Map(element) => Type::map(change(element)),
+            Type::Tuple(tuple) => {
+                let rest = tuple.rest().map_or(Type::Never, &mut change);
+                Type::open_tuple(tuple.items().iter().map(change), rest)
+            }
+            Type::Object(object) => {
+                let rest = object.rest().map_or(Type::Never, &mut change);
+                object.with_types(object.types().iter().map(change).collect(), rest).into()
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether it is the type `pattern`, in which `dynamic` stands for any type.
+    pub(crate) fn conforms_to(&self, pattern: &Type) -> bool {
+        *pattern == Type::Dynamic
+            || self == pattern
+            || (same_shape(self, pattern) && self.parts().zip(pattern.parts()).all(|(a, b)| a.conforms_to(b)))
+    }
+
+    /// Whether a value of this type can ever equal one of the other. Two nulls aside, `==` never converts.
+    pub(crate) fn may_equal(&self, other: &Type) -> bool {
+        let pairwise = |a: &[Type], b: &[Type]| a.iter().zip(b).all(|(a, b)| a.may_equal(b));
+        let open = || self.length().is_none() || other.length().is_none();
+        match (self, other) {
+            (Type::Any | Type::Never | Type::Dynamic, _) | (_, Type::Any | Type::Never | Type::Dynamic) => {
+                true
+            }
+            (Type::Union(several), one) | (one, Type::Union(several)) => {
+                several.iter().any(|ty| ty.may_equal(one))
+            }
+            (Type::List(a), Type::List(b)) | (Type::Set(a), Type::Set(b)) | (Type::Map(a), Type::Map(b)) => {
+                a.may_equal(b)
+            }
+            (Type::Tuple(a), Type::Tuple(b)) => {
+                open() || (a.items().len() == b.items().len() && pairwise(a.items(), b.items()))
+            }
+            (Type::Object(a), Type::Object(b)) => {
+                open() || (a.keys() == b.keys() && pairwise(a.types(), b.types()))
+            }
+            _ => self == other,
+        }
+    }
+}

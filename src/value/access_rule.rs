@@ -1,0 +1,136 @@
+//! The type rules of attributes, indices and iteration, with their messages.
+
+use super::Value;
+use crate::diagnostic::{Code, Fault, shorten, suggest};
+use crate::types::{ObjectType, Str, Type};
+
+/// The type of `value.name`.
+pub(crate) fn attribute(of: &Type, name: &str) -> Result<Type, Fault> {
+    of.distribute(|ty| match ty {
+        Type::Object(object) => named_attribute(object, name),
+        Type::Map(_) => Ok(ty.element()),
+        Type::Dynamic => Err(null_has_no_parts()),
+        _ => {
+            let help = match ty {
+                Type::Set(_) => Some(format!("to read it from each element, write `[*].{name}`")),
+                _ if ty.is_sequence() => Some(format!(
+                    "write `[*].{name}` to read it from each element, or `[0].{name}` from the first"
+                )),
+                _ => None,
+            };
+            let fault = Fault::new(Code::MissingAttribute, "only objects and maps have attributes");
+            Err(fault.detail(format_args!("{} has no attribute `{name}`", ty.noun())).maybe_help(help))
+        }
+    })
+}
+
+fn named_attribute(object: &ObjectType, name: &str) -> Result<Type, Fault> {
+    object.get(name).or(object.rest()).cloned().ok_or_else(|| {
+        let fault = Fault::new(Code::MissingAttribute, "the object has no such attribute")
+            .detail(format_args!("there is no attribute `{}`", shorten(name, 60)))
+            .maybe_help(suggest(name, object.keys().iter()));
+        match object.origin() {
+            Some(origin) => fault.related(origin.clone(), "its attributes are declared here"),
+            None => fault,
+        }
+    })
+}
+
+/// The type of `value[key]`. `constant` is the key, where it is known.
+pub(crate) fn index(of: &Type, key: &Type, constant: Option<&Value>) -> Result<Type, Fault> {
+    let invalid = |summary| Fault::new(Code::InvalidIndex, summary);
+    let key_as = |wanted: Type| {
+        let converted = match constant {
+            Some(constant) => constant.convert(&wanted).map(Some),
+            None => key.converted(&wanted).map(|_| None),
+        };
+        converted.map_err(|mismatch| mismatch.into_fault(Code::InvalidIndex, "the index has the wrong type"))
+    };
+    of.distribute(|ty| match ty {
+        Type::Dynamic => Err(null_has_no_parts()),
+        _ if constant.is_some_and(Value::is_null) => Err(Fault::new(Code::NullValue, "the index is null")),
+        Type::Set(_) => Err(invalid("a set has no indices").help(
+            "convert it with `tolist(…)` to index its sorted elements, or take the only one with `one(…)`",
+        )),
+        Type::Map(_) | Type::Object(_) => {
+            match (ty, key_as(Type::String)?.as_ref().and_then(Value::as_str)) {
+                (Type::Object(object), Some(name)) => named_attribute(object, name),
+                _ => Ok(some_element(ty)),
+            }
+        }
+        Type::List(_) | Type::Tuple(_) => {
+            let Some(index) = key_as(Type::Number)? else { return Ok(some_element(ty)) };
+            let whole = index
+                .as_number()
+                .filter(|number| number.is_integer() && (!number.is_negative() || number.is_zero()));
+            let Some(whole) = whole else {
+                return Err(invalid("an index is a whole number, counted from 0")
+                    .detail(format_args!("this is {}", index.brief())));
+            };
+            let position = whole.to_i64().and_then(|position| position.try_into().ok()).unwrap_or(usize::MAX);
+            match ty {
+                Type::Tuple(tuple) => {
+                    tuple.get(position).cloned().ok_or_else(|| out_of_range(&index, tuple.items().len()))
+                }
+                _ => Ok(ty.element()),
+            }
+        }
+        _ => Err(invalid("only lists, tuples, maps and objects can be indexed")
+            .detail(format_args!("this indexes {}", ty.noun()))
+            .maybe_help(
+                (*ty == Type::String).then_some("use `substr(text, offset, length)` for a part of a string"),
+            )),
+    })
+}
+
+/// The element under a key that is not known. In an empty structure there is none, which is no type
+/// error: the key most often comes from a loop that is empty too.
+fn some_element(container: &Type) -> Type {
+    container.element()
+}
+
+/// The types of the key and the element in a loop over `collection`.
+pub(crate) fn iteration(collection: &Type) -> Result<(Type, Type), Fault> {
+    let element = collection.distribute(|ty| match ty {
+        _ if ty.is_sequence() || ty.is_mapping() => Ok(ty.element()),
+        _ => Err(not_iterable(ty)),
+    })?;
+    let keys = collection.alternatives().iter().map(|ty| match ty {
+        Type::Set(_) | Type::Any => ty.element(),
+        _ if ty.is_empty_structure() => Type::Never,
+        _ if ty.is_sequence() => Type::Number,
+        _ if ty.is_mapping() => Type::String,
+        _ => Type::Never,
+    });
+    Ok((Type::join_all(keys), element))
+}
+
+/// The fault of a loop over `ty`, where `dynamic` stands for null.
+pub(crate) fn not_iterable(ty: &Type) -> Fault {
+    let help = match ty {
+        Type::Number => Some("to repeat something, loop over `range(n)`"),
+        Type::String => Some("to loop over its pieces, use `split(separator, text)`"),
+        _ => None,
+    };
+    let code = if *ty == Type::Dynamic { Code::NullValue } else { Code::NotIterable };
+    Fault::new(code, "a loop needs a list, a set, a tuple, a map or an object")
+        .detail(format_args!("this is {}", ty.noun()))
+        .maybe_help(help)
+}
+
+pub(crate) fn null_has_no_parts() -> Fault {
+    Fault::new(Code::NullValue, "null has no attributes or elements")
+        .detail("the value before this is null")
+        .help("test it first, as in `x == null ? … : x.name`, or give a fallback with `try(…, fallback)`")
+}
+
+pub(crate) fn missing_key(key: &str, available: &[Str]) -> Fault {
+    Fault::new(Code::MissingAttribute, "the map has no such key")
+        .detail(format_args!("there is no key {:?}", shorten(key, 60)))
+        .maybe_help(suggest(key, available))
+}
+
+pub(crate) fn out_of_range(index: &Value, length: usize) -> Fault {
+    Fault::new(Code::InvalidIndex, "the index is out of range")
+        .detail(format_args!("the index is {}, and the length is {length}", index.brief()))
+}

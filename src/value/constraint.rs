@@ -1,0 +1,66 @@
+use std::fmt;
+use std::sync::Arc;
+
+use super::Value;
+use crate::types::{Mismatch, Type};
+
+/// A type as a `variable` block writes it: with `any`, `optional(…)` and the defaults of optional attributes.
+#[derive(Clone, Debug)]
+pub struct TypeConstraint {
+    ty: Type,
+    defaults: Option<Arc<Defaults>>,
+}
+
+/// The defaults within a type, with one entry for each of the type's [parts](Type::parts).
+#[derive(Debug)]
+pub(crate) struct Defaults(pub Vec<(Option<Value>, Option<Arc<Defaults>>)>);
+
+impl Defaults {
+    /// The default of the attribute at `index`, already of its type.
+    pub fn value(&self, index: usize) -> Option<&Value> {
+        self.0[index].0.as_ref()
+    }
+
+    pub fn within(&self, index: usize) -> Option<&Defaults> {
+        self.0[index].1.as_deref()
+    }
+}
+
+impl TypeConstraint {
+    /// The constraint `ty`, whose parts are the given constraints, in order, each with its own default.
+    pub(crate) fn composed(
+        ty: Type,
+        parts: impl IntoIterator<Item = (TypeConstraint, Option<Value>)>,
+    ) -> Self {
+        let parts: Vec<_> = parts.into_iter().map(|(part, default)| (default, part.defaults)).collect();
+        let has_defaults = parts.iter().any(|(default, within)| default.is_some() || within.is_some());
+        Self { ty, defaults: has_defaults.then(|| Arc::new(Defaults(parts))) }
+    }
+
+    /// The type as written, with `optional` markers, and `dynamic` for `any`.
+    pub(crate) fn ty(&self) -> &Type {
+        &self.ty
+    }
+
+    /// What the checker knows about a value that meets the constraint.
+    pub fn static_type(&self) -> Type {
+        self.ty.loosened()
+    }
+
+    /// Fills in the defaults and converts the value.
+    pub(crate) fn apply(&self, value: &Value) -> Result<Value, Mismatch> {
+        value.convert_with(&self.ty, self.defaults.as_deref())
+    }
+}
+
+impl From<Type> for TypeConstraint {
+    fn from(ty: Type) -> Self {
+        Self { ty: ty.erased(), defaults: None }
+    }
+}
+
+impl fmt::Display for TypeConstraint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.ty.fmt(f)
+    }
+}

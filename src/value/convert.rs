@@ -1,0 +1,187 @@
+//! Conversion of values to a type constraint.
+
+use std::borrow::Cow;
+
+use super::container::{Container, Shape};
+use super::{Defaults, Mapping, Number, Unknown, Value, View};
+use crate::types::{Mismatch, ObjectType, PathStep, Problem, Str, Type, unify};
+
+impl Value {
+    /// The value as one of type `to`, in which `dynamic` stands for any type. Marks stay where they are.
+    pub(crate) fn convert(&self, to: &Type) -> Result<Value, Mismatch> {
+        self.convert_with(to, None)
+    }
+
+    /// The same, without a copy where the value is plainly of that type already.
+    #[inline]
+    pub(crate) fn converted(&self, to: &Type) -> Result<Cow<'_, Value>, Mismatch> {
+        if self.plainly_is(to) { Ok(Cow::Borrowed(self)) } else { self.convert(to).map(Cow::Owned) }
+    }
+
+    /// Whether a glance shows that converting to `ty` would change nothing.
+    #[inline]
+    pub(crate) fn plainly_is(&self, ty: &Type) -> bool {
+        match (self.view(), ty) {
+            (_, Type::Dynamic) => true,
+            (View::String(_), Type::String)
+            | (View::Number(_), Type::Number)
+            | (View::Bool(_), Type::Bool) => true,
+            (View::List(_), Type::List(to))
+            | (View::Set(_), Type::Set(to))
+            | (View::Map(_), Type::Map(to)) => **to == Type::Dynamic || self.element_type() == Some(to),
+            _ => false,
+        }
+    }
+
+    pub(super) fn convert_with(&self, to: &Type, defaults: Option<&Defaults>) -> Result<Value, Mismatch> {
+        // A constraint with defaults has optional attributes, and no value is plainly of such a type.
+        if self.plainly_is(to) {
+            return Ok(self.clone());
+        }
+        match (self.view(), to) {
+            (View::Hidden, _) => Ok(self.bare().convert_with(to, defaults)?.with_marks(self.marks())),
+            (View::Null, _) => Ok(Value::null(&self.ty().converted(to)?)),
+            (View::Unknown, _) => self.convert_unknown(to),
+            (View::Number(number), Type::String) => Ok(number_to_string(number).into()),
+            (View::Bool(flag), Type::String) => Ok(Str::normal(if flag { "true" } else { "false" }).into()),
+            (View::String(text), Type::Number | Type::Bool) => parse(text, to)
+                .ok_or_else(|| Problem::Spelling { wanted: to.clone(), found: text.clone() }.into()),
+            (View::Tuple(items), Type::Tuple(tuple)) => to_tuple(items, tuple.items(), defaults),
+            (View::Map(entries) | View::Object(entries), Type::Object(object)) => {
+                if self.element_type().is_some() {
+                    self.ty().converted(to)?;
+                }
+                to_object(entries, object, to, defaults)
+            }
+            (View::List(_) | View::Set(_) | View::Tuple(_), Type::List(element) | Type::Set(element))
+            | (View::Map(_) | View::Object(_), Type::Map(element)) => {
+                self.convert_to_collection(to, element, defaults.and_then(|defaults| defaults.within(0)))
+            }
+            _ => Err(Mismatch::kind(to, &self.ty())),
+        }
+    }
+
+    fn convert_unknown(&self, to: &Type) -> Result<Value, Mismatch> {
+        let from = self.ty();
+        if from == *to {
+            return Ok(self.clone());
+        }
+        let unknown = Unknown::of(&from.converted(to)?).not_null_if(self.is_certainly_not_null());
+        let (least, most) = self.length_bounds();
+        Ok(match to {
+            _ if from == Type::Dynamic => unknown,
+            Type::Set(_) => unknown.of_length(least.min(1), most),
+            Type::List(_) | Type::Map(_) => unknown.of_length(least, most),
+            _ => unknown,
+        }
+        .into())
+    }
+
+    fn convert_to_collection(
+        &self,
+        to: &Type,
+        element: &Type,
+        defaults: Option<&Defaults>,
+    ) -> Result<Value, Mismatch> {
+        let (given, entries) = (self.elements().unwrap_or_default(), self.as_mapping());
+        let step = |index: usize| match entries {
+            Some(entries) => PathStep::Key(entries.keys()[index].clone()),
+            None => PathStep::Index(index),
+        };
+        let convert_all = |items: &[Value], to: &Type, defaults| {
+            let mut converted = Vec::with_capacity(items.len());
+            for (index, item) in items.iter().enumerate() {
+                converted.push(item.convert_with(to, defaults).map_err(|inner| inner.within(step(index)))?);
+            }
+            Ok::<_, Mismatch>(converted)
+        };
+
+        let mut items = convert_all(given, element, defaults)?;
+        let element = match self.element_type() {
+            Some(own) if matches!(to, Type::List(_)) && !self.element_count().is_known() => {
+                return Ok(Value::unknown(&Type::list(own.converted(element)?)));
+            }
+            Some(own) if items.is_empty() => {
+                let converted = own.converted(element).map_err(|inner| inner.within(PathStep::Element))?;
+                if *element == Type::Dynamic { converted } else { element.required() }
+            }
+            _ if items.is_empty() || !element.has_placeholder() => element.required(),
+            _ => {
+                let types: Vec<Type> = items.iter().map(Value::ty).collect();
+                let common = unify(&types).ok_or(Problem::Mixed)?;
+                if types.iter().any(|ty| *ty != common) {
+                    if common == Type::Dynamic && entries.is_none() {
+                        return Err(Problem::Mixed.into());
+                    }
+                    items = convert_all(&items, &common, None)?;
+                }
+                Value::share_type(&mut items)?
+            }
+        };
+        Ok(match entries {
+            Some(entries) => Value::map_of(element, entries.shared_keys().clone(), items),
+            None if matches!(to, Type::Set(_)) => Value::set_of(element, items),
+            None => Value::list_of(element, items),
+        })
+    }
+}
+
+fn number_to_string(number: &Number) -> Str {
+    match number.to_i64() {
+        Some(whole) if whole != 0 => Str::normal(itoa::Buffer::new().format(whole)),
+        _ => Str::normal(&number.to_string()),
+    }
+}
+
+fn parse(text: &str, to: &Type) -> Option<Value> {
+    match (text, to) {
+        ("true" | "1", Type::Bool) => Some(true.into()),
+        ("false" | "0", Type::Bool) => Some(false.into()),
+        (_, Type::Number) => text.parse::<Number>().ok().map(Value::from),
+        _ => None,
+    }
+}
+
+fn to_tuple(items: &[Value], types: &[Type], defaults: Option<&Defaults>) -> Result<Value, Mismatch> {
+    if items.len() != types.len() {
+        return Err(Problem::Length { wanted: types.len(), found: items.len() }.into());
+    }
+    let converted = items.iter().zip(types).enumerate().map(|(index, (item, to))| {
+        item.convert_with(to, defaults.and_then(|defaults| defaults.within(index)))
+            .map_err(|inner| inner.within(PathStep::Index(index)))
+    });
+    Ok(Value::tuple(converted.collect::<Result<Vec<_>, _>>()?))
+}
+
+fn to_object(
+    entries: Mapping<'_>,
+    object: &ObjectType,
+    to: &Type,
+    defaults: Option<&Defaults>,
+) -> Result<Value, Mismatch> {
+    let same_keys = entries.shared_keys() == object.keys();
+    let mut values = Vec::with_capacity(object.types().len());
+    for (index, (name, wanted)) in object.attributes().enumerate() {
+        let given = if same_keys { entries.values().get(index) } else { entries.get(name) };
+        let default = defaults.and_then(|defaults| defaults.value(index));
+        values.push(match (given, default) {
+            (None, Some(default)) => default.clone(),
+            (Some(given), Some(default)) if given.is_null() => default.clone(),
+            (Some(given), _) => {
+                let value = given
+                    .convert_with(wanted, defaults.and_then(|defaults| defaults.within(index)))
+                    .map_err(|inner| inner.within(PathStep::Attribute(name.clone())))?;
+                if default.is_some_and(|default| !default.is_null()) {
+                    value.assume_not_null()
+                } else {
+                    value
+                }
+            }
+            (None, None) if object.is_optional(index) => Value::null(wanted),
+            (None, None) => return Err(object.missing(name, Some(entries.shared_keys()))),
+        });
+    }
+    // Objects of one declared type share that type and its keys.
+    let ty = if to.has_placeholder() { Default::default() } else { to.required().into() };
+    Ok(Container::make(Shape::Structure(ty), Some(object.keys().clone()), values.into_iter()))
+}

@@ -1,0 +1,105 @@
+//! Sensitive and ephemeral marks. A mark sits on one value, at any depth.
+
+use std::ops::{BitOr, BitOrAssign};
+use std::sync::Arc;
+
+use super::Value;
+use super::repr::Repr;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Marks(u8);
+
+impl Marks {
+    pub const NONE: Marks = Marks(0);
+    pub const SENSITIVE: Marks = Marks(1);
+    pub const EPHEMERAL: Marks = Marks(2);
+
+    #[inline]
+    pub fn any(self) -> bool {
+        self != Self::NONE
+    }
+
+    pub fn has(self, mark: Marks) -> bool {
+        self.0 & mark.0 != 0
+    }
+
+    pub fn without(self, mark: Marks) -> Marks {
+        Marks(self.0 & !mark.0)
+    }
+}
+
+impl BitOr for Marks {
+    type Output = Marks;
+
+    #[inline]
+    fn bitor(self, other: Marks) -> Marks {
+        Marks(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Marks {
+    #[inline]
+    fn bitor_assign(&mut self, other: Marks) {
+        self.0 |= other.0;
+    }
+}
+
+impl Value {
+    /// The same value, marked so that neither it nor anything computed from it is shown.
+    pub fn sensitive(self) -> Self {
+        self.with_marks(Marks::SENSITIVE)
+    }
+
+    /// Whether the value itself is sensitive.
+    pub fn is_sensitive(&self) -> bool {
+        self.marks().has(Marks::SENSITIVE)
+    }
+
+    /// Whether it, or anything inside it, is sensitive.
+    pub fn holds_sensitive(&self) -> bool {
+        self.deep_marks().has(Marks::SENSITIVE)
+    }
+
+    /// The same value with no mark at any depth. This is the one way to read a secret.
+    pub fn revealed(&self) -> Value {
+        let bare = self.bare();
+        match bare.container() {
+            Some(container) if container.summary().marks.any() => {
+                container.with_items(container.items().iter().map(Value::revealed).collect())
+            }
+            _ => bare.clone(),
+        }
+    }
+
+    /// The marks on the value itself.
+    #[inline]
+    pub(crate) fn marks(&self) -> Marks {
+        if let Repr::Marked(marks, _) = self.0 { marks } else { Marks::NONE }
+    }
+
+    /// The marks on the value and on everything inside it.
+    #[inline]
+    pub(crate) fn deep_marks(&self) -> Marks {
+        self.marks() | self.bare().container().map_or(Marks::NONE, |container| container.summary().marks)
+    }
+
+    /// The value without its own marks. Its elements keep theirs.
+    #[inline]
+    pub(crate) fn bare(&self) -> &Value {
+        if let Repr::Marked(_, inner) = &self.0 { inner } else { self }
+    }
+
+    /// The value with `marks` added to its own.
+    #[inline]
+    pub(crate) fn with_marks(self, marks: Marks) -> Value {
+        if marks.any() { self.marked(marks) } else { self }
+    }
+
+    #[cold]
+    fn marked(self, marks: Marks) -> Value {
+        Value(match self.0 {
+            Repr::Marked(own, inner) => Repr::Marked(own | marks, inner),
+            _ => Repr::Marked(marks, Arc::new(self)),
+        })
+    }
+}
