@@ -15,4 +15,4 @@ pub use function::{
     Query, Rest, Sealed, System,
 };
 pub use types::{ObjectType, Str, TupleType, Type};
-pub use value::{Mapping, Number, NumberError, TypeConstraint, Value, View};
+pub use value::{JsonError, JsonStyle, Mapping, Number, NumberError, TypeConstraint, Value, View};

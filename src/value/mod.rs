@@ -2,11 +2,13 @@
 
 mod access;
 pub(crate) mod access_rule;
+mod assembler;
 mod choice;
 mod constraint;
 mod container;
 mod convert;
 mod equality;
+mod json;
 mod marks;
 mod number;
 pub(crate) mod operators;
@@ -16,10 +18,13 @@ mod repr;
 mod set;
 mod unknown;
 
+pub(crate) use assembler::{Assembler, DecodeError};
 pub(crate) use choice::{Choice, inconsistent_branches};
 pub(crate) use constraint::Defaults;
 pub use constraint::TypeConstraint;
 pub use container::Mapping;
+pub(crate) use json::JsonOrigin;
+pub use json::{JsonError, JsonStyle};
 pub(crate) use marks::Marks;
 pub use number::{Number, NumberError};
 pub(crate) use quote::Quoted;

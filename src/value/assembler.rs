@@ -1,0 +1,134 @@
+//! Builds a value from the events of a decoder, without recursion and within the limits.
+
+use std::borrow::Cow;
+use std::mem;
+
+use foldhash::HashMap;
+
+use super::Value;
+use crate::diagnostic::{Fault, Limit, Limits};
+use crate::types::{Keys, Str};
+
+/// An object with more keys than this is a table rather than a record, and unlikely to have a twin.
+const MOST_SHARED_KEYS: usize = 64;
+
+/// This many different kinds of record are remembered.
+const MOST_LAYOUTS: usize = 4096;
+
+/// Why a text could not be decoded, and the byte offset at which that showed.
+#[derive(Debug)]
+pub(crate) struct DecodeError {
+    pub offset: usize,
+    pub fault: Fault,
+}
+
+/// How the entries of an object, as they are written, become sorted ones.
+struct Layout {
+    keys: Keys,
+    /// For each key, the position of the last entry that has it.
+    sources: Vec<usize>,
+}
+
+impl Layout {
+    fn of(names: &[Cow<'_, str>]) -> Self {
+        let (keys, sources) = Keys::split(names.iter().map(|name| Str::from(&**name)).zip(0..).collect());
+        Self { keys, sources }
+    }
+}
+
+/// The tuples and objects that are open, and their elements so far.
+pub(crate) struct Assembler<'a> {
+    limits: &'a Limits,
+    room: usize,
+    /// Where the elements of each open container start in `values`.
+    starts: Vec<usize>,
+    values: Vec<Value>,
+    names: Vec<Cow<'a, str>>,
+    layouts: HashMap<Vec<Cow<'a, str>>, Layout>,
+    sorted: Vec<Value>,
+}
+
+impl<'a> Assembler<'a> {
+    /// An assembler for a value that may take `room` bytes.
+    pub fn new(limits: &'a Limits, room: usize) -> Self {
+        let (starts, values, names, layouts, sorted) = Default::default();
+        Self { limits, room, starts, values, names, layouts, sorted }
+    }
+
+    /// Starts a tuple or an object.
+    #[inline]
+    pub fn open(&mut self) -> Result<(), Fault> {
+        self.starts.push(self.values.len());
+        if self.starts.len() > self.limits.depth { Err(self.limits.exceeded(Limit::Depth)) } else { Ok(()) }
+    }
+
+    /// Names the next element of the open object.
+    #[inline]
+    pub fn key(&mut self, name: Cow<'a, str>) {
+        self.names.push(name);
+    }
+
+    /// Adds an element that was not assembled here.
+    #[inline]
+    pub fn push(&mut self, value: Value) -> Result<(), Fault> {
+        let bytes = value.weight();
+        self.place(value, bytes)
+    }
+
+    #[inline]
+    fn place(&mut self, value: Value, bytes: usize) -> Result<(), Fault> {
+        self.values.push(value);
+        self.room = self.room.checked_sub(bytes).ok_or_else(|| self.limits.exceeded(Limit::Memory))?;
+        Ok(())
+    }
+
+    /// Ends the innermost container, as a tuple.
+    pub fn close_tuple(&mut self) -> Result<(), Fault> {
+        let start = self.starts.pop().unwrap_or_default();
+        let elements = size_of_val(&self.values[start..]);
+        let tuple = Value::tuple_from(self.values.drain(start..));
+        let bytes = tuple.own_weight() - elements + size_of::<Value>();
+        self.place(tuple, bytes)
+    }
+
+    /// Ends the innermost container, as an object. Of entries with one key the last wins, if `may_replace`,
+    /// which is given the key, an earlier value and the last one, does not object.
+    pub fn close_object(
+        &mut self,
+        may_replace: impl Fn(&str, &Value, &Value) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let start = self.starts.pop().unwrap_or_default();
+        let values = &mut self.values[start..];
+        let first_name = self.names.len() - values.len();
+        let names = &self.names[first_name..];
+        let mut new_layout = None;
+        let layout = (names.len() <= MOST_SHARED_KEYS).then(|| self.layouts.get(names)).flatten();
+        let Layout { keys, sources } = layout.unwrap_or_else(|| new_layout.insert(Layout::of(names)));
+        if keys.len() < names.len() {
+            for (index, name) in names.iter().enumerate() {
+                let last = keys.position(&Str::from(&**name)).map(|position| sources[position]);
+                if let Some(last) = last.filter(|&last| last != index) {
+                    may_replace(name, &values[index], &values[last])?;
+                }
+            }
+        }
+        self.sorted.extend(sources.iter().map(|&source| mem::replace(&mut values[source], false.into())));
+        let object = Value::object_from(keys.clone(), self.sorted.drain(..));
+        let bytes =
+            object.own_weight() - size_of::<Value>() * keys.len() + size_of::<Value>() + keys.weight();
+        if let Some(layout) = new_layout
+            && names.len() <= MOST_SHARED_KEYS
+            && self.layouts.len() < MOST_LAYOUTS
+        {
+            self.layouts.insert(names.to_vec(), layout);
+        }
+        self.names.truncate(first_name);
+        self.values.truncate(start);
+        self.place(object, bytes)
+    }
+
+    /// The element that was added or closed last. Once nothing is open, it is the whole value.
+    pub fn last(&self) -> Value {
+        self.values.last().cloned().unwrap_or(Value::NULL)
+    }
+}
