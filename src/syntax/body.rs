@@ -25,6 +25,12 @@ struct OpenBlock {
 }
 
 impl Bodies {
+    /// With room for the items that a usual file has open at once.
+    pub fn for_file() -> Self {
+        let items = Body { attributes: Vec::with_capacity(32), blocks: Vec::with_capacity(16) };
+        Self { items, ..Self::default() }
+    }
+
     #[inline]
     pub fn add(&mut self, attribute: Attribute) {
         self.items.attributes.push(attribute);

@@ -6,6 +6,7 @@ use super::ast::*;
 use super::body::Bodies;
 use super::explain::chained_index;
 use super::input::{Input, mistake};
+use super::token::Lexeme;
 use crate::diagnostic::{Diagnostic, Fault, Limit, Span};
 
 /// The state of one parse. The spans that it takes and gives are those of the source.
@@ -21,7 +22,7 @@ impl<'a> Builder<'a> {
         Self { input, bodies: Bodies::default(), depth: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, span: Span) -> &'a str {
         &self.input.text[self.input.unplace(span).range()]
     }
@@ -44,21 +45,21 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    pub fn name(&self, span: Span) -> Name {
+    pub fn name(&self, Lexeme(_, span): Lexeme) -> Name {
         Name { text: self.text(span).into(), span }
     }
 
     #[inline]
-    pub fn attribute(&mut self, name: Span, value: Expr) {
+    pub fn attribute(&mut self, name: Lexeme, value: Expr) {
         let name = self.name(name);
         self.bodies.add(Attribute { name, value });
     }
 
-    pub fn open_block(&mut self, kind: Span, labels: Vec<Name>) {
+    pub fn open_block(&mut self, kind: Lexeme, labels: Vec<Name>) {
         self.bodies.open(self.name(kind), labels);
     }
 
-    pub fn close_block(&mut self, close: Span) {
+    pub fn close_block(&mut self, Lexeme(_, close): Lexeme) {
         self.bodies.close(self.input.source, close);
     }
 
@@ -73,7 +74,7 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    pub fn word(&self, span: Span) -> Expr {
+    pub fn word(&self, Lexeme(_, span): Lexeme) -> Expr {
         let kind = match self.text(span) {
             "null" => ExprKind::Null,
             "true" => ExprKind::Bool(true),
@@ -83,17 +84,17 @@ impl<'a> Builder<'a> {
         kind.at(span)
     }
 
-    pub fn number(&self, span: Span) -> Expr {
+    pub fn number(&self, Lexeme(_, span): Lexeme) -> Expr {
         ExprKind::Number(self.text(span).into()).at(span)
     }
 
     #[inline]
-    pub fn plain_string(&self, span: Span) -> Expr {
+    pub fn plain_string(&self, Lexeme(_, span): Lexeme) -> Expr {
         let quoted = self.text(span);
         ExprKind::String(quoted[1..quoted.len() - 1].into()).at(span)
     }
 
-    pub fn qualified(&self, mut namespace: Name, name: Span) -> Name {
+    pub fn qualified(&self, mut namespace: Name, Lexeme(_, name): Lexeme) -> Name {
         namespace.text.push_str("::");
         namespace.text.push_str(self.text(name));
         Name { text: namespace.text, span: namespace.span.to(name) }
@@ -123,33 +124,45 @@ impl<'a> Builder<'a> {
 
     pub fn splat(&mut self, before: Option<Vec<Step>>, span: Span, each: Vec<Step>) -> Vec<Step> {
         self.leave();
-        push(before.unwrap_or_default(), Step { kind: StepKind::Splat(each), span })
+        push(before, Step { kind: StepKind::Splat(each), span })
     }
 
     /// Adds a step that starts with a dot: to the `.*` before it, if there is one.
     #[inline]
-    pub fn dotted(&self, mut steps: Vec<Step>, step: Step) -> Result<Vec<Step>, Diagnostic> {
-        match steps.last_mut().map(|last| &mut last.kind) {
-            Some(StepKind::Splat(_)) if matches!(step.kind, StepKind::Splat(_)) => {
-                let fault = mistake("`.*` cannot stand inside another `.*`").help("write `[*]` for both");
-                return Err(self.error(fault, step.span));
-            }
-            Some(StepKind::Splat(each)) => each.push(step),
-            _ => steps.push(step),
+    pub fn dotted(&self, mut steps: Option<Vec<Step>>, step: Step) -> Result<Vec<Step>, Diagnostic> {
+        let Some([.., Step { kind: StepKind::Splat(each), .. }]) = steps.as_deref_mut() else {
+            return Ok(push(steps, step));
+        };
+        if let StepKind::Splat(_) = step.kind {
+            let fault = mistake("`.*` cannot stand inside another `.*`").help("write `[*]` for both");
+            return Err(self.error(fault, step.span));
         }
-        Ok(steps)
+        each.push(step);
+        Ok(steps.unwrap_or_default())
     }
 
-    pub fn dotted_index(&self, dot: Span, index: Span) -> Result<Step, Diagnostic> {
-        if self.text(index).contains('.') {
-            return Err(self.error(chained_index(self.text(index)), dot.to(index)));
+    #[inline]
+    pub fn dotted_name(&self, span: Span) -> Step {
+        Step { kind: StepKind::Attribute(self.text(span)[1..].into()), span }
+    }
+
+    pub fn spaced_name(&self, dot: Lexeme, name: Lexeme) -> Step {
+        Step { kind: StepKind::Attribute(self.text(name.span()).into()), span: dot.to(name) }
+    }
+
+    pub fn dotted_index(&self, dot: Lexeme, index: Lexeme) -> Result<Step, Diagnostic> {
+        let (digits, span) = (self.text(index.span()), dot.span().to(index.span()));
+        if digits.contains('.') {
+            return Err(self.error(chained_index(digits), span));
         }
-        Ok(Step { kind: StepKind::Index(Box::new(self.number(index))), span: dot.to(index) })
+        Ok(Step { kind: StepKind::Index(Box::new(self.number(index))), span })
     }
 }
 
+/// Adds to a list, or starts one.
 #[inline]
-pub(super) fn push<T>(mut list: Vec<T>, last: T) -> Vec<T> {
+pub(super) fn push<T>(list: Option<Vec<T>>, last: T) -> Vec<T> {
+    let mut list = list.unwrap_or_else(|| Vec::with_capacity(4));
     list.push(last);
     list
 }
@@ -164,7 +177,7 @@ pub(super) fn path(term: Expr, steps: Vec<Step>) -> Expr {
     ExprKind::Path(Box::new(term), steps).at(span)
 }
 
-pub(super) fn call(name: Name, arguments: Vec<Expr>, expands: bool, close: Span) -> Expr {
+pub(super) fn call(name: Name, arguments: Vec<Expr>, expands: bool, Lexeme(_, close): Lexeme) -> Expr {
     let span = name.span.to(close);
     ExprKind::Call(Box::new(Call { name, arguments, expands })).at(span)
 }

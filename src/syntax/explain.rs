@@ -2,7 +2,7 @@
 
 use super::input::{Input, mistake};
 use super::lexer::{Context, Frame, heredoc_marker};
-use super::token::Token;
+use super::token::{Token, identifier_length};
 use crate::diagnostic::{Diagnostic, Fault, Limit, Span, shorten, suggest};
 
 const ESCAPE_SEQUENCES: &str = "if this is meant as text, write `$${` for `${` and `%%{` for `%{`";
@@ -25,6 +25,7 @@ impl Surprise<'_> {
             Some(Token::Quote) if self.frame.context.is_sequence() && self.wants("}") => {
                 return unclosed(self.input, self.frame);
             }
+            Some(Token::BadCharacter | Token::BadWord) => return self.bad_character(),
             Some(token) if token.is_mistake() => self.bad_token(token),
             Some(token) if token.is_closer() && self.frame.context.closer() != Some(token) => {
                 self.stray_closer()
@@ -62,6 +63,13 @@ impl Surprise<'_> {
         mistake(summary).detail(format_args!("expected {what}, found {found}"))
     }
 
+    fn bad_character(&self) -> Diagnostic {
+        let word = self.text().trim_start_matches('.');
+        let start = self.span.end as usize - word.len() + identifier_length(word);
+        let span = Span::new(start, self.input.text.ceil_char_boundary(start + 1));
+        misused(&self.input.text[start..]).at(self.input.locate(span))
+    }
+
     fn bad_token(&self, token: Token) -> Fault {
         match token {
             Token::TooDeep => self.input.limits.exceeded(Limit::Nesting),
@@ -75,10 +83,9 @@ impl Surprise<'_> {
             Token::BrokenSplat => mistake("`[*]` must stand on one line"),
             Token::StripBrace => mistake("misplaced strip marker").detail("`~}` can only close `${` or `%{`"),
             Token::UnclosedComment => mistake("a comment is never closed").detail("this has no `*/`"),
-            Token::UnclosedString => mistake("a string is never closed")
+            _ => mistake("a string is never closed")
                 .detail("this has no closing `\"` on its line")
                 .help("for text of several lines, write `\\n` or use a heredoc"),
-            _ => bad_character(&self.input.text[self.span.start as usize..]),
         }
     }
 
@@ -257,7 +264,7 @@ pub(super) fn chained_index(number: &str) -> Fault {
 }
 
 /// The fault for the character that `rest` starts with.
-fn bad_character(rest: &str) -> Fault {
+fn misused(rest: &str) -> Fault {
     let character = rest.chars().next().unwrap_or_default();
     let (summary, help) = match character {
         '\'' => ("single quotes do not make a string", "use double quotes"),

@@ -21,6 +21,9 @@ pub(super) struct Anchor {
     pub source: u32,
 }
 
+/// An anchor's offset to translate from, and the one to translate to.
+type Direction = fn(&Anchor) -> (u32, u32);
+
 impl<'a> Input<'a> {
     /// All of `source`, unless it is too large.
     pub fn whole(source: &'a Source, limits: &'a Limits) -> Result<Self, Diagnostic> {
@@ -35,23 +38,28 @@ impl<'a> Input<'a> {
     /// The span in the source for a span in the text.
     #[inline]
     pub fn place(&self, span: Span) -> Span {
-        if self.anchors.is_empty() { span } else { self.translate(span, |at| (at.text, at.source)) }
+        self.translate(span, |at| (at.text, at.source))
     }
 
     /// The span in the text for a span in the source.
     #[inline]
     pub fn unplace(&self, span: Span) -> Span {
-        if self.anchors.is_empty() { span } else { self.translate(span, |at| (at.source, at.text)) }
+        self.translate(span, |at| (at.source, at.text))
+    }
+
+    #[inline]
+    fn translate(&self, Span { mut start, mut end }: Span, direction: Direction) -> Span {
+        if !self.anchors.is_empty() {
+            (start, end) = (self.translate_offset(start, direction), self.translate_offset(end, direction));
+        }
+        Span { start, end }
     }
 
     #[cold]
-    fn translate(&self, span: Span, from_and_to: fn(&Anchor) -> (u32, u32)) -> Span {
-        let translate = |offset| {
-            let after = self.anchors.partition_point(|anchor| from_and_to(anchor).0 <= offset);
-            let (from, to) = from_and_to(&self.anchors[after - 1]);
-            to + (offset - from)
-        };
-        Span { start: translate(span.start), end: translate(span.end) }
+    fn translate_offset(&self, offset: u32, direction: Direction) -> u32 {
+        let after = self.anchors.partition_point(|anchor| direction(anchor).0 <= offset);
+        let (from, to) = direction(&self.anchors[after - 1]);
+        to + (offset - from)
     }
 
     /// The location of a span in the text.

@@ -4,7 +4,7 @@
 use logos::Logos;
 
 use super::input::bom_length;
-use super::token::{Fragment, Lexeme, Token, identifier_length, is_identifier};
+use super::token::{Fragment, Lexeme, Token, is_identifier};
 use crate::diagnostic::Span;
 
 /// What the lexer is inside of.
@@ -194,14 +194,15 @@ impl<'a> Lexer<'a> {
         token
     }
 
-    #[inline]
-    fn next_in_code(&mut self) -> Option<Lexeme> {
+    /// The next token and its start. Unlike a `Lexeme`, these two come back in registers.
+    #[inline(always)]
+    fn next_in_code(&mut self) -> Option<(Token, u32)> {
         loop {
             let Some(token) = self.code.next() else { return self.last_line_end() };
             let span = Span::new(self.code.span().start, self.offset());
             let token = match token.unwrap_or(Token::BadCharacter) {
                 Token::Name => self.name_or_keyword(span),
-                Token::Word => return Some(self.wide_word(span)),
+                Token::Word => self.wide_word(span),
                 Token::Comment if !self.keeps_comments => continue,
                 Token::Newline if !self.ends_line(span) => continue,
                 Token::OpenParen => self.open(Token::OpenParen, Context::Parentheses, span),
@@ -226,11 +227,11 @@ impl<'a> Lexer<'a> {
                 }
                 token => token,
             };
-            return Some(Lexeme(token, span));
+            return Some((token, span.start));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn name_or_keyword(&mut self, span: Span) -> Token {
         let context = self.top.context;
         let in_directive = self.previous == Token::Directive;
@@ -254,14 +255,11 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// A name, or else the first character that keeps the run from being one.
     #[cold]
-    fn wide_word(&self, span: Span) -> Lexeme {
+    fn wide_word(&self, span: Span) -> Token {
         let word = &self.text[span.range()];
-        let length = identifier_length(word);
-        let Some(bad) = word[length..].chars().next() else { return Lexeme(Token::Name, span) };
-        let start = span.start as usize + length;
-        Lexeme(Token::BadCharacter, Span::new(start, start + bad.len_utf8()))
+        let (token, name) = word.strip_prefix('.').map_or((Token::Name, word), |name| (Token::DotName, name));
+        if is_identifier(name) { token } else { Token::BadWord }
     }
 
     /// Whether the newline at `span` ends an item.
@@ -280,12 +278,12 @@ impl<'a> Lexer<'a> {
     }
 
     /// The newline that a file's last line may lack.
-    fn last_line_end(&self) -> Option<Lexeme> {
-        let end = Span::new(self.text.len(), self.text.len());
-        (self.top.context.is_body() && self.previous != Token::Newline).then_some(Lexeme(Token::Newline, end))
+    fn last_line_end(&self) -> Option<(Token, u32)> {
+        let is_missing = self.top.context.is_body() && self.previous != Token::Newline;
+        is_missing.then_some((Token::Newline, self.offset() as u32))
     }
 
-    fn next_in_text(&mut self) -> Option<Lexeme> {
+    fn next_in_text(&mut self) -> Option<(Token, u32)> {
         let start = self.offset();
         let (token, length) = match self.top.context {
             Context::Quoted => quoted_token(&self.text[start..]),
@@ -299,13 +297,17 @@ impl<'a> Lexer<'a> {
         let token = match token {
             Token::Interpolation => self.open(token, Context::Interpolation, span),
             Token::Directive => self.open(token, Context::Directive, span),
-            Token::QuoteEnd | Token::HeredocEnd | Token::UnclosedString => {
+            Token::UnclosedString => {
+                self.leave();
+                return Some((token, self.closed.0.opener.start));
+            }
+            Token::QuoteEnd | Token::HeredocEnd => {
                 self.leave();
                 token
             }
             _ => token,
         };
-        Some(Lexeme(token, if token == Token::UnclosedString { self.closed.0.opener.to(span) } else { span }))
+        Some((token, span.start))
     }
 
     /// The length of the line at `start`, if it ends the open heredoc.
@@ -321,16 +323,16 @@ impl<'a> Lexer<'a> {
 impl Iterator for Lexer<'_> {
     type Item = Lexeme;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Lexeme> {
-        let lexeme = if self.top.context.is_text() { self.next_in_text() } else { self.next_in_code() }?;
-        let token = lexeme.0;
+        let (token, start) =
+            if self.top.context.is_text() { self.next_in_text() } else { self.next_in_code() }?;
         if token != Token::Comment {
             self.after_operand =
                 token.ends_operand() || (token == Token::Star && self.previous == Token::Dot);
             self.previous = token;
         }
-        Some(lexeme)
+        Some(Lexeme(token, Span { start, end: self.offset() as u32 }))
     }
 }
 
@@ -366,7 +368,7 @@ fn quoted_token(rest: &str) -> (Token, usize) {
 fn unquoted_token(rest: &str, context: Context) -> Option<(Token, usize)> {
     for (fragment, span) in Fragment::lexer(rest.as_bytes()).spanned() {
         let token = match fragment {
-            Ok(Fragment::Newline) => return Some((Token::Text, span.end)),
+            Ok(Fragment::Newline) => return Some((Token::Text, line_length(&rest[..span.end]))),
             Ok(Fragment::Interpolation) => Token::Interpolation,
             Ok(Fragment::Directive) => Token::Directive,
             Ok(Fragment::CarriageReturn) if context == Context::Heredoc => Token::BadCharacter,
@@ -378,4 +380,14 @@ fn unquoted_token(rest: &str, context: Context) -> Option<(Token, usize)> {
         return Some(if span.start > 0 { (Token::Text, span.start) } else { (token, span.end) });
     }
     (!rest.is_empty()).then_some((Token::Text, rest.len()))
+}
+
+/// OpenTofu makes the newline a piece of its own if one blank parts it from a `$` or `%`, so that a strip
+/// marker after it leaves that blank.
+fn line_length(line: &str) -> usize {
+    match line.as_bytes() {
+        [.., b'$' | b'%', b' ' | b'\t' | b'\r', b'\n'] => line.len() - 1,
+        [.., b'$' | b'%', b' ' | b'\t', b'\r', b'\n'] => line.len() - 2,
+        _ => line.len(),
+    }
 }

@@ -5,6 +5,7 @@ use std::iter::{once, repeat_n};
 use lalrpop_util::{ParseError, lalrpop_mod};
 
 use super::ast::{Body, Expr};
+use super::body::Bodies;
 use super::build::Builder;
 use super::explain::{Surprise, unclosed};
 use super::input::Input;
@@ -35,7 +36,7 @@ pub fn parse_body(source: &Source, limits: &Limits) -> (Body, Vec<Diagnostic>) {
         Ok(input) => input,
         Err(error) => return (Body::default(), vec![error]),
     };
-    let mut tree = Builder::new(input);
+    let mut tree = Builder { bodies: Bodies::for_file(), ..Builder::new(input) };
     let mut lexer = Lexer::new(input.text, Context::File, limits.nesting);
     while let Err(failure) = run(&mut tree, &mut lexer, Token::StartFile) {
         if !recover(&mut tree, &mut lexer, failure) {
@@ -98,7 +99,7 @@ impl Failure {
             ParseError::UnrecognizedEof { expected, .. } => (None, expected),
             ParseError::InvalidToken { .. } => (None, Vec::new()),
         };
-        let span = found.map_or(end, |Lexeme(_, span)| input.unplace(span));
+        let span = found.as_ref().map_or(end, |found| input.unplace(found.span()));
         let token = found.map(|Lexeme(token, _)| token).filter(|_| span != end);
         let surprise = Surprise { input, token, span, frame: lexer.frame_of(span), expected: &expected };
         Self { error: surprise.explain(), stop: span }

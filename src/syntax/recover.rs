@@ -3,11 +3,12 @@
 //! Its brackets decide where they balance. Where they do not, the layout does: the item ends before
 //! the first line that looks like an item and is indented no further.
 
+use std::cmp::Ordering;
+
 use logos::Logos;
 
 use super::lexer::{Context, Frame, ItemStart, Lexer};
 use super::token::{Lexeme, Token};
-use crate::diagnostic::Span;
 
 pub(super) struct Skipped {
     /// Where parsing can go on.
@@ -19,14 +20,21 @@ pub(super) struct Skipped {
 /// Passes over the item at `start`, and always over at least one token.
 pub(super) fn skip_item(text: &str, start: ItemStart, nesting_limit: usize) -> Skipped {
     let mut lexer = Lexer::starting_at(text, start.offset, Context::File, nesting_limit);
-    let mut item = Item { text, blocks: start.depth, indent: None, seen: Seen::Header, by_layout: None };
+    let mut item = Item {
+        text,
+        blocks: start.depth,
+        indent: None,
+        lacks_opener: false,
+        has_loose_text: false,
+        by_layout: None,
+    };
     loop {
         let frame = lexer.top();
         let Some(lexeme) = lexer.next().filter(|Lexeme(token, _)| *token != Token::TooDeep) else {
             let end = item.ending_at(text.len(), frame);
             return item.by_layout.unwrap_or(end);
         };
-        if let Some(skipped) = item.ends_before(lexeme, frame) {
+        if let Some(skipped) = item.ends_before(&lexeme, frame) {
             return skipped;
         }
         item.pass(lexeme, frame, &mut lexer);
@@ -39,19 +47,12 @@ struct Item<'a> {
     blocks: usize,
     /// That of its first line, once that is read.
     indent: Option<usize>,
-    seen: Seen,
+    /// Whether it has a stray closing bracket, or indented lines outside all brackets.
+    lacks_opener: bool,
+    /// Whether it has a broken string or heredoc, whose text may go on for lines.
+    has_loose_text: bool,
     /// Where it ends if its brackets turn out not to balance.
     by_layout: Option<Skipped>,
-}
-
-/// What an item has shown of itself.
-#[derive(Clone, Copy, PartialEq)]
-enum Seen {
-    /// Words alone, as of a block that lacks its `{`.
-    Header,
-    Code,
-    /// The start of text that may go on for lines.
-    LooseText,
 }
 
 #[derive(PartialEq)]
@@ -62,7 +63,7 @@ enum Line {
 }
 
 impl Item<'_> {
-    fn ends_before(&mut self, Lexeme(token, span): Lexeme, frame: Frame) -> Option<Skipped> {
+    fn ends_before(&mut self, &Lexeme(token, span): &Lexeme, frame: Frame) -> Option<Skipped> {
         let offset = span.start as usize;
         let indent = indent_at(self.text, offset);
         let Some(own_indent) = self.indent else {
@@ -73,7 +74,7 @@ impl Item<'_> {
         let here = self.ending_at(offset, frame);
         let line = classify(&self.text[offset..]);
         if frame.context == Context::File {
-            return (!self.continues(token, line, indent > own_indent)).then_some(here);
+            return (!self.continues(token, line, indent.cmp(&own_indent))).then_some(here);
         }
         if token == Token::CloseBrace && indent < own_indent && self.blocks > 0 {
             return Some(self.by_layout.take().unwrap_or(here));
@@ -88,39 +89,26 @@ impl Item<'_> {
     }
 
     /// Whether a line outside all brackets is still part of the item.
-    fn continues(&self, first: Token, line: Line, is_deeper: bool) -> bool {
-        match (self.seen, first) {
-            (_, Token::CloseBrace) => self.blocks == 0,
-            (Seen::Header, _) if is_deeper => true,
-            _ if line != Line::Other => false,
-            (Seen::LooseText, _) => true,
-            _ => is_deeper || first.is_infix() || first.is_closer() || first == Token::OpenBrace,
+    fn continues(&mut self, first: Token, line: Line, indent: Ordering) -> bool {
+        self.lacks_opener |= indent.is_gt();
+        if first == Token::CloseBrace {
+            return self.blocks == 0 || (self.lacks_opener && indent.is_ge());
         }
+        let carries_on = first.is_infix() || first.is_closer() || first == Token::OpenBrace;
+        indent.is_gt() || carries_on || (self.has_loose_text && line == Line::Other)
     }
 
     fn pass(&mut self, Lexeme(token, span): Lexeme, frame: Frame, lexer: &mut Lexer) {
-        match token {
-            Token::UnclosedString | Token::BadHeredoc => self.seen = Seen::LooseText,
-            Token::Newline if self.seen == Seen::Header && self.is_deeper_after(span) => {
-                lexer.enter(Context::Block, span);
-                self.seen = Seen::Code;
-            }
-            Token::Name | Token::PlainString | Token::Newline => {}
-            _ if self.seen == Seen::Header => self.seen = Seen::Code,
-            _ => {}
-        }
+        self.has_loose_text |= matches!(token, Token::UnclosedString | Token::BadHeredoc);
         if token == Token::CloseBrace && frame.context == Context::File {
-            self.blocks = self.blocks.saturating_sub(1);
+            let follows_assign = self.text[..span.start as usize].trim_ascii_end().ends_with('=');
+            self.blocks = self.blocks.saturating_sub(usize::from(!self.lacks_opener && !follows_assign));
         } else if token.is_closer() && frame.context.closer() != Some(token) {
+            self.lacks_opener = true;
             // It closes a bracket further out, or else it is a stray.
             let inner = lexer.frames().rev().position(|outer| outer.context.closer() == Some(token));
             inner.into_iter().flat_map(|inner| 0..=inner).for_each(|_| lexer.leave());
         }
-    }
-
-    fn is_deeper_after(&self, newline: Span) -> bool {
-        let next = self.text.len() - self.text[newline.end as usize..].trim_ascii_start().len();
-        indent_at(self.text, next) > self.indent
     }
 
     fn ending_at(&self, offset: usize, frame: Frame) -> Skipped {

@@ -35,16 +35,19 @@ pub enum TokenKind {
 /// assert_eq!(kinds, [TokenKind::Name, TokenKind::Punctuation, TokenKind::Number, TokenKind::Comment]);
 /// ```
 pub fn tokens(text: &str) -> impl Iterator<Item = (TokenKind, Span)> {
-    let mut previous = Token::Newline;
-    Lexer::new(text, Context::File, usize::MAX).with_comments().filter_map(move |Lexeme(token, span)| {
-        let is_attribute = std::mem::replace(&mut previous, token) == Token::Dot;
-        let kind = match token {
-            Token::Name if !is_attribute && matches!(&text[span.range()], "true" | "false" | "null") => {
-                TokenKind::Keyword
+    Lexer::new(text, Context::File, usize::MAX).with_comments().flat_map(move |Lexeme(token, span)| {
+        let dot = Span { end: span.start + 1, ..span };
+        let parts = match token {
+            Token::DotName => [
+                Some((TokenKind::Punctuation, dot)),
+                Some((TokenKind::Name, Span { start: dot.end, ..span })),
+            ],
+            Token::Name if matches!(&text[span.range()], "true" | "false" | "null") => {
+                [Some((TokenKind::Keyword, span)), None]
             }
-            _ => kind_of(token)?,
+            _ => [kind_of(token).map(|kind| (kind, span)), None],
         };
-        Some((kind, span))
+        parts.into_iter().flatten()
     })
 }
 

@@ -10,6 +10,7 @@ use super::ast::{Expr, ExprKind, Loop, Part};
 use super::build::Builder;
 use super::escape::unescape;
 use super::input::mistake;
+use super::token::Lexeme;
 use crate::diagnostic::{Diagnostic, Span};
 
 /// The pieces of one template that were read so far.
@@ -59,8 +60,8 @@ impl<'a> Builder<'a> {
         Ok(self.assemble(pieces.row, Style::Quoted)?.at(span))
     }
 
-    pub fn heredoc(&self, open: Span, pieces: Pieces, close: Span) -> Result<Expr, Diagnostic> {
-        let style = if self.text(open).starts_with("<<-") { Style::Indented } else { Style::Unquoted };
+    pub fn heredoc(&self, open: Lexeme, pieces: Pieces, close: Lexeme) -> Result<Expr, Diagnostic> {
+        let style = if self.text(open.span()).starts_with("<<-") { Style::Indented } else { Style::Unquoted };
         Ok(self.assemble(pieces.row, style)?.at(open.to(close)))
     }
 

@@ -6,8 +6,26 @@ use unicode_id_start::{is_id_continue, is_id_start};
 use crate::diagnostic::Span;
 
 /// A token and its place.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Lexeme(pub Token, pub Span);
+
+// The generated parser moves a value that has a destructor off its stack. Any other it copies, and then
+// calls the destructor of the whole stack entry, which slows parsing measurably.
+impl Drop for Lexeme {
+    #[inline]
+    fn drop(&mut self) {}
+}
+
+impl Lexeme {
+    pub fn span(&self) -> Span {
+        self.1
+    }
+
+    /// The span from the start of this one to the end of `last`.
+    pub fn to(&self, last: Lexeme) -> Span {
+        self.1.to(last.1)
+    }
+}
 
 /// The tokens without a pattern depend on context, and come from [`Lexer`](super::lexer::Lexer).
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,10 +36,13 @@ pub(super) struct Lexeme(pub Token, pub Span);
 #[rustfmt::skip]
 pub(super) enum Token {
     #[regex(br"[A-Za-z_][A-Za-z0-9_-]*", priority = 3)] Name,
-    /// A run with characters beyond ASCII, which may or may not be a name.
-    #[regex(br"(?&word)", priority = 1)] Word,
+    /// A dot and a name with nothing between them: the commonest pair, read as one token for speed.
+    #[regex(br"\.[A-Za-z_][A-Za-z0-9_-]*", priority = 3)] DotName,
+    /// A run with characters beyond ASCII, which may or may not be one of those two.
+    #[regex(br"\.?(?&word)", priority = 1)] Word,
     #[regex(br"(?&number)", priority = 3)] Number,
-    #[regex(br"\r?\n")] Newline,
+    /// With the indentation after it, which saves a turn through the lexer.
+    #[regex(br"\r?\n[ \t]*")] Newline,
     #[token(b"#", line_comment)] #[token(b"//", line_comment)] #[token(b"/*", block_comment)] Comment,
 
     /// A quoted string that stands for its own text, as most do.
@@ -75,6 +96,8 @@ pub(super) enum Token {
     #[regex(br"(?&number)(\.+[0-9]+|\.*(?&exponent))", priority = 1)] BadNumber,
     #[token(b"<<")] BadHeredoc,
     BadCharacter,
+    /// A `Word` that holds a character which no name may.
+    BadWord,
     /// The `]` of a `[*]` that spans lines where newlines matter.
     BrokenSplat,
     UnclosedComment,
@@ -86,23 +109,24 @@ impl Token {
     /// Whether it can be the last token of an operand.
     pub fn ends_operand(self) -> bool {
         use Token::*;
-        matches!(self, Name | Number | PlainString | QuoteEnd | HeredocEnd | Ellipsis) || self.is_closer()
+        matches!(self, Name | DotName | Number | PlainString | QuoteEnd | HeredocEnd | Ellipsis)
+            || self.is_closer()
     }
 
     pub fn is_closer(self) -> bool {
         matches!(self, Token::CloseBrace | Token::CloseBracket | Token::CloseParen)
     }
 
-    /// Whether it stands between two operands.
+    /// Whether it carries an expression on after an operand.
     pub fn is_infix(self) -> bool {
         use Token::*;
         matches!(self, Or | And | Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
-            || matches!(self, Plus | Minus | Star | Slash | Percent | Question | Colon | Dot)
+            || matches!(self, Plus | Minus | Star | Slash | Percent | Question | Colon | Dot | DotName)
     }
 
     pub fn is_mistake(self) -> bool {
         use Token::*;
-        matches!(self, BadNumber | BadHeredoc | BadCharacter | BrokenSplat | StripBrace)
+        matches!(self, BadNumber | BadHeredoc | BadCharacter | BadWord | BrokenSplat | StripBrace)
             || matches!(self, UnclosedComment | UnclosedString | TooDeep)
     }
 }

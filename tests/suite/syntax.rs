@@ -126,6 +126,7 @@ fn operators_group_by_precedence() {
 fn steps_follow_any_term_and_splats_take_theirs() {
     check_trees(&[
         ("f()[0][1].a", "f()[0][1].a"),
+        ("a.größe. b./**/c", "a.größe.b.c"),
         ("a.1 .2.e", "a[1][2].e"),
         ("a[*].b[0][*].c", "a<.b[0]<.c>>"),
         ("a.*.b.0[1].c", "a<.b[0]>[1].c"),
@@ -166,6 +167,7 @@ fn templates_are_decoded_stripped_and_flushed() {
         ("<<-EOT\n  a\n${b}\nEOT\n", r#"template("  a\n" b "\n")"#),
         ("<<-EOT\n  %{ if a ~}\n  b\n  %{ endif }\nEOT\n", r#"template(if(a, "  b\n", ) "\n")"#),
         ("<<A\n${<<B\nA\nB\n}A\nA\n", r#"template("A\n" "A\n")"#),
+        ("<<EOT\n5% \n${~ a}\nEOT\n", r#"template("5% " a "\n")"#),
         ("<<EOT\r\nEOT\r\n", r#""""#),
     ]);
 }
@@ -206,6 +208,7 @@ fn a_mistake_is_named_at_its_place() {
         ("a = “b”", "“", "curly quotes"),
         ("a = 1; b = 2", ";", "semicolons"),
         ("a = 1\u{200b}", "\u{200b}", "U+200B"),
+        ("a = b.c”", "”", "curly quotes"),
         ("a = [1 2]", "2", "comma is missing"),
         ("a = f(1 \"b\")", "\"b\"", "comma is missing"),
         ("a = { b = 1 c = 2 }", "c", "separator is missing"),
@@ -257,8 +260,10 @@ fn every_mistake_is_reported_once_and_the_rest_is_kept() {
         ("a = b\n  ? 1\n  : 2\nc = 3\n", &[2], "a=b c=3"),
         ("x \"y\"\n{\n  a = 1\n}\nb = 2\n", &[1], "b=2"),
         ("x \"y\"\n  a = 1\n}\nb = 2\n", &[1], "b=2"),
+        ("x {\n  y \"z {\n    a = 1\n  }\n  a = 2\n}\n", &[2], "x{a=2}"),
+        ("x {\n  a = }\n  b = f({\n    c = 1)\n  })\n  d = 2\n}\n", &[2, 4], "x{d=2}"),
         ("x { a = 1, b = 2 }\nc = 3\n", &[1], "c=3 x{}"),
-        ("x {\n  a = 1 }\nb = 2\n", &[2], "b=2 x{a=1}"),
+        ("x {\n  a = 1 }\nb = 2\n", &[2], "b=2 x{}"),
         ("x {\n} y\nb = 2\n", &[2], "b=2 x{}"),
         ("}\na = 1\n\"b\" = 2\n\"c\" = 3\n", &[1, 3, 4], "a=1"),
         ("a = \"one\ntwo\"\nb = 2\n", &[1], "b=2"),
