@@ -43,10 +43,11 @@ macro_rules! builtins {
 }
 
 mod control;
+mod string;
 
 use crate::function::{Builtin, Registry};
 
-const FAMILIES: &[&[Builtin]] = &[control::FUNCTIONS];
+const FAMILIES: &[&[Builtin]] = &[control::FUNCTIONS, string::FUNCTIONS];
 
 /// A registry of every built-in function.
 pub(crate) fn registry() -> Registry {

@@ -6,6 +6,7 @@
 mod conversion;
 mod display;
 mod estimate;
+mod graphemes;
 mod join;
 mod keys;
 mod mismatch;
@@ -14,6 +15,7 @@ mod text;
 mod ty;
 mod unify;
 
+pub(crate) use graphemes::{grapheme_count, graphemes, split_graphemes};
 pub(crate) use join::Filler;
 pub(crate) use keys::Keys;
 pub(crate) use mismatch::{Mismatch, PathStep, Problem};
