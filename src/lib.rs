@@ -3,6 +3,7 @@
 mod builtins;
 mod diagnostic;
 mod function;
+mod providers;
 pub mod syntax;
 mod types;
 mod value;
@@ -14,5 +15,8 @@ pub use function::{
     Argument, Arity, Call, EntryKind, FromValue, Function, Host, Output, Parameter, Provider, ProviderLookup,
     Query, Rest, Sealed, System,
 };
+pub use providers::Namespace;
+#[cfg(feature = "plugins")]
+pub use providers::PluginOptions;
 pub use types::{ObjectType, Str, TupleType, Type};
 pub use value::{JsonError, JsonStyle, Mapping, Number, NumberError, TypeConstraint, Value, View};

@@ -70,6 +70,8 @@ codes! {
     CallFailed = "call-failed",
     /// A provider crashed, hung or broke its own declarations.
     ProviderFailure = "provider-failure",
+    /// A plugin that a module declares is not installed, so its calls are unknown.
+    MissingProvider = "missing-provider",
     /// One of the limits on size, depth, memory or steps was passed.
     Limit = "limit",
     /// The evaluation was cancelled.

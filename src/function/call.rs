@@ -10,6 +10,8 @@ use crate::value::{Marks, Value};
 pub struct Call<'a> {
     function: &'a Function,
     arguments: &'a [Value],
+    /// Whether marks were taken off the arguments.
+    pub(crate) has_secret: bool,
     pub(crate) context: &'a Context<'a>,
     pub(crate) registry: &'a Registry,
 }
@@ -24,6 +26,11 @@ impl<'a> Call<'a> {
     /// The type that the function's rule gives for these arguments, with `dynamic` where it cannot tell.
     pub fn return_type(&self) -> Result<Type, Fault> {
         Ok(self.ask_rule(false)?.erased())
+    }
+
+    /// The type that the result must fit, with `any` where the declaration leaves it open.
+    pub(crate) fn declared_type(&self) -> Result<Type, Fault> {
+        Ok(self.ask_rule(false)?.loosened())
     }
 
     /// The result for arguments that are not known well enough to compute it.
@@ -89,7 +96,7 @@ impl Function {
         self.check_count(arguments.len(), false)?;
         let prepared = self.prepare(arguments)?;
         context.spend_on_bytes(prepared.bytes_read)?;
-        let call = Call { function: self, arguments, context, registry };
+        let call = Call { function: self, arguments, has_secret: prepared.marks.any(), context, registry };
         let mut result = if prepared.has_untyped {
             Value::UNKNOWN
         } else if prepared.has_unknown {

@@ -72,12 +72,18 @@ impl<'a> Context<'a> {
     #[cold]
     fn spend_new_ration(&self, steps: u64) -> Result<(), Fault> {
         let available = self.steps_left.take() + self.ration.take();
-        if self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            return Err(Fault::new(Code::Cancelled, "the evaluation was cancelled"));
-        }
+        self.check_cancelled()?;
         let left = available.checked_sub(steps).ok_or_else(|| self.limits.exceeded(Limit::Steps))?;
         self.ration.set(left.min(RATION));
         self.steps_left.set(left.saturating_sub(RATION));
+        Ok(())
+    }
+
+    /// Fails if the run has been cancelled. Code that waits, and so spends no steps, asks now and then.
+    pub fn check_cancelled(&self) -> Result<(), Fault> {
+        if self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Fault::new(Code::Cancelled, "the evaluation was cancelled"));
+        }
         Ok(())
     }
 

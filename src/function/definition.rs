@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use super::{Arity, Call, Parameter, Query};
 use crate::diagnostic::{Code, Fault};
@@ -7,7 +8,7 @@ use crate::types::{Str, Type};
 use crate::value::Value;
 
 type Body = dyn Fn(&Call<'_>) -> Result<Value, Fault> + Send + Sync;
-type Rule = dyn Fn(&Query<'_>) -> Result<Type, Fault> + Send + Sync;
+pub(super) type Rule = dyn Fn(&Query<'_>) -> Result<Type, Fault> + Send + Sync;
 
 /// A function's one declaration, which the checker, the evaluator and the documentation all read.
 ///
@@ -19,7 +20,7 @@ pub struct Function {
     pub(super) parameters: Vec<Parameter>,
     /// The result's type if there is no rule, and otherwise the type that the signature shows.
     pub(super) result: Type,
-    pub(super) rule: Option<Box<Rule>>,
+    pub(super) rule: Option<Arc<Rule>>,
     pub(super) body: Box<Body>,
     pub(super) constant: Option<fn(&Query<'_>) -> Option<Value>>,
     pub(super) rule_takes_spread: bool,
@@ -75,7 +76,7 @@ impl Function {
 
     /// Makes the result's type follow from the arguments, for the checker and for unknown arguments.
     pub fn returns(self, rule: impl Fn(&Query<'_>) -> Result<Type, Fault> + Send + Sync + 'static) -> Self {
-        Self { rule: Some(Box::new(rule)), ..self }
+        Self { rule: Some(Arc::new(rule)), ..self }
     }
 
     /// Gives what most built-ins are: pure, never null, and the source of no new mark.
@@ -120,6 +121,27 @@ impl Function {
 
     pub(crate) fn form(self, form: Form) -> Self {
         Self { form, ..self }
+    }
+
+    /// The same declaration, with `around` deciding whether and how often the body runs.
+    pub(crate) fn intercepted(
+        self: Arc<Self>,
+        around: impl Fn(&Call<'_>, &dyn Fn() -> Result<Value, Fault>) -> Result<Value, Fault>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let inner = self.clone();
+        Self {
+            name: self.name.clone(),
+            documentation: self.documentation.clone(),
+            parameters: self.parameters.clone(),
+            result: self.result.clone(),
+            rule: self.rule.clone(),
+            body: Box::new(move |call| around(call, &|| (inner.body)(call))),
+            warning: self.warning.clone(),
+            ..*self
+        }
     }
 
     /// The name, without a namespace.

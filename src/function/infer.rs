@@ -1,6 +1,7 @@
 //! The type of a call, from the types of its arguments.
 
 use super::call::{null_argument, wrong_type};
+use super::definition::Rule;
 use super::{Arity, Context, Function, Registry};
 use crate::diagnostic::Fault;
 use crate::types::{Filler, Str, Type};
@@ -103,7 +104,7 @@ impl Function {
             self.convert_operand(index, operand)?;
         }
         let query = Query { operands, is_spread, is_checking: true, context, registry };
-        let ty = match &self.rule {
+        let ty = match self.rule.as_deref() {
             _ if operands[..written].iter().any(|operand| operand.ty == Type::Never) => Type::Never,
             None => self.result.clone(),
             Some(_) if is_spread && !(spreads_evenly && self.rule_takes_spread) => self.result.clone(),
@@ -137,11 +138,7 @@ impl Function {
     }
 
     /// `any` never causes a report, so no rule has to remember to let it pass.
-    fn apply_rule(
-        &self,
-        rule: &impl Fn(&Query<'_>) -> Result<Type, Fault>,
-        query: &Query<'_>,
-    ) -> Result<Type, Fault> {
+    fn apply_rule(&self, rule: &Rule, query: &Query<'_>) -> Result<Type, Fault> {
         let says_nothing = |ty: &Type| matches!(ty, Type::Any | Type::Never);
         rule(query).or_else(|fault| {
             let excused = match fault.blamed() {
@@ -152,11 +149,7 @@ impl Function {
         })
     }
 
-    fn apply_to_each_combination(
-        &self,
-        rule: &impl Fn(&Query<'_>) -> Result<Type, Fault>,
-        query: &Query<'_>,
-    ) -> Result<Type, Fault> {
+    fn apply_to_each_combination(&self, rule: &Rule, query: &Query<'_>) -> Result<Type, Fault> {
         let choices = |ty: &Type| ty.alternatives().len().max(1);
         match query.types().map(choices).fold(1, usize::saturating_mul) {
             1 => self.apply_rule(rule, query),

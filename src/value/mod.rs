@@ -27,6 +27,6 @@ pub(crate) use json::JsonOrigin;
 pub use json::{JsonError, JsonStyle};
 pub(crate) use marks::Marks;
 pub use number::{Number, NumberError};
-pub(crate) use quote::Quoted;
+pub(crate) use quote::{Quoted, needs_escape};
 pub use repr::{Value, View};
 pub(crate) use unknown::Unknown;

@@ -25,8 +25,9 @@ impl Display for Quoted<'_> {
     }
 }
 
+/// Whether a character is a quote, a backslash or one that Go does not count as printable.
 #[inline]
-fn needs_escape(c: char) -> bool {
+pub(crate) fn needs_escape(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_control() || c == '"' || c == '\\';
     }

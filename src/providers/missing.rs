@@ -1,0 +1,36 @@
+//! The stand-in for a plugin that a module declares, but that is not installed.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Fault};
+use crate::function::{Arity, Function, Parameter, Provider};
+use crate::types::Type;
+use crate::value::Value;
+
+/// It has a function of every name, which takes anything and gives an unknown.
+pub(super) struct Missing {
+    warning: Fault,
+}
+
+impl Missing {
+    pub fn new(plugin: impl Display, advice: &str) -> Self {
+        let warning = Fault::new(Code::MissingProvider, "the provider's plugin is not available")
+            .detail(format_args!("without {plugin}, the results of its functions are unknown"))
+            .help(advice);
+        Self { warning }
+    }
+}
+
+impl Provider for Missing {
+    fn functions(&self) -> Result<Vec<Arc<Function>>, Fault> {
+        Ok(Vec::new())
+    }
+
+    fn function(&self, name: &str) -> Result<Option<Arc<Function>>, Fault> {
+        let anything = Parameter::new("arguments", Type::Dynamic).with_arity(Arity::Variadic).nullable();
+        let mut function = Function::new(name, [anything], Type::Any, |_| Ok(Value::UNKNOWN));
+        function.warning = Some(self.warning.clone());
+        Ok(Some(Arc::new(function)))
+    }
+}

@@ -1,0 +1,75 @@
+//! Functions under `provider::NAME::`: the host's own, the built-in providers, and plugins.
+//!
+//! [`Providers`] holds what an engine can reach, and [`Providers::lookup`] gives the view of one
+//! module. Whatever its origin, each function passes through the same guard of purity.
+
+mod address;
+mod missing;
+mod namespace;
+#[cfg(feature = "plugins")]
+mod plugin;
+mod purity;
+mod scope;
+mod terraform;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::function::{Provider, ProviderLookup};
+
+pub use namespace::Namespace;
+#[cfg(feature = "plugins")]
+pub use plugin::PluginOptions;
+
+/// One entry of a module's `required_providers`.
+#[derive(Clone, Debug)]
+pub(crate) struct Requirement {
+    /// The local name, which calls use.
+    pub name: String,
+    pub source: Option<String>,
+    /// A version constraint, such as `~> 5.0`.
+    pub version: Option<String>,
+}
+
+/// Every provider that an engine can reach. By default these are the built-in ones alone.
+#[derive(Default)]
+pub(crate) struct Providers {
+    registered: IndexMap<String, Arc<dyn Provider>>,
+    on_demand: Option<Arc<dyn ProviderLookup>>,
+    #[cfg(feature = "plugins")]
+    plugins: Option<plugin::Plugins>,
+    /// Whether each call is made twice, and the answers compared.
+    verify: bool,
+}
+
+impl Providers {
+    /// Adds one of the host's providers. It comes before any other of that name.
+    pub fn register(&mut self, name: &str, provider: Arc<dyn Provider>) {
+        self.registered.insert(name.to_owned(), provider);
+    }
+
+    /// Sets whom to ask for a name that is not registered.
+    pub fn set_lookup(&mut self, lookup: Arc<dyn ProviderLookup>) {
+        self.on_demand = Some(lookup);
+    }
+
+    /// Allows plugins to be started.
+    #[cfg(feature = "plugins")]
+    pub fn set_plugins(&mut self, options: PluginOptions) {
+        self.verify = options.verify;
+        self.plugins = Some(plugin::Plugins::new(options));
+    }
+
+    /// The providers as one module names them. Nothing is read or started until one is asked for.
+    ///
+    /// `required` is the module's own `required_providers`. Without a module, a provider's name is its type.
+    pub fn lookup(
+        self: &Arc<Self>,
+        root_folder: Option<&Path>,
+        required: Option<Vec<Requirement>>,
+    ) -> Arc<dyn ProviderLookup> {
+        Arc::new(scope::Scope::new(self.clone(), root_folder, required))
+    }
+}

@@ -1,0 +1,101 @@
+//! Terraform and OpenTofu plugins: finding them, running them and speaking their protocol.
+
+mod discovery;
+mod version;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use foldhash::HashMap;
+
+use super::address::Address;
+use super::missing::Missing;
+use crate::diagnostic::Fault;
+use remote::Plugin;
+use version::Constraint;
+
+mod remote;
+
+/// Where provider plugins are found, and how they are run. A plugin is a program with the user's rights.
+#[derive(Clone, Debug)]
+pub struct PluginOptions {
+    /// The folders to search, in order. Each is laid out as `HOST/NAMESPACE/TYPE/VERSION/OS_ARCH/`.
+    pub folders: Vec<PathBuf>,
+    /// Whether to search the root module's `.terraform/providers` first. Leave it off for a module
+    /// that you do not trust.
+    pub use_module_folder: bool,
+    /// Whether to make each provider call twice, and fail if the answers differ.
+    pub verify: bool,
+    /// How long a plugin may take to start, and to answer one call.
+    pub timeout: Duration,
+}
+
+impl Default for PluginOptions {
+    fn default() -> Self {
+        Self {
+            folders: Vec::new(),
+            use_module_folder: false,
+            verify: false,
+            timeout: Duration::from_secs(20),
+        }
+    }
+}
+
+/// The plugins of one engine. Each program is one [`Plugin`], however many modules and names lead to it.
+pub(super) struct Plugins {
+    options: PluginOptions,
+    by_program: Mutex<HashMap<PathBuf, Arc<Plugin>>>,
+}
+
+impl Plugins {
+    pub fn new(options: PluginOptions) -> Self {
+        Self { options, by_program: Mutex::default() }
+    }
+
+    /// The plugin at the version in the lock file, or else the newest that `constraint` allows.
+    /// It is not started yet.
+    pub fn find(
+        &self,
+        root: Option<&Path>,
+        address: &Address,
+        constraint: Option<&str>,
+    ) -> Result<Result<Arc<Plugin>, Missing>, Fault> {
+        let locked = root.map(|root| discovery::locked_version(root, address)).transpose()?.flatten();
+        let wanted = locked.as_deref().or(constraint);
+        let constraint = wanted.map(Constraint::parse).transpose()?.unwrap_or_default();
+        let Some((version, program)) = discovery::newest(&self.folders(root), address, &constraint) else {
+            let plugin = wanted.map_or_else(|| address.to_string(), |version| format!("{address} {version}"));
+            return Ok(Err(Missing::new(plugin, self.advice())));
+        };
+        let mut by_program = lock(&self.by_program);
+        let plugin = by_program.entry(program.clone()).or_insert_with(|| {
+            Arc::new(Plugin::new(format!("{address} {version}"), program, self.options.timeout))
+        });
+        Ok(Ok(plugin.clone()))
+    }
+
+    /// The address of every plugin that has a program for this platform, sorted.
+    pub fn installed(&self, root: Option<&Path>) -> Vec<Address> {
+        discovery::installed(&self.folders(root))
+    }
+
+    fn folders(&self, root: Option<&Path>) -> Vec<PathBuf> {
+        let own =
+            root.filter(|_| self.options.use_module_folder).map(|root| root.join(".terraform/providers"));
+        own.into_iter().chain(self.options.folders.iter().cloned()).collect()
+    }
+
+    fn advice(&self) -> &'static str {
+        if self.options.use_module_folder {
+            "install it with `tofu init`, or name a folder that holds it with --plugin-dir"
+        } else {
+            "install it with `tofu init`, and allow it to run with `--plugin-dir .terraform/providers`"
+        }
+    }
+}
+
+/// No lock here guards anything that a panic could leave half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

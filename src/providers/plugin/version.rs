@@ -1,0 +1,91 @@
+//! Version constraints, as `required_providers` writes them.
+
+use std::cmp::Ordering;
+
+use semver::Version;
+
+use crate::diagnostic::{Code, Fault};
+
+/// Conditions such as `>= 1.2, != 1.4.0`, which must all hold.
+#[derive(Default)]
+pub(super) struct Constraint(Vec<Condition>);
+
+struct Condition {
+    operator: &'static str,
+    bound: Version,
+    /// How many of the bound's three numbers were written.
+    written: usize,
+}
+
+impl Constraint {
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        let conditions = text.split(',').map(str::trim).filter(|part| !part.is_empty()).map(Condition::parse);
+        conditions.collect::<Option<_>>().map(Self).ok_or_else(|| {
+            Fault::new(Code::ProviderFailure, "the provider's version constraint is not valid")
+                .detail(format_args!("it is {text:?}"))
+                .help("write it as in `~> 5.0` or `>= 1.2.0, < 2.0.0`")
+        })
+    }
+
+    /// A pre-release is allowed only where it is asked for exactly.
+    pub fn allows(&self, version: &Version) -> bool {
+        (version.pre.is_empty() || self.0.iter().any(|condition| condition.operator == "="))
+            && self.0.iter().all(|condition| condition.allows(version))
+    }
+}
+
+impl Condition {
+    fn parse(text: &str) -> Option<Self> {
+        let (operator, rest) = ["~>", ">=", "<=", "!=", ">", "<", "="]
+            .into_iter()
+            .find_map(|operator| Some((operator, text.strip_prefix(operator)?.trim_start())))
+            .unwrap_or(("=", text));
+        let (numbers, suffix) = rest.split_at(rest.find(['-', '+']).unwrap_or(rest.len()));
+        let written = numbers.split('.').count();
+        let bound = format!("{numbers}{}{suffix}", ".0".repeat(3usize.checked_sub(written)?)).parse().ok()?;
+        Some(Self { operator, bound, written })
+    }
+
+    fn allows(&self, version: &Version) -> bool {
+        let Self { operator, bound, written } = self;
+        match (*operator, version.cmp_precedence(bound)) {
+            ("~>", order) => {
+                order.is_ge()
+                    && version.major == bound.major
+                    && (*written < 3 || version.minor == bound.minor)
+            }
+            (_, Ordering::Less) => matches!(*operator, "<" | "<=" | "!="),
+            (_, Ordering::Equal) => matches!(*operator, "=" | "<=" | ">="),
+            (_, Ordering::Greater) => matches!(*operator, ">" | ">=" | "!="),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn selects_versions() {
+        let versions = ["1.2.0", "1.2.9", "1.10.0", "2.0.0-beta1", "2.0.0"];
+        for (constraint, expected) in [
+            ("", "1.2.0 1.2.9 1.10.0 2.0.0"),
+            ("1.2", "1.2.0"),
+            ("= 2.0.0-beta1", "2.0.0-beta1"),
+            ("~> 1", "1.2.0 1.2.9 1.10.0"),
+            ("~> 1.3", "1.10.0"),
+            ("~>1.2.1", "1.2.9"),
+            (">= 1.2.9, != 1.10.0", "1.2.9 2.0.0"),
+            ("> 1.2, < 2", "1.2.9 1.10.0"),
+            ("<= 1.2.9", "1.2.0 1.2.9"),
+        ] {
+            let parsed = Constraint::parse(constraint).unwrap();
+            let allowed: Vec<_> =
+                versions.into_iter().filter(|text| parsed.allows(&text.parse().unwrap())).collect();
+            assert_eq!(allowed.join(" "), expected, "{constraint}");
+        }
+        for constraint in ["latest", "1.2.3.4", "=> 1", "^1.0"] {
+            assert!(Constraint::parse(constraint).is_err(), "{constraint}");
+        }
+    }
+}

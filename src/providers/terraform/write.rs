@@ -1,0 +1,82 @@
+//! Values as source text, laid out as `tofu fmt` would.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::syntax::is_identifier;
+use crate::value::{Mapping, Value, View, needs_escape};
+
+/// Writes a value that is wholly known and unmarked, on a line that is indented by `indent`.
+pub(super) fn expression(out: &mut impl Write, value: &Value, indent: usize) -> fmt::Result {
+    match value.view() {
+        View::Null | View::Unknown | View::Hidden => out.write_str("null"),
+        View::Bool(flag) => write!(out, "{flag}"),
+        View::Number(number) => write!(out, "{number}"),
+        View::String(text) => out.write_str(&quoted(text)),
+        View::List(items) | View::Set(items) | View::Tuple(items) => {
+            out.write_char('[')?;
+            for (index, item) in items.iter().enumerate() {
+                out.write_str(if index > 0 { ", " } else { "" })?;
+                expression(out, item, indent)?;
+            }
+            out.write_char(']')
+        }
+        View::Map(entries) | View::Object(entries) if entries.is_empty() => out.write_str("{}"),
+        View::Map(entries) | View::Object(entries) => {
+            out.write_str("{\n")?;
+            attributes(out, entries, indent + 2)?;
+            write!(out, "{:indent$}}}", "")
+        }
+    }
+}
+
+/// Writes one `key = value` for each entry. Neighbours that take one line each have their `=` aligned.
+pub(super) fn attributes(out: &mut impl Write, entries: Mapping<'_>, indent: usize) -> fmt::Result {
+    let lines: Vec<Line<'_>> = entries.iter().map(|(key, value)| Line::new(key, value)).collect();
+    for run in lines.chunk_by(|above, below| above.is_single && below.is_single) {
+        let widest = run.iter().map(|line| line.key_width).max().unwrap_or(0);
+        for line in run {
+            write!(out, "{:indent$}{}{} = ", "", line.key, " ".repeat(widest - line.key_width))?;
+            expression(out, line.value, indent)?;
+            out.write_char('\n')?;
+        }
+    }
+    Ok(())
+}
+
+struct Line<'a> {
+    key: Cow<'a, str>,
+    key_width: usize,
+    value: &'a Value,
+    is_single: bool,
+}
+
+impl<'a> Line<'a> {
+    fn new(key: &'a str, value: &'a Value) -> Self {
+        let key = if is_identifier(key) { Cow::Borrowed(key) } else { quoted(key).into() };
+        Self { key_width: key.graphemes(true).count(), key, value, is_single: takes_one_line(value) }
+    }
+}
+
+fn takes_one_line(value: &Value) -> bool {
+    match value.as_sequence() {
+        Some(items) => items.iter().all(takes_one_line),
+        None => value.as_mapping().is_none_or(Mapping::is_empty),
+    }
+}
+
+fn quoted(text: &str) -> String {
+    let mut out = String::from('"');
+    for (at, c) in text.char_indices() {
+        match c {
+            '\n' | '\r' | '\t' | '"' | '\\' => out.extend(c.escape_default()),
+            '$' | '%' if text[at + 1..].starts_with('{') => out.extend([c, c]),
+            _ if !needs_escape(c) => out.push(c),
+            '\0'..='\u{ffff}' => out += &format!("\\u{:04x}", c as u32),
+            _ => out += &format!("\\U{:08x}", c as u32),
+        }
+    }
+    out + "\""
+}
