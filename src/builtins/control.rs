@@ -5,7 +5,7 @@ use crate::function::{Call, Form, Query, Rest};
 use crate::types::Type;
 use crate::value::{Marks, Value};
 
-fn same_type(query: &Query) -> Result<Type, Fault> {
+pub(super) fn same_type(query: &Query) -> Result<Type, Fault> {
     Ok(query.ty(0).clone())
 }
 

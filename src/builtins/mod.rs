@@ -42,12 +42,27 @@ macro_rules! builtins {
     };
 }
 
+mod collections;
 mod control;
+mod conversion;
+mod numeric;
 mod string;
 
 use crate::function::{Builtin, Registry};
 
-const FAMILIES: &[&[Builtin]] = &[control::FUNCTIONS, string::FUNCTIONS];
+const FAMILIES: &[&[Builtin]] = &[
+    collections::coalesce::FUNCTIONS,
+    collections::concat::FUNCTIONS,
+    collections::mapping::FUNCTIONS,
+    collections::merge::FUNCTIONS,
+    collections::search::FUNCTIONS,
+    collections::sequence::FUNCTIONS,
+    collections::set::FUNCTIONS,
+    control::FUNCTIONS,
+    conversion::FUNCTIONS,
+    numeric::FUNCTIONS,
+    string::FUNCTIONS,
+];
 
 /// A registry of every built-in function.
 pub(crate) fn registry() -> Registry {

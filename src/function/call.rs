@@ -44,6 +44,12 @@ impl<'a> Call<'a> {
         self.return_type().err().unwrap_or_else(|| Fault::call("the arguments do not fit together"))
     }
 
+    /// The fault of an argument of the wrong kind, where the rule lets it pass. `need` says what is wanted.
+    #[cold]
+    pub(crate) fn wrong(&self, index: usize, need: &'static str) -> Fault {
+        Fault::argument(index, need).detail(format_args!("this is {}", self.arguments[index].ty().brief()))
+    }
+
     fn ask_rule(&self, is_checking: bool) -> Result<Type, Fault> {
         let Some(rule) = &self.function.rule else { return Ok(self.function.result.clone()) };
         let operands: Vec<_> = self.arguments.iter().map(Operand::of).collect();
@@ -112,7 +118,11 @@ impl Function {
         if !result.is_known() && !self.may_give_null {
             result = result.assume_not_null();
         }
-        let bytes = if prepared.shares_parts { result.own_weight() } else { result.weight() };
+        let bytes = match (self.only_selects, prepared.shares_parts) {
+            (true, _) => 0,
+            (false, true) => result.own_weight(),
+            (false, false) => result.weight(),
+        };
         context.admit(&result, bytes)?;
         context.spend_on_bytes(bytes)?;
         Ok(result.with_marks(prepared.marks))

@@ -26,6 +26,7 @@ pub struct Function {
     pub(super) rule_takes_spread: bool,
     pub(super) rule_takes_unions: bool,
     pub(super) may_give_null: bool,
+    pub(super) only_selects: bool,
     pub(crate) is_foldable: bool,
     pub(crate) may_add_marks: bool,
     pub(crate) form: Form,
@@ -62,6 +63,7 @@ impl Function {
             rule_takes_spread: false,
             rule_takes_unions: false,
             may_give_null: true,
+            only_selects: false,
             is_foldable: false,
             may_add_marks: true,
             form: Form::Ordinary,
@@ -92,6 +94,11 @@ impl Function {
     /// An unknown result may turn out to be null.
     pub(crate) fn nullable(self) -> Self {
         Self { may_give_null: true, ..self }
+    }
+
+    /// The result is an argument or a part of one, so it costs no memory and no steps, however large.
+    pub(crate) fn selects(self) -> Self {
+        Self { only_selects: true, ..self }
     }
 
     /// The result depends on more than the arguments, so the checker must not compute it.

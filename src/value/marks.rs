@@ -71,6 +71,19 @@ impl Value {
         }
     }
 
+    /// The value with a null in place of each ephemeral part. Unknowns keep only their type.
+    pub(crate) fn ephemeral_as_null(&self) -> Value {
+        let lasting = match self.bare().container() {
+            _ if !self.is_known() => Value::unknown(&self.ty()),
+            _ if self.marks().has(Marks::EPHEMERAL) => Value::null(&self.ty()),
+            Some(container) if container.summary().has_unknown || self.deep_marks().has(Marks::EPHEMERAL) => {
+                container.with_items(container.items().iter().map(Value::ephemeral_as_null).collect())
+            }
+            _ => self.bare().clone(),
+        };
+        lasting.with_marks(self.marks().without(Marks::EPHEMERAL))
+    }
+
     /// The marks on the value itself.
     #[inline]
     pub(crate) fn marks(&self) -> Marks {

@@ -1,0 +1,208 @@
+//! `merge`, whose type rule follows each attribute through all the arguments.
+
+use std::collections::BTreeMap;
+
+use super::NEEDS_MAPPING;
+use crate::diagnostic::Fault;
+use crate::function::{Call, Query, Rest};
+use crate::types::{Keys, Str, Type};
+use crate::value::{Mapping, Marks, Value, View};
+
+/// Past this many possible sets of attributes, the rule keeps only what they have in common.
+const MOST_DRAFTS: usize = 8;
+
+builtins! {
+    /// Combines maps and objects. Where keys repeat the last one wins, and nulls are skipped. Maps of one
+    /// type give a map, and all else an object.
+    #[example("merge({ a = 1, b = 2 }, null, { b = 3 })" => "{ a = 1, b = 3 }")]
+    #[returns(merge_type)]
+    #[unions]
+    #[spreads]
+    fn merge(call: &Call, #[nullable, untyped, marked] maps: Rest<&Value>) -> Value {
+        let mut mappings = Vec::with_capacity(maps.len());
+        let mut marks = Marks::NONE;
+        for (index, map) in maps.iter().enumerate() {
+            match map.bare().as_mapping() {
+                Some(entries) => mappings.push(entries),
+                None if map.is_null() && (map.is_untyped() || map.ty().is_mapping()) => continue,
+                None => return merge_stray(call, &maps, index),
+            }
+            marks |= map.marks();
+        }
+        call.context.spend(mappings.iter().map(|entries| entries.len()).sum())?;
+        let (keys, values) = overlaid(&mappings);
+        let merged = match common_map_element(&maps) {
+            Some(element) => Value::map_of(element, keys, values),
+            None if mappings.is_empty() && call.return_type()?.length() > Some(0) => {
+                return Err(Fault::call("objects of one type cannot be merged when all are null"));
+            }
+            None => Value::object_from(keys, values.into_iter()),
+        };
+        Ok(merged.with_marks(marks))
+    }
+}
+
+/// The entries of all `mappings`, of which the last to have a key wins.
+fn overlaid(mappings: &[Mapping<'_>]) -> (Keys, Vec<Value>) {
+    let mut entries = Vec::with_capacity(mappings.iter().map(|mapping| mapping.len()).sum());
+    for mapping in mappings.iter().rev() {
+        entries.extend(mapping.iter());
+    }
+    entries.sort_by_key(|(key, _)| key.as_str());
+    entries.dedup_by_key(|(key, _)| *key);
+    let keys = match mappings.iter().find(|mapping| mapping.len() == entries.len()) {
+        Some(has_all) => has_all.shared_keys().clone(),
+        None => Keys::from_sorted(entries.iter().map(|(key, _)| Str::clone(key)).collect()),
+    };
+    (keys, entries.into_iter().map(|(_, value)| value.clone()).collect())
+}
+
+/// The element type, if all the arguments are maps of one type.
+fn common_map_element(maps: &[&Value]) -> Option<Type> {
+    let element = |map: &Value| match map.bare().view() {
+        View::Null => map.ty().collection_element().cloned(),
+        _ => map.bare().element_type().cloned(),
+    };
+    let first = element(maps.first()?)?;
+    maps[1..].iter().all(|map| element(map).as_ref() == Some(&first)).then_some(first)
+}
+
+/// Deals with an argument of the wrong kind. OpenTofu stops checking at a bare null, and after one it
+/// takes whatever has no key that is not a string.
+#[cold]
+fn merge_stray(call: &Call, maps: &[&Value], stray: usize) -> Result<Value, Fault> {
+    call.return_type()?;
+    let (mut entries, mut marks) = (Vec::new(), Marks::NONE);
+    for map in maps.iter().filter(|map| !map.is_null()) {
+        marks |= map.marks();
+        match map.bare().view() {
+            View::Map(mapping) | View::Object(mapping) => {
+                entries.extend(mapping.iter().map(|(key, value)| (key.clone(), value.clone())));
+            }
+            View::List([]) | View::Tuple([]) => {}
+            View::Set(items) if items.iter().all(|item| item.as_str().is_some()) => {
+                entries
+                    .extend(items.iter().filter_map(|item| Some((item.as_string()?.clone(), item.clone()))));
+            }
+            _ => return Err(call.wrong(stray, NEEDS_MAPPING)),
+        }
+    }
+    Ok(Value::object(entries).with_marks(marks))
+}
+
+fn merge_type(query: &Query) -> Result<Type, Fault> {
+    let mut drafts = vec![Draft::default()];
+    let mut follows_null = false;
+    for (index, ty) in query.types().enumerate() {
+        follows_null |= *ty == Type::Dynamic;
+        if follows_null && !query.is_checking() {
+            return Ok(Type::Any);
+        }
+        let layer =
+            layer(query, index).or_else(|fault| if follows_null { Ok(Type::Any) } else { Err(fault) })?;
+        drafts = Draft::overlay_each(drafts, layer.alternatives());
+    }
+    let first = query.ty(0);
+    let all_alike = first.is_exact() && first.is_mapping() && query.types().all(|ty| ty == first);
+    if !all_alike {
+        let objects = Type::join_all(drafts.into_iter().map(Draft::into_type));
+        return Ok(if query.is_checking() { merge_as_map(query).join(objects) } else { objects });
+    }
+    let expands_to_nothing = query.is_spread() && query.count() == 1;
+    Ok(first.clone().join(if expands_to_nothing { Draft::default().into_type() } else { Type::Never }))
+}
+
+/// What the argument at `index` may lay over those before it. `dynamic` is a layer that changes nothing.
+fn layer(query: &Query, index: usize) -> Result<Type, Fault> {
+    let ty = query.ty(index).distribute(|ty| match ty {
+        _ if ty.is_mapping() || *ty == Type::Dynamic => Ok(ty.clone()),
+        _ => Err(query.wrong(index, NEEDS_MAPPING).maybe_help(
+            (ty.is_sequence() && ty.element().is_mapping())
+                .then_some("to merge its elements, expand it: `merge(list...)`"),
+        )),
+    })?;
+    let repeats = query.is_spread() && index + 1 == query.count();
+    Ok(match query.value(index).map(Value::view) {
+        _ if repeats && matches!(ty, Type::Union(_)) => Type::object_of(ty.element()),
+        _ if repeats || ty == Type::Never => ty.join(Type::Dynamic),
+        Some(View::Null) => Type::Dynamic,
+        Some(View::Map(entries)) => {
+            Type::object(entries.iter().map(|(key, value)| (key.clone(), value.ty())))
+        }
+        _ => ty,
+    })
+}
+
+/// The result where all the arguments turn out to be maps of one type, or `Never` if they cannot.
+fn merge_as_map(query: &Query) -> Type {
+    let as_map = |ty: &Type| match ty {
+        Type::Any => Some(Type::map(Type::Any)),
+        _ => ty.alternatives().iter().find(|ty| matches!(ty, Type::Map(_))).cloned(),
+    };
+    // An expansion may be empty, so it cannot keep the arguments before it from giving a map.
+    let deciding = (query.count() - usize::from(query.is_spread())).max(1);
+    let maps: Option<Vec<Type>> = query.types().take(deciding).map(as_map).collect();
+    maps.filter(|maps| maps.iter().all(|map| map.may_equal(&maps[0]))).map_or(Type::Never, Type::join_all)
+}
+
+/// One possible type of the object merged so far.
+#[derive(Clone)]
+struct Draft {
+    attributes: BTreeMap<Str, Type>,
+    rest: Type,
+}
+
+impl Default for Draft {
+    fn default() -> Self {
+        Self { attributes: BTreeMap::new(), rest: Type::Never }
+    }
+}
+
+impl Draft {
+    /// Each of `drafts` under each of `layers`.
+    fn overlay_each(mut drafts: Vec<Draft>, layers: &[Type]) -> Vec<Draft> {
+        if let [layer] = layers {
+            return drafts.into_iter().map(|draft| draft.overlay(layer)).collect();
+        }
+        drafts =
+            drafts.iter().flat_map(|draft| layers.iter().map(|layer| draft.clone().overlay(layer))).collect();
+        if drafts.len() > MOST_DRAFTS {
+            Vec::from_iter(drafts.into_iter().reduce(Draft::either))
+        } else {
+            drafts
+        }
+    }
+
+    fn overlay(mut self, layer: &Type) -> Self {
+        let (fixed, rest) = match layer {
+            Type::Object(object) => (Some(object), object.rest().map_or(Type::Never, Type::clone)),
+            _ => (None, layer.element()),
+        };
+        // An entry whose key is not known may replace any attribute.
+        if rest != Type::Never {
+            for ty in self.attributes.values_mut().chain([&mut self.rest]) {
+                *ty = ty.clone().join(rest.clone());
+            }
+        }
+        let fixed = fixed.into_iter().flat_map(|object| object.attributes());
+        self.attributes.extend(fixed.map(|(name, ty)| (name.clone(), ty.clone())));
+        self
+    }
+
+    /// One draft that covers both. An attribute that only one has joins the rest.
+    fn either(self, mut other: Draft) -> Draft {
+        let mut covering = Draft { attributes: BTreeMap::new(), rest: self.rest.join(other.rest) };
+        for (name, ty) in self.attributes {
+            match other.attributes.remove(&name) {
+                Some(other_ty) => drop(covering.attributes.insert(name, ty.join(other_ty))),
+                None => covering.rest = covering.rest.join(ty),
+            }
+        }
+        covering.rest = other.attributes.into_values().fold(covering.rest, Type::join);
+        covering
+    }
+
+    fn into_type(self) -> Type {
+        Type::open_object(self.attributes, self.rest)
+    }
+}

@@ -1,0 +1,159 @@
+//! The algebra of sets.
+
+use super::{NEEDS_SEQUENCE, any_list, no_arguments, settled_type, with_any_spread};
+use crate::diagnostic::{Code, Fault};
+use crate::function::{Call, Query, Rest};
+use crate::types::{Mismatch, Type, unify};
+use crate::value::{Unknown, Value, View};
+
+builtins! {
+    /// Gives the set of the elements that are in any argument, converted to a common type.
+    #[example("setunion([1, 2], [2, 3])" => "toset([1, 2, 3])")]
+    #[returns(common_set_type)]
+    #[gives(Type::set(Type::Any))]
+    #[spreads]
+    fn setunion(call: &Call, #[of(any_set())] sets: Rest<&Value>) -> Value {
+        combine(call, &sets, |items, other| items.extend_from_slice(other))
+    }
+
+    /// Gives the set of the elements that are in every argument, converted to a common type.
+    #[example("setintersection([1, 2], [2, 3])" => "toset([2])")]
+    #[returns(common_set_type)]
+    #[gives(Type::set(Type::Any))]
+    #[spreads]
+    fn setintersection(call: &Call, #[of(any_set()), wholly_known] sets: Rest<&Value>) -> Value {
+        combine(call, &sets, |items, other| retain_by_membership(items, other, true))
+    }
+
+    /// Gives the set of the elements of `set` that are not in `removed`, converted to a common type.
+    #[example("setsubtract([1, 2], [2, 3])" => "toset([1])")]
+    #[returns(common_set_type)]
+    #[gives(Type::set(Type::Any))]
+    fn setsubtract(
+        call: &Call,
+        #[of(any_set()), wholly_known] set: &Value,
+        #[of(any_set()), wholly_known] removed: &Value,
+    ) -> Value {
+        combine(call, &[set, removed], |items, other| retain_by_membership(items, other, false))
+    }
+
+    /// Makes a tuple for each way to take one element from each of two or more sequences. They come in a
+    /// list, or in a set if any argument is one.
+    #[example(r#"setproduct(["a", "b"], [1])"# => r#"tolist([["a", 1], ["b", 1]])"#)]
+    #[returns(product_type)]
+    fn setproduct(call: &Call, #[unknown, shallow] sets: Rest<&Value>) -> Value {
+        let ty = call.return_type()?;
+        if !sets.iter().all(|set| set.is_known() && set.element_count().is_known()) {
+            return Ok(unknown_product(&ty, &sets));
+        }
+        let mut tuples = product(call, &sets)?;
+        let element = settled_type(ty.collection_element().unwrap_or(&Type::Dynamic), &mut tuples)?;
+        Ok(if matches!(ty, Type::Set(_)) { Value::set_of(element, tuples) } else { Value::list_of(element, tuples) })
+    }
+}
+
+fn any_set() -> Type {
+    Type::set(Type::Dynamic)
+}
+
+fn common_set_type(query: &Query) -> Result<Type, Fault> {
+    let is_blank = |index: usize| {
+        *query.ty(index) == any_set() && query.value(index).is_some_and(|set| set.elements() == Some(&[]))
+    };
+    with_any_spread(query, |sets| {
+        let typed = sets.iter().enumerate().filter(|(index, _)| !is_blank(*index));
+        let elements: Vec<&Type> = typed.filter_map(|(_, set)| set.collection_element()).collect();
+        match unify(elements.iter().copied()) {
+            Some(element) => Ok(Type::set(element.loosened())),
+            None if sets.is_empty() => Err(no_arguments()),
+            None if elements.is_empty() => Ok(any_set()),
+            None => {
+                Err(Fault::call("the elements of all the sets must have a common type").detail(format_args!(
+                    "they are {}",
+                    Vec::from_iter(elements.iter().take(4).map(|ty| ty.brief())).join(" and ")
+                )))
+            }
+        }
+    })
+}
+
+/// Converts `sets` to one type, and lets `apply` change the elements of the first by those of each other.
+fn combine(call: &Call, sets: &[&Value], apply: impl Fn(&mut Vec<Value>, &[Value])) -> Result<Value, Fault> {
+    let ty = call.return_type()?;
+    let mut items = Vec::new();
+    for (index, set) in sets.iter().enumerate() {
+        let set = set.converted(&ty).map_err(|mismatch| Fault::from(mismatch).blame(index))?;
+        let elements = set.elements().unwrap_or_default();
+        if index == 0 { items.extend_from_slice(elements) } else { apply(&mut items, elements) }
+    }
+    let element = settled_type(ty.collection_element().unwrap_or(&Type::Dynamic), &mut items)?;
+    Ok(Value::set_of(element, items))
+}
+
+fn retain_by_membership(items: &mut Vec<Value>, set: &[Value], keep_members: bool) {
+    let members: foldhash::HashSet<&Value> = set.iter().collect();
+    items.retain(|item| members.contains(item) == keep_members);
+}
+
+fn mixed_elements(index: usize, mismatch: Mismatch) -> Fault {
+    mismatch.into_fault(Code::InvalidArgument, "the elements must have a common type").blame(index)
+}
+
+fn product_type(query: &Query) -> Result<Type, Fault> {
+    if query.count() < 2 {
+        return Err(Fault::new(Code::ArgumentCount, "the call needs at least two arguments"));
+    }
+    let elements = query.types().enumerate().map(|(index, ty)| match ty {
+        Type::Tuple(_) if ty.is_empty_structure() => Ok(Type::Never),
+        Type::Tuple(_) => match ty.converted(&any_list()) {
+            Ok(list) => Ok(list.element()),
+            Err(mismatch) => Err(mixed_elements(index, mismatch)),
+        },
+        Type::List(_) | Type::Set(_) | Type::Any => Ok(ty.element()),
+        _ => Err(query.wrong(index, NEEDS_SEQUENCE)),
+    });
+    let tuple = Type::tuple(elements.collect::<Result<Vec<_>, _>>()?);
+    Ok(if query.types().any(|ty| matches!(ty, Type::Set(_))) {
+        Type::set(tuple)
+    } else if query.types().any(|ty| *ty == Type::Any) {
+        Type::list(tuple.clone()).join(Type::set(tuple))
+    } else {
+        Type::list(tuple)
+    })
+}
+
+/// OpenTofu bounds the length of an unknown product only while it is small.
+fn unknown_product(ty: &Type, sets: &[&Value]) -> Value {
+    let most = sets.iter().try_fold(1, |product, set| {
+        let (_, most) = set.length_bounds();
+        (most <= 1024).then(|| product * most).filter(|product| *product <= 2048)
+    });
+    most.map_or(Unknown::of(ty), |most| Unknown::of(ty).of_length(most.min(1), most)).into()
+}
+
+/// Every combination, with the last argument's element changing fastest.
+fn product(call: &Call, sets: &[&Value]) -> Result<Vec<Value>, Fault> {
+    let uniform = sets.iter().enumerate().map(|(index, set)| match set.view() {
+        View::Tuple(_) => set.convert(&any_list()).map_err(|mismatch| mixed_elements(index, mismatch)),
+        _ => Ok(Value::clone(set)),
+    });
+    let uniform = uniform.collect::<Result<Vec<_>, _>>()?;
+    let factors: Vec<&[Value]> = uniform.iter().filter_map(Value::elements).collect();
+    let count = factors.iter().map(|factor| factor.len()).fold(1, usize::saturating_mul);
+    let mean_weight =
+        |factor: &&[Value]| factor.iter().map(Value::weight).sum::<usize>() / factor.len().max(1);
+    let tuple_weight = Value::tuple([]).weight() + factors.iter().map(mean_weight).sum::<usize>();
+    call.context.ensure_room(count.saturating_mul(tuple_weight))?;
+    call.context.spend_on_bytes(count * tuple_weight)?;
+
+    let mut row = Vec::with_capacity(factors.len());
+    let combination = |mut number: usize| {
+        for factor in factors.iter().rev() {
+            row.push(factor[number % factor.len()].clone());
+            number /= factor.len();
+        }
+        row.reverse();
+        Value::tuple_from(row.drain(..))
+    };
+    Ok((0..count).map(combination).collect())
+}
