@@ -45,8 +45,13 @@ macro_rules! builtins {
 mod collections;
 mod control;
 mod conversion;
+mod cursor;
+mod format;
+mod network;
 mod numeric;
+mod regex;
 mod string;
+mod time;
 
 use crate::function::{Builtin, Registry};
 
@@ -62,6 +67,10 @@ const FAMILIES: &[&[Builtin]] = &[
     conversion::FUNCTIONS,
     numeric::FUNCTIONS,
     string::FUNCTIONS,
+    format::FUNCTIONS,
+    regex::FUNCTIONS,
+    time::FUNCTIONS,
+    network::FUNCTIONS,
 ];
 
 /// A registry of every built-in function.

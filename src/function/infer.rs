@@ -78,6 +78,15 @@ impl<'a> Query<'a> {
         if self.is_checking { ty } else { Type::Any }
     }
 
+    /// For the checker alone: fails if the argument at `index` is a constant string that `read` refuses.
+    pub(crate) fn check_literal<T>(
+        &self,
+        index: usize,
+        read: impl FnOnce(&'a str) -> Result<T, Fault>,
+    ) -> Result<(), Fault> {
+        self.text(index).filter(|_| self.is_checking).map_or(Ok(()), |text| read(text).map(drop))
+    }
+
     /// The fault of an argument of the wrong kind. `need` says what is wanted.
     pub fn wrong(&self, index: usize, need: &'static str) -> Fault {
         Fault::argument(index, need).detail(format_args!("this is {}", self.ty(index).brief()))
