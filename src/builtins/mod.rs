@@ -45,13 +45,24 @@ macro_rules! builtins {
 mod collections;
 mod control;
 mod conversion;
+#[cfg(feature = "crypto")]
+mod crypto;
+mod csv;
 mod cursor;
+mod encoding;
+mod file;
 mod format;
+#[cfg(feature = "compression")]
+mod gzip;
+mod hash;
+mod json;
 mod network;
 mod numeric;
 mod regex;
 mod string;
 mod time;
+#[cfg(feature = "yaml")]
+mod yaml;
 
 use crate::function::{Builtin, Registry};
 
@@ -65,12 +76,23 @@ const FAMILIES: &[&[Builtin]] = &[
     collections::set::FUNCTIONS,
     control::FUNCTIONS,
     conversion::FUNCTIONS,
+    #[cfg(feature = "crypto")]
+    crypto::FUNCTIONS,
+    csv::FUNCTIONS,
+    encoding::FUNCTIONS,
+    file::FUNCTIONS,
+    #[cfg(feature = "compression")]
+    gzip::FUNCTIONS,
+    hash::FUNCTIONS,
+    json::FUNCTIONS,
     numeric::FUNCTIONS,
     string::FUNCTIONS,
     format::FUNCTIONS,
     regex::FUNCTIONS,
     time::FUNCTIONS,
     network::FUNCTIONS,
+    #[cfg(feature = "yaml")]
+    yaml::FUNCTIONS,
 ];
 
 /// A registry of every built-in function.

@@ -6,7 +6,7 @@ use std::mem;
 use foldhash::HashMap;
 
 use super::Value;
-use crate::diagnostic::{Fault, Limit, Limits};
+use crate::diagnostic::{Code, Fault, Limit, Limits, Position, Source};
 use crate::types::{Keys, Str};
 
 /// An object with more keys than this is a table rather than a record, and unlikely to have a twin.
@@ -20,6 +20,18 @@ const MOST_LAYOUTS: usize = 4096;
 pub(crate) struct DecodeError {
     pub offset: usize,
     pub fault: Fault,
+}
+
+impl DecodeError {
+    /// The fault of a function whose first argument is the `text` that was decoded. `need` says what is wanted.
+    pub fn in_argument(self, text: &str, need: &'static str) -> Fault {
+        if self.fault.is_fatal() {
+            return self.fault;
+        }
+        let Position { line, column, .. } = Source::new("", text).position(self.offset);
+        let place = format_args!("this is at line {line}, column {column} of the string");
+        self.fault.restate(Code::InvalidArgument, need).note(place).blame(0)
+    }
 }
 
 /// How the entries of an object, as they are written, become sorted ones.
@@ -130,5 +142,13 @@ impl<'a> Assembler<'a> {
     /// The element that was added or closed last. Once nothing is open, it is the whole value.
     pub fn last(&self) -> Value {
         self.values.last().cloned().unwrap_or(Value::NULL)
+    }
+
+    /// Takes the last element back, and with it the room that it took.
+    #[cfg(feature = "yaml")]
+    pub fn take_last(&mut self) -> Value {
+        let last = self.values.pop().unwrap_or(Value::NULL);
+        self.room = self.room.saturating_add(last.weight());
+        last
     }
 }
