@@ -1,7 +1,7 @@
 //! JSON.
 
-use crate::diagnostic::{Bounded, Fault, Limit};
-use crate::function::Call;
+use crate::diagnostic::{Bounded, Code, Fault, Limit};
+use crate::function::{Call, Context};
 use crate::types::Type;
 use crate::value::{JsonError, JsonOrigin, Unknown, Value};
 
@@ -10,7 +10,10 @@ builtins! {
     #[example(r#"jsonencode({ b = [1, null], a = "x" })"# => r#""{\"a\":\"x\",\"b\":[1,null]}""#)]
     #[gives(Type::String)]
     fn jsonencode(call: &Call, #[nullable, unknown, untyped] value: &Value) -> Value {
-        if value.is_wholly_known() { encode(call, value) } else { Ok(unknown_json(value)) }
+        if !value.is_wholly_known() {
+            return Ok(unknown_json(value));
+        }
+        to_json(value, call.context).map(Value::from).map_err(|fault| fault.blame(0))
     }
 
     /// Reads JSON. An array becomes a tuple, and numbers keep all their digits.
@@ -25,16 +28,19 @@ builtins! {
 
 const NOT_JSON: &str = "the string must be valid JSON";
 
-fn encode(call: &Call, value: &Value) -> Result<Value, Fault> {
+/// The JSON for an argument that is wholly known.
+pub(super) fn to_json(value: &Value, context: &Context) -> Result<String, Fault> {
     let mut outcome = Ok(());
-    let text = Bounded::within(call.context.memory_left(), |out| {
+    let text = Bounded::within(context.memory_left(), |out| {
         outcome = value.write_json(out);
         Ok(())
     });
     match (outcome, text) {
-        (Ok(()), Some(text)) => Ok(text.into()),
-        (Err(JsonError::Infinite), _) => Err(Fault::argument(0, "JSON cannot hold an infinity")),
-        _ => Err(call.context.limits.exceeded(Limit::Memory)),
+        (Ok(()), Some(text)) => Ok(text),
+        (Err(JsonError::Infinite), _) => {
+            Err(Fault::new(Code::InvalidArgument, "JSON cannot hold an infinity"))
+        }
+        _ => Err(context.limits.exceeded(Limit::Memory)),
     }
 }
 

@@ -64,6 +64,8 @@ mod time;
 #[cfg(feature = "yaml")]
 mod yaml;
 
+#[cfg(feature = "yaml")]
+pub(crate) use self::yaml::read_yaml;
 use crate::function::{Builtin, Registry};
 
 const FAMILIES: &[&[Builtin]] = &[

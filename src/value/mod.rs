@@ -17,8 +17,6 @@ mod quote;
 mod repr;
 mod set;
 mod unknown;
-#[cfg(feature = "yaml")]
-mod yaml;
 
 pub(crate) use assembler::{Assembler, DecodeError};
 pub(crate) use choice::{Choice, inconsistent_branches};

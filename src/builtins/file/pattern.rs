@@ -1,8 +1,8 @@
 //! The patterns of `fileset`.
 
 use std::ops::RangeInclusive;
-use std::str::Chars;
 
+use crate::builtins::cursor::Cursor;
 use crate::diagnostic::Fault;
 
 /// The characters of a pattern that no backslash escapes, with their offsets.
@@ -74,7 +74,7 @@ enum Piece {
 impl NamePattern {
     pub fn parse(pattern: &str) -> Result<Self, Fault> {
         let mut pieces = Vec::new();
-        let mut rest = pattern.chars();
+        let mut rest = Cursor::new(pattern);
         while let Some(character) = rest.next() {
             pieces.push(match character {
                 '*' => Piece::AnyText,
@@ -123,23 +123,17 @@ impl Piece {
 }
 
 /// Reads what follows a `[`.
-fn class(rest: &mut Chars<'_>) -> Option<Piece> {
-    let member =
-        |rest: &mut Chars<'_>| rest.next().and_then(|c| if c == '\\' { rest.next() } else { Some(c) });
-    let is_negated = rest.as_str().starts_with(['^', '!']);
-    if is_negated {
-        rest.next();
-    }
+fn class(rest: &mut Cursor) -> Option<Piece> {
+    let member = |rest: &mut Cursor| rest.next().and_then(|c| if c == '\\' { rest.next() } else { Some(c) });
+    let is_negated = rest.eat("^") || rest.eat("!");
     let mut ranges = Vec::new();
-    while !rest.as_str().starts_with(']') {
+    while !rest.eat("]") {
         let first = member(rest)?;
         ranges.push(first..=first);
-        if rest.as_str().starts_with('-') && !rest.as_str().starts_with("-]") {
-            rest.next();
+        if !rest.rest().starts_with("-]") && rest.eat("-") {
             ranges.push(first..=member(rest)?);
         }
     }
-    rest.next();
     (!ranges.is_empty()).then_some(Piece::Class { ranges, is_negated })
 }
 

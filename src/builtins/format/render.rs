@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use super::template::{Flags, Piece, Template, Verb};
-use crate::diagnostic::{Bounded, Code, Fault, Limit};
+use crate::builtins::json::to_json;
+use crate::diagnostic::{Code, Fault};
 use crate::function::Context;
 use crate::types::{Mismatch, Str, grapheme_count, split_graphemes};
-use crate::value::{JsonError, Number, Value, View};
+use crate::value::{Number, Value, View};
 
 const STEPS_PER_VERB: usize = 4;
 
@@ -85,16 +86,7 @@ fn shortened<'a>(verb: &Verb, text: &'a str) -> &'a str {
 }
 
 fn json(verb: &Verb, value: &Value, context: &Context) -> Result<String, Fault> {
-    let mut outcome = Ok(());
-    let text = Bounded::within(context.memory_left(), |out| {
-        outcome = value.write_json(out);
-        Ok(())
-    });
-    match outcome.map(|()| text) {
-        Ok(Some(text)) => Ok(text),
-        Ok(None) | Err(JsonError::Writer) => Err(context.limits.exceeded(Limit::Memory)),
-        Err(error) => Err(verb.refuse(Fault::call("the argument cannot be written as JSON").detail(error))),
-    }
+    to_json(value, context).map_err(|fault| if fault.is_fatal() { fault } else { verb.refuse(fault) })
 }
 
 fn write_text(verb: &Verb, text: &str, out: &mut String) {

@@ -13,7 +13,7 @@ const SECONDS_PER_DAY: i64 = 86_400;
 
 /// A point in time, and the offset from UTC that it is shown in.
 #[derive(Clone, Copy)]
-pub(super) struct Instant {
+pub(in crate::builtins) struct Instant {
     /// Since the start of 1970 in UTC.
     pub nanoseconds: i128,
     pub offset_minutes: i64,
@@ -40,9 +40,9 @@ pub(super) struct Civil {
 
 impl Instant {
     /// Reads a timestamp, or names what is needed where it goes wrong.
-    pub fn parse(text: &str, syntax: Syntax) -> Result<Self, &'static str> {
+    pub(super) fn parse(text: &str, syntax: Syntax) -> Result<Self, &'static str> {
         let cursor = &mut Cursor::new(text);
-        let days = read_date(cursor)?;
+        let days = read_date(cursor, 2..=2)?;
         let seconds = read_clock(cursor, syntax)?;
         let fraction = read_fraction(cursor, syntax).ok_or("digits after the seconds' point")?;
         let offset_minutes =
@@ -51,7 +51,30 @@ impl Instant {
         Ok(Self { nanoseconds: i128::from(seconds) * NANOSECONDS_PER_SECOND + fraction, offset_minutes })
     }
 
-    pub fn civil(self) -> Civil {
+    /// Reads YAML's `2024-3-9`, `2024-3-9 1:2:3.5` or `2024-3-9T1:2:3.5+02:00`, and drops the fraction.
+    #[cfg(feature = "yaml")]
+    pub fn from_yaml(text: &str) -> Option<Self> {
+        let cursor = &mut Cursor::new(text);
+        let mut seconds = read_date(cursor, 1..=2).ok()? * SECONDS_PER_DAY;
+        let has_zone = cursor.eat("T") || cursor.eat("t");
+        if has_zone || !cursor.take_while(|c| c == ' ').is_empty() {
+            for (before, most, unit) in [("", 23, 3600), (":", 59, 60), (":", 59, 1)] {
+                seconds += field(cursor, before, 1..=2, 0..=most)? * unit;
+            }
+            read_fraction(cursor, Syntax::Lenient)?;
+        }
+        let offset_minutes = if has_zone {
+            read_offset(cursor, Syntax::Lenient)
+        } else {
+            cursor.rest().is_empty().then_some(0)
+        }?;
+        Some(Self {
+            nanoseconds: i128::from(seconds - offset_minutes * 60) * NANOSECONDS_PER_SECOND,
+            offset_minutes,
+        })
+    }
+
+    pub(super) fn civil(self) -> Civil {
         let seconds = self.nanoseconds.div_euclid(NANOSECONDS_PER_SECOND) as i64 + self.offset_minutes * 60;
         let (days, clock) = (seconds.div_euclid(SECONDS_PER_DAY), seconds.rem_euclid(SECONDS_PER_DAY));
         // Four centuries have 146,097 days. The estimate is at most a year off.
@@ -116,11 +139,11 @@ fn field(
     digits.parse().ok().filter(|number| widths.contains(&digits.len()) && range.contains(number))
 }
 
-fn read_date(cursor: &mut Cursor) -> Result<i64, &'static str> {
+fn read_date(cursor: &mut Cursor, widths: RangeInclusive<usize>) -> Result<i64, &'static str> {
     let year = field(cursor, "", 4..=4, 0..=9999).ok_or("a year of four digits at the start")?;
-    let month = field(cursor, "-", 2..=2, 1..=12).ok_or("`-` and a month from 01 to 12")?;
+    let month = field(cursor, "-", widths.clone(), 1..=12).ok_or("`-` and a month from 01 to 12")?;
     let first = first_day(year, month);
-    let day = field(cursor, "-", 2..=2, 1..=first_day(year, month + 1) - first);
+    let day = field(cursor, "-", widths, 1..=first_day(year, month + 1) - first);
     Ok(first + day.ok_or("`-` and a day that the month has, in two digits")? - 1)
 }
 

@@ -7,7 +7,8 @@ mod layout;
 use std::cell::OnceCell;
 use std::time::UNIX_EPOCH;
 
-use self::instant::{Instant, Syntax};
+pub(super) use self::instant::Instant;
+use self::instant::Syntax;
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query};
 use crate::types::Type;

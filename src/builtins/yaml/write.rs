@@ -8,18 +8,16 @@ const WIDTH: usize = 80;
 /// A key of more bytes than this stands on a line of its own, after a `?`.
 const LONGEST_SIMPLE_KEY: usize = 128;
 
-impl Value {
-    /// Writes the value as `yamlencode` does. One that is unknown or marked anywhere is an error.
-    pub(crate) fn write_yaml(&self, out: &mut impl Write) -> fmt::Result {
-        let mut writer = Writer { out, column: 0, number: String::new() };
-        match self.view() {
-            View::String(text) => writer.string(text, 2)?,
-            _ => writer.value(self, 0)?,
-        }
-        writer.start_line(0)?;
-        let is_bare_word = matches!(self.view(), View::Null | View::Bool(_) | View::Number(_));
-        if is_bare_word { writer.put("...\n") } else { Ok(()) }
+/// Writes a value as `yamlencode` does. One that is unknown or marked anywhere is an error.
+pub(super) fn write_yaml(value: &Value, out: &mut impl Write) -> fmt::Result {
+    let mut writer = Writer { out, column: 0, number: String::new() };
+    match value.view() {
+        View::String(text) => writer.string(text, 2)?,
+        _ => writer.value(value, 0)?,
     }
+    writer.start_line(0)?;
+    let is_bare_word = matches!(value.view(), View::Null | View::Bool(_) | View::Number(_));
+    if is_bare_word { writer.put("...\n") } else { Ok(()) }
 }
 
 struct Writer<'a, W> {

@@ -1,6 +1,13 @@
-//! YAML.
+//! YAML, in OpenTofu's dialect, which lies between versions 1.1 and 1.2.
 
-use crate::diagnostic::{Bounded, Limit};
+mod dialect;
+mod read;
+mod scalar;
+mod write;
+
+pub(crate) use self::read::read_yaml;
+use self::write::write_yaml;
+use crate::diagnostic::{Bounded, Code, Fault, Limit};
 use crate::function::Call;
 use crate::value::Value;
 
@@ -9,7 +16,7 @@ builtins! {
     #[example(r#"yamlencode({ ports = [80, 443] })"# => r#""\"ports\":\n- 80\n- 443\n""#)]
     #[nullable]
     fn yamlencode(call: &Call, #[nullable, untyped, wholly_known] value: &Value) -> String {
-        Bounded::within(call.context.memory_left(), |out| value.write_yaml(out))
+        Bounded::within(call.context.memory_left(), |out| write_yaml(value, out))
             .ok_or_else(|| call.context.limits.exceeded(Limit::Memory))
     }
 
@@ -19,7 +26,11 @@ builtins! {
     #[nullable]
     fn yamldecode(call: &Call, yaml: &str) -> Value {
         call.context.spend(yaml.len())?;
-        Value::from_yaml(yaml, &call.context.limits, call.context.memory_left())
+        read_yaml(yaml, &call.context.limits, call.context.memory_left())
             .map_err(|error| error.in_argument(yaml, "the string must be one valid YAML document"))
     }
+}
+
+fn invalid(problem: impl std::fmt::Display) -> Fault {
+    Fault::new(Code::Syntax, "invalid YAML").detail(problem)
 }

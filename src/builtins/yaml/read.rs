@@ -8,29 +8,27 @@ use super::{dialect, invalid};
 use crate::diagnostic::{Fault, Limit, Limits};
 use crate::value::{Assembler, DecodeError, Value, View};
 
-impl Value {
-    /// The value of the one document in a YAML text, which may take `room` bytes.
-    pub(crate) fn from_yaml(text: &str, limits: &Limits, room: usize) -> Result<Value, DecodeError> {
-        dialect::check_characters(text)?;
-        let options = granit_parser::options! {
-            bom_inside_document_as_content: true,
-            block_scalar_eof_without_line_feed: true,
-            block_scalar_indent_at_least_one: true,
-            emit_anchor_events: true,
-            flow_nesting_limit: limits.depth,
-            block_nesting_limit: limits.depth,
-        };
-        let assembler = Assembler::new(limits, room);
-        let mut document =
-            Document { assembler, open: Vec::new(), anchors: HashMap::default(), has_started: false };
-        for item in Parser::new_from_str_with_options(text, options) {
-            let (event, span) = item.map_err(|error| malformed(&error, limits))?;
-            dialect::check_event(&event, &span, text, document.is_in_flow())
-                .and_then(|()| document.add(event))
-                .map_err(|fault| at(&span.start, fault))?;
-        }
-        Ok(document.assembler.last())
+/// The value of the one document in a YAML text, which may take `room` bytes.
+pub(crate) fn read_yaml(text: &str, limits: &Limits, room: usize) -> Result<Value, DecodeError> {
+    dialect::check_characters(text)?;
+    let options = granit_parser::options! {
+        bom_inside_document_as_content: true,
+        block_scalar_eof_without_line_feed: true,
+        block_scalar_indent_at_least_one: true,
+        emit_anchor_events: true,
+        flow_nesting_limit: limits.depth,
+        block_nesting_limit: limits.depth,
+    };
+    let assembler = Assembler::new(limits, room);
+    let mut document =
+        Document { assembler, open: Vec::new(), anchors: HashMap::default(), has_started: false };
+    for item in Parser::new_from_str_with_options(text, options) {
+        let (event, span) = item.map_err(|error| malformed(&error, limits))?;
+        dialect::check_event(&event, &span, text, document.is_in_flow())
+            .and_then(|()| document.add(event))
+            .map_err(|fault| at(&span.start, fault))?;
     }
+    Ok(document.assembler.last())
 }
 
 fn at(marker: &Marker, fault: Fault) -> DecodeError {

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use base64::Engine;
 use granit_parser::{ScalarStyle, Tag};
 
-use super::{invalid, timestamp};
+use super::invalid;
+use crate::builtins::encoding::from_base64;
+use crate::builtins::time::Instant;
 use crate::diagnostic::{Fault, shorten};
 use crate::types::Type;
 use crate::value::{Number, NumberError, Value};
@@ -16,7 +17,7 @@ pub(super) enum Scalar {
     Null,
     Bool(bool),
     Number(Number),
-    Timestamp(String),
+    Timestamp(Instant),
 }
 
 impl Scalar {
@@ -27,7 +28,7 @@ impl Scalar {
             Self::Null => None,
             Self::Bool(flag) => Some(flag.to_string()),
             Self::Number(number) => Some(number.to_string()),
-            Self::Timestamp(time) => Some(time),
+            Self::Timestamp(time) => Some(time.to_string()),
         }
     }
 }
@@ -44,7 +45,7 @@ pub(super) fn value(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result
         Scalar::Null => Value::NULL,
         Scalar::Bool(flag) => flag.into(),
         Scalar::Number(number) => number.into(),
-        Scalar::Timestamp(time) => time.into(),
+        Scalar::Timestamp(time) => time.to_string().into(),
     })
 }
 
@@ -56,7 +57,7 @@ pub(super) fn resolve(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Resu
         None if is_quoted => Ok(Scalar::Text),
         None if matches!(text, ".nan" | ".NaN" | ".NAN") => Err(invalid("NaN is not a number")),
         None => Ok(by_spelling(text)?
-            .or_else(|| timestamp::normalize(text).map(Scalar::Timestamp))
+            .or_else(|| Instant::from_yaml(text).map(Scalar::Timestamp))
             .unwrap_or(Scalar::Text)),
     }
 }
@@ -66,11 +67,11 @@ fn tagged(text: &str, is_quoted: bool, tag: &Tag) -> Result<Scalar, Fault> {
     let name = standard_name(tag).unwrap_or_default();
     let as_tagged = match &*name {
         "str" => return Ok(Scalar::Text),
-        "binary" => is_base64(text).then_some(Scalar::Text),
+        "binary" => from_base64(text).is_ok().then_some(Scalar::Text),
         "null" => Some(Scalar::Null),
         "bool" => None,
         "int" | "float" => number(&text.replace('_', "")).ok().map(Scalar::Number),
-        "timestamp" => timestamp::normalize(text).map(Scalar::Timestamp),
+        "timestamp" => Instant::from_yaml(text).map(Scalar::Timestamp),
         _ => return Err(unsupported(tag)),
     };
     let may_be_special =
@@ -144,8 +145,4 @@ fn number(text: &str) -> Result<Number, NumberError> {
         return Ok(size.into());
     }
     0i64.checked_sub_unsigned(size).map(Number::from).ok_or(NumberError::OutOfRange)
-}
-
-fn is_base64(text: &str) -> bool {
-    base64::prelude::BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")).is_ok()
 }
