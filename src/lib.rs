@@ -1,7 +1,9 @@
 //! The HCL expression language, with OpenTofu's answers and a static type checker.
 
 mod builtins;
+mod check;
 mod diagnostic;
+mod eval;
 mod function;
 mod providers;
 pub mod syntax;

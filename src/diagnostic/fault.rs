@@ -66,6 +66,12 @@ impl Fault {
         self
     }
 
+    /// Puts `notes` before those that it has.
+    pub(crate) fn preceded_by_notes(mut self, notes: Vec<String>) -> Self {
+        self.0.derived.notes.splice(..0, notes);
+        self
+    }
+
     /// Points at a second place, such as a declaration.
     pub(crate) fn related(mut self, location: Location, message: impl Into<String>) -> Self {
         self.0.derived.related.push(Label { location, message: message.into() });
@@ -92,6 +98,12 @@ impl Fault {
         self
     }
 
+    /// Copies the summary into the detail, for a fault that is about to be restated.
+    pub(crate) fn explained_by_summary(self) -> Self {
+        let whole = self.to_string();
+        self.detail(whole)
+    }
+
     /// Drops all that may stem from a value. A limit's text tells of the limit alone, and stays.
     pub(crate) fn withhold(mut self) -> Self {
         if self.0.code != Code::Limit {
@@ -99,6 +111,11 @@ impl Fault {
             self = self.detail("details are withheld, because a sensitive value is involved");
         }
         self
+    }
+
+    /// Drops all that may stem from a value, if one of those involved is secret.
+    pub(crate) fn withheld_if(self, is_secret: bool) -> Self {
+        if is_secret { self.withhold() } else { self }
     }
 
     /// The kind of fault.

@@ -90,7 +90,7 @@ impl Function {
     ) -> Result<Value, Fault> {
         let has_secret = arguments.iter().any(|argument| argument.deep_marks().any());
         self.run(arguments, context, registry)
-            .map_err(|fault| if has_secret { fault.withhold() } else { fault })
+            .map_err(|fault| fault.withheld_if(has_secret))
     }
 
     fn run(

@@ -182,6 +182,11 @@ impl Function {
         self.parameters.get(index).or(self.parameters.last().filter(|last| last.arity == Arity::Variadic))
     }
 
+    /// The signature, as a note on a failed call.
+    pub(crate) fn usage(&self) -> String {
+        format!("signature: {self}")
+    }
+
     /// Fails unless `count` arguments are right. `or_more` says that an expansion may add to them.
     #[inline]
     pub(crate) fn check_count(&self, count: usize, or_more: bool) -> Result<(), Fault> {

@@ -129,9 +129,7 @@ impl Function {
             if operand.ty == Type::Dynamic || operand.value.as_ref().is_some_and(Value::is_null) {
                 return Err(null_argument(index));
             }
-            if let Type::Union(alternatives) = &operand.ty {
-                operand.ty = Type::join_all(alternatives.iter().filter(|ty| **ty != Type::Dynamic).cloned());
-            }
+            operand.ty = operand.ty.without_null();
         }
         if parameter.ty != Type::Dynamic && operand.ty != parameter.ty {
             let wrong = |mismatch| wrong_type(index, mismatch);

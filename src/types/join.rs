@@ -35,6 +35,16 @@ impl Type {
         types.into_iter().fold(Type::Never, Type::join)
     }
 
+    /// The type without a bare null among its alternatives.
+    pub(crate) fn without_null(&self) -> Type {
+        match self {
+            Type::Union(alternatives) if alternatives.contains(&Type::Dynamic) => {
+                Type::join_all(alternatives.iter().filter(|ty| **ty != Type::Dynamic).cloned())
+            }
+            _ => self.clone(),
+        }
+    }
+
     /// Applies `rule` to each alternative and joins the results. `Any` stays `Any`.
     ///
     /// It fails only if every alternative does. `[]` and `{}` do not count as a success beside a

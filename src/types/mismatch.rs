@@ -57,6 +57,9 @@ impl Mismatch {
             Problem::Missing { name, found } => {
                 closest(name, found).map(|given| format!("is `{given}` meant to be `{name}`?"))
             }
+            Problem::Kind { wanted: Type::Bool, found } if found.is_sequence() => {
+                Some("use `alltrue(…)` or `anytrue(…)` on a list of bools, or test `length(…) > 0`".into())
+            }
             Problem::Kind { wanted, found } if wanted.is_primitive() && found.is_sequence() => {
                 Some("use `one(…)` to take the only element, or `join(…)` to make one string of all".into())
             }

@@ -72,7 +72,7 @@ impl Value {
             View::Map(entries) => access_rule::missing_key(name, entries.keys()),
             _ => access_rule::attribute(&self.ty(), name).err().unwrap_or_else(no_such_element),
         };
-        if self.marks().any() { fault.withhold() } else { fault }
+        fault.withheld_if(self.marks().any())
     }
 
     /// Why [`Value::index`] failed.
@@ -91,7 +91,7 @@ impl Value {
             true => access_rule::null_has_no_parts(),
             false => by_type().or_else(by_value).unwrap_or_else(no_such_element),
         };
-        if (self.marks() | key.deep_marks()).any() { fault.withhold() } else { fault }
+        fault.withheld_if((self.marks() | key.deep_marks()).any())
     }
 }
 

@@ -31,11 +31,20 @@ impl Choice {
         &self.ty
     }
 
+    fn taken(&self, condition: Option<bool>) -> Option<&Value> {
+        condition.map(|holds| if holds { &self.then } else { &self.otherwise })
+    }
+
+    /// Whether the branch that is taken has to be converted.
+    pub fn converts(&self, condition: Option<bool>) -> bool {
+        self.taken(condition).is_some_and(|taken| taken.ty() != self.ty)
+    }
+
     /// The result for a condition, or for an unknown one. It has the outer marks of both branches.
     pub fn take(&self, condition: Option<bool>) -> Result<Value, Mismatch> {
-        let taken = match condition.map(|holds| if holds { &self.then } else { &self.otherwise }) {
-            Some(taken) if taken.ty() == self.ty => taken.clone(),
-            Some(taken) => taken.convert(&self.ty)?,
+        let taken = match self.taken(condition) {
+            Some(taken) if self.converts(condition) => taken.convert(&self.ty)?,
+            Some(taken) => taken.clone(),
             None => self.either(),
         };
         Ok(taken.with_marks(self.then.marks() | self.otherwise.marks()))

@@ -1,0 +1,193 @@
+//! The checker's state, and its walk over an expression.
+
+use super::{Compiled, Facts, Node, NodeKind, Scope};
+use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span};
+use crate::function::{Context, Registry};
+use crate::syntax::{Expr, ExprKind};
+use crate::types::{Mismatch, Str, Type};
+use crate::value::{Number, Value};
+
+/// Whether a failure at some place would fail the run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    Live,
+    /// Inside `try` or `can`.
+    Guarded,
+    /// Constants prove that it is never reached, or that its errors are dropped.
+    Dead,
+}
+
+/// Whether a finding is an error even where no run reaches it, as an undeclared name is.
+pub(crate) fn prevents_running(code: Code) -> bool {
+    matches!(code, Code::Undeclared | Code::InvalidType | Code::ProviderFailure)
+}
+
+/// What is needed to check expressions, and where the findings go.
+pub(crate) struct Checking<'a> {
+    pub registry: &'a Registry,
+    pub context: &'a Context<'a>,
+    pub findings: &'a mut Vec<Diagnostic>,
+    pub reach: Reach,
+}
+
+impl<'a> Checking<'a> {
+    pub fn new(registry: &'a Registry, context: &'a Context<'a>, findings: &'a mut Vec<Diagnostic>) -> Self {
+        Self { registry, context, findings, reach: Reach::Live }
+    }
+
+    /// Checks and compiles one expression. There is a program even when there are errors.
+    pub fn compile(&mut self, expr: &Expr, source: &Source, scope: &mut dyn Scope) -> Compiled {
+        let mut checker = Checker {
+            source,
+            scope,
+            registry: self.registry,
+            context: self.context,
+            findings: self.findings,
+            reach: self.reach,
+            loops: Vec::new(),
+            slots: Vec::new(),
+            may_add_marks: false,
+            cost: 0,
+        };
+        let Typed { node, facts } = self.context.limits.with_stack(|| checker.expression(expr));
+        let Checker { mut slots, may_add_marks, cost, .. } = checker;
+        slots.sort_unstable();
+        slots.dedup();
+        Compiled { root: node, facts, source: source.clone(), registry: self.registry.clone(), slots, may_add_marks, cost }
+    }
+}
+
+pub(super) struct Checker<'a> {
+    pub source: &'a Source,
+    pub scope: &'a mut dyn Scope,
+    pub registry: &'a Registry,
+    pub context: &'a Context<'a>,
+    pub findings: &'a mut Vec<Diagnostic>,
+    pub reach: Reach,
+    /// The loops around the current expression, outermost first.
+    pub loops: Vec<LoopNames<'a>>,
+    pub slots: Vec<usize>,
+    pub may_add_marks: bool,
+    /// The number of expressions seen so far.
+    pub cost: usize,
+}
+
+pub(super) struct LoopNames<'a> {
+    pub key: Option<(&'a str, Facts)>,
+    pub element: (&'a str, Facts),
+}
+
+/// A compiled expression with what is known about it.
+pub(super) struct Typed {
+    pub node: Node,
+    pub facts: Facts,
+}
+
+impl Typed {
+    pub fn new(kind: NodeKind, span: Span, facts: Facts) -> Self {
+        Self { node: Node { kind, span }, facts }
+    }
+
+    pub fn literal(value: Value, span: Span) -> Self {
+        let facts = Facts { ty: value.ty(), known: Some(value.clone()), is_rigid: true };
+        Self::new(NodeKind::Constant { value, is_reference: false }, span, facts)
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.node.constant().is_some()
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn expression(&mut self, expr: &'a Expr) -> Typed {
+        self.cost += 1;
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Null => Typed::literal(Value::NULL, span),
+            ExprKind::Bool(flag) => Typed::literal((*flag).into(), span),
+            ExprKind::String(text) => Typed::literal(Str::from(text).into(), span),
+            ExprKind::Number(digits) => match digits.parse::<Number>() {
+                Ok(number) => Typed::literal(number.into(), span),
+                Err(error) => self.failing(Fault::new(Code::InvalidOperand, error.summary()), span),
+            },
+            ExprKind::Name(_) => self.path(expr, &[], span),
+            ExprKind::Path(base, steps) => self.path(base, steps, span),
+            ExprKind::Wrapped(inner) => self.expression(inner),
+            ExprKind::Template(parts) => self.template(parts, span),
+            ExprKind::Tuple(items) => self.tuple(items, span),
+            ExprKind::Object(items) => self.object(items, span),
+            ExprKind::Call(call) => self.call(call, span),
+            ExprKind::Unary(op, operand) => self.unary(*op, operand, span),
+            ExprKind::Binary(first, rest) => self.binary(first, rest, span),
+            ExprKind::Conditional(parts) => self.conditional(parts, span),
+            ExprKind::For(each) => self.for_expression(each, span),
+        }
+    }
+
+    /// Runs `check` on code that is reached no more surely than `reach` says.
+    pub fn within<T>(&mut self, reach: Reach, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.reach;
+        self.reach = outer.max(reach);
+        let result = check(self);
+        self.reach = outer;
+        result
+    }
+
+    pub fn dead_if<T>(&mut self, is_dead: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(if is_dead { Reach::Dead } else { Reach::Live }, check)
+    }
+
+    /// Reports something that fails whenever it is reached.
+    pub fn report(&mut self, fault: Fault, span: Span) {
+        let location = self.source.at(span);
+        match self.reach {
+            _ if prevents_running(fault.code()) => self.findings.push(fault.at(location)),
+            Reach::Live => self.findings.push(fault.at(location)),
+            Reach::Guarded => {
+                let summary = "this can never succeed, and `try` or `can` hides the error";
+                let explained = fault.explained_by_summary().restate(Code::NeverSucceeds, summary);
+                self.findings.push(explained.at(location).into_warning());
+            }
+            Reach::Dead => {}
+        }
+    }
+
+    pub fn warn(&mut self, fault: Fault, span: Span) {
+        if self.reach != Reach::Dead {
+            self.findings.push(fault.at(self.source.at(span)).into_warning());
+        }
+    }
+
+    /// Reports an expression that cannot even be compiled, and leaves the same fault for the evaluator.
+    pub fn failing(&mut self, fault: Fault, span: Span) -> Typed {
+        self.report(fault.clone(), span);
+        Typed::new(NodeKind::Fail(fault), span, Facts::FAILED)
+    }
+
+    /// Reports a value that is null or cannot convert to the primitive type `wanted`.
+    pub fn expect(&mut self, typed: Typed, wanted: &Type, wrong: fn(Option<Mismatch>) -> Fault) -> Typed {
+        match typed.facts.mismatch(wanted) {
+            Ok(()) => typed,
+            Err(mismatch) => {
+                self.report(wrong(mismatch), typed.node.span);
+                Typed { facts: Facts::FAILED, ..typed }
+            }
+        }
+    }
+
+    /// Finishes an expression. If its operands are all constants and its value is known, it becomes one too.
+    pub fn fold(&self, has_constant_operands: bool, span: Span, facts: Facts, kind: impl FnOnce() -> NodeKind) -> Typed {
+        match &facts.known {
+            Some(value) if has_constant_operands && self.context.shortcuts => {
+                let kind = NodeKind::Constant { value: value.clone(), is_reference: false };
+                Typed::new(kind, span, Facts { is_rigid: facts.ty.is_exact(), ..facts })
+            }
+            _ => Typed::new(kind(), span, facts),
+        }
+    }
+
+    /// A constant that the checker has made, unless it is too large to be worth keeping.
+    pub fn affordable(&self, value: Value) -> Option<Value> {
+        self.context.admit(&value, value.own_weight()).is_ok().then_some(value)
+    }
+}

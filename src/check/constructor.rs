@@ -1,0 +1,111 @@
+//! `[a, b]` and `{ key = value }`.
+
+use super::checker::{Checker, Typed};
+use super::{Facts, NodeKind};
+use crate::diagnostic::{Code, Fault, Span};
+use crate::syntax::{Expr, ExprKind, Item, StepKind};
+use crate::types::{Keys, Mismatch, ObjectType, Str, Type};
+use crate::value::Value;
+
+impl<'a> Checker<'a> {
+    pub fn tuple(&mut self, items: &'a [Expr], span: Span) -> Typed {
+        let items: Vec<Typed> = items.iter().map(|item| self.expression(item)).collect();
+        let ty = Type::tuple(items.iter().map(|item| item.facts.ty.clone()));
+        let facts = self.of_parts(&items, ty, Value::tuple);
+        let is_constant = items.iter().all(Typed::is_constant);
+        self.fold(is_constant, span, facts, || NodeKind::Tuple(items.into_iter().map(|item| item.node).collect()))
+    }
+
+    pub fn object(&mut self, items: &'a [Item], span: Span) -> Typed {
+        let entries: Vec<_> = items.iter().map(|item| (self.key(&item.key), self.expression(&item.value))).collect();
+        let literal_key = |(position, (key, _)): (usize, &(Typed, Typed))| Some((key.node.constant()?.as_string()?.clone(), position));
+        let literal_keys: Option<Vec<_>> = entries.iter().enumerate().map(literal_key).collect();
+        match literal_keys.map(Keys::split) {
+            Some((keys, order)) if keys.len() == entries.len() => {
+                let mut values: Vec<_> = entries.into_iter().map(|(_, value)| Some(value)).collect();
+                let sorted = order.into_iter().filter_map(|position| values[position].take());
+                self.object_of_fixed_keys(keys, sorted.collect(), span)
+            }
+            _ => self.object_of_computed_keys(entries, span),
+        }
+    }
+
+    fn object_of_fixed_keys(&mut self, keys: Keys, values: Vec<Typed>, span: Span) -> Typed {
+        let types = values.iter().map(|value| value.facts.ty.clone()).collect();
+        let brace = self.source.at(Span { end: span.start + 1, ..span });
+        let ty = ObjectType::new(keys.clone(), types, Type::Never).declared_at(brace).into();
+        let facts = self.of_parts(&values, ty, |known| Value::object_from(keys.clone(), known.into_iter()));
+        let is_constant = values.iter().all(Typed::is_constant);
+        self.fold(is_constant, span, facts, || NodeKind::Object(keys, values.into_iter().map(|value| value.node).collect()))
+    }
+
+    fn object_of_computed_keys(&mut self, entries: Vec<(Typed, Typed)>, span: Span) -> Typed {
+        // A computed key may replace any attribute written before it.
+        let (mut fixed, mut rest) = (Vec::new(), Type::Never);
+        for (key, value) in entries.iter().rev() {
+            match known_key(&key.facts) {
+                Some(name) => fixed.push((name, value.facts.ty.clone().join(rest.clone()))),
+                None => rest = rest.join(value.facts.ty.clone()),
+            }
+        }
+        let fails = entries.iter().any(|(key, value)| key.facts.always_fails() || value.facts.always_fails());
+        let facts = if fails { Facts::FAILED } else { Facts::of(Type::open_object(fixed.into_iter().rev(), rest)) };
+        let entries = entries.into_iter().map(|(key, value)| [key.node, value.node]);
+        Typed::new(NodeKind::Entries(entries.collect()), span, facts)
+    }
+
+    /// The facts of a structure of type `ty`, which `make` builds if all its `parts` are known.
+    fn of_parts(&self, parts: &[Typed], ty: Type, make: impl FnOnce(Vec<Value>) -> Value) -> Facts {
+        if parts.iter().any(|part| part.facts.always_fails()) {
+            return Facts::FAILED;
+        }
+        let known = parts.iter().all(|part| part.facts.known.is_some()).then(|| {
+            make(parts.iter().filter_map(|part| part.facts.known.clone()).collect())
+        });
+        let facts = Facts::of(ty);
+        let is_rigid = facts.ty.is_exact() && parts.iter().all(|part| part.facts.is_rigid);
+        Facts { known: known.and_then(|value| self.affordable(value)), is_rigid, ..facts }
+    }
+
+    fn key(&mut self, key: &'a Expr) -> Typed {
+        let typed = self.computed_key(key);
+        if !is_plain_path(key) || typed.facts.always_fails() {
+            return typed;
+        }
+        let text = self.source.slice(key.span);
+        let fault = Fault::new(Code::InvalidKey, "the key is ambiguous")
+            .help(format_args!("write `({text})` to use its value, or `\"{text}\"` to use this text"));
+        self.failing(fault, key.span)
+    }
+
+    /// Checks an expression whose value becomes an object's key.
+    pub fn computed_key(&mut self, key: &'a Expr) -> Typed {
+        let typed = self.expression(key);
+        self.expect(typed, &Type::String, wrong_key)
+    }
+}
+
+fn known_key(key: &Facts) -> Option<Str> {
+    key.known.as_ref()?.converted(&Type::String).ok()?.as_string().cloned()
+}
+
+/// Whether it is a name followed only by attributes and literal indices, such as `var.names[0]`.
+fn is_plain_path(expr: &Expr) -> bool {
+    let ExprKind::Path(base, steps) = &expr.kind else { return false };
+    matches!(base.kind, ExprKind::Name(_))
+        && steps.iter().all(|step| match &step.kind {
+            StepKind::Attribute(_) => true,
+            StepKind::Index(key) => {
+                matches!(key.kind, ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_) | ExprKind::Null)
+            }
+            _ => false,
+        })
+}
+
+/// The fault of a key that does not convert, or with no mismatch of one that is null.
+pub(crate) fn wrong_key(mismatch: Option<Mismatch>) -> Fault {
+    match mismatch {
+        Some(mismatch) => mismatch.into_fault(Code::InvalidKey, "an object's key must be a string"),
+        None => Fault::new(Code::NullValue, "an object's key must not be null").detail("this is null"),
+    }
+}

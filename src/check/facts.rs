@@ -1,0 +1,84 @@
+use crate::function::Operand;
+use crate::types::{Mismatch, Type};
+use crate::value::Value;
+
+/// What the checker knows about the value of an expression, provided that it has one.
+#[derive(Clone)]
+pub(crate) struct Facts {
+    pub ty: Type,
+    /// The value, but for marks. It is wholly known and holds no secret.
+    pub known: Option<Value>,
+    /// Whether it cannot fail, and its type at run time is exactly `ty`.
+    /// Only then does the other branch of a conditional certainly convert to suit it.
+    pub is_rigid: bool,
+}
+
+impl Facts {
+    /// What is left of an expression that always fails. It silences whatever follows.
+    pub const FAILED: Facts = Facts { ty: Type::Never, known: None, is_rigid: false };
+
+    /// Nothing is known.
+    pub const ANY: Facts = Facts { ty: Type::Any, known: None, is_rigid: false };
+
+    /// Some value of the type. Only a bare null has the type `dynamic`, so that one is known.
+    pub fn of(ty: Type) -> Self {
+        Self { known: (ty == Type::Dynamic).then_some(Value::NULL), ty: ty.bounded(), is_rigid: false }
+    }
+
+    /// A value that was converted to the type, as a variable's is.
+    pub fn declared(ty: Type) -> Self {
+        Self { is_rigid: ty.is_exact(), ..Self::of(ty) }
+    }
+
+    /// A value that has been computed already, so that reading it cannot fail.
+    pub fn stored(&self) -> Self {
+        Self { is_rigid: self.is_rigid || self.ty.is_primitive(), ..self.clone() }
+    }
+
+    /// This very value. The checker learns no secret and no unknown, so of those it keeps nothing.
+    pub fn constant(value: Value) -> Self {
+        if !value.is_wholly_known() || value.deep_marks().any() {
+            return Self::ANY;
+        }
+        Self { ty: value.ty().bounded(), known: Some(value), is_rigid: false }
+    }
+
+    pub fn always_fails(&self) -> bool {
+        self.ty == Type::Never
+    }
+
+    /// The truth of a condition, if it is known.
+    pub fn truth(&self) -> Option<bool> {
+        self.known.as_ref()?.converted(&Type::Bool).ok()?.as_bool()
+    }
+
+    /// Whether it is known to be a container with no elements.
+    pub fn is_empty(&self) -> bool {
+        self.ty.is_empty_structure() || self.known.as_ref().and_then(Value::elements).is_some_and(<[Value]>::is_empty)
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.known.as_ref().is_some_and(Value::is_null)
+    }
+
+    /// Fails if the value is null, or with the mismatch if it cannot convert to the primitive type `wanted`.
+    pub fn mismatch(&self, wanted: &Type) -> Result<(), Option<Mismatch>> {
+        match &self.known {
+            Some(value) if value.is_null() => Err(None),
+            Some(value) => value.converted(wanted).map(drop).map_err(Some),
+            None if self.ty == *wanted => Ok(()),
+            None => self.ty.without_null().converted(wanted).map(drop).map_err(Some),
+        }
+    }
+
+    /// The facts after a type error among `operands`. What fails only if a collection has elements may
+    /// still give a value, and then nothing is known about it.
+    pub(super) fn after_error<'a>(operands: impl IntoIterator<Item = &'a Type>) -> Self {
+        let is_in_doubt = |ty: &Type| ty.has_open_part() || matches!(ty, Type::Union(_));
+        if operands.into_iter().any(is_in_doubt) { Self::ANY } else { Self::FAILED }
+    }
+
+    pub(super) fn operand(&self) -> Operand {
+        Operand { ty: self.ty.clone(), value: self.known.clone() }
+    }
+}

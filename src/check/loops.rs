@@ -1,0 +1,69 @@
+//! `for` expressions, and the head that they share with `%{ for }`.
+
+use super::checker::{Checker, LoopNames, Typed};
+use super::{Facts, For, Loop, NodeKind};
+use crate::diagnostic::Span;
+use crate::syntax;
+use crate::types::Type;
+use crate::value::access_rule;
+
+/// What is known about how often a loop's body runs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rounds {
+    /// Not at all, because the collection always fails.
+    Failed,
+    None,
+    Some,
+}
+
+impl<'a> Checker<'a> {
+    /// Checks the collection, and then `body` with the loop's names in scope.
+    pub fn looping<T>(&mut self, head: &'a syntax::Loop, body: impl FnOnce(&mut Self) -> T) -> (Loop, Rounds, T) {
+        let collection = self.expression(&head.collection);
+        let ty = if collection.facts.is_null() { &Type::Dynamic } else { &collection.facts.ty };
+        let (rounds, (key, element)) = match access_rule::iteration(ty) {
+            Ok(_) if collection.facts.always_fails() => (Rounds::Failed, (Type::Any, Type::Any)),
+            Ok(types) if collection.facts.is_empty() || types.1 == Type::Never => (Rounds::None, types),
+            Ok(types) => (Rounds::Some, types),
+            Err(fault) => {
+                self.report(fault, head.collection.span);
+                let may_be_empty = ty.alternatives().iter().any(Type::is_empty_structure);
+                (if may_be_empty { Rounds::Some } else { Rounds::Failed }, (Type::Any, Type::Any))
+            }
+        };
+        self.loops.push(LoopNames {
+            key: head.key.as_ref().map(|name| (name.text.as_str(), Facts::of(key).stored())),
+            element: (&head.value.text, Facts::of(element).stored()),
+        });
+        let cost_before = self.cost;
+        let result = self.dead_if(rounds == Rounds::None, body);
+        self.loops.pop();
+        (Loop { collection: collection.node, has_key: head.key.is_some(), cost: self.cost - cost_before + 1 }, rounds, result)
+    }
+
+    pub fn for_expression(&mut self, each: &'a syntax::For, span: Span) -> Typed {
+        let (head, rounds, (filter, drops_all, key, value)) = self.looping(&each.head, |checker| {
+            let filter = each.filter.as_ref().map(|filter| checker.condition(filter));
+            let drops_all = filter.as_ref().is_some_and(|filter| filter.facts.truth() == Some(false));
+            checker.dead_if(drops_all, |checker| {
+                let key = each.key.as_ref().map(|key| checker.computed_key(key));
+                (filter, drops_all, key, checker.expression(&each.value))
+            })
+        });
+        let element = match value.facts.ty {
+            _ if rounds == Rounds::None || drops_all => Type::Never,
+            // The loop still works on an empty collection, and what follows must not object to that.
+            Type::Never => Type::Any,
+            ty => ty,
+        };
+        let ty = match &key {
+            _ if rounds == Rounds::Failed => Type::Never,
+            None => Type::tuple_of(element),
+            Some(_) if each.groups && element != Type::Never => Type::object_of(Type::tuple_of(element)),
+            Some(_) => Type::object_of(element),
+        };
+        let [filter, key] = [filter, key].map(|part| part.map(|typed| typed.node));
+        let each = For { head, filter, key, value: value.node, groups: each.groups };
+        Typed::new(NodeKind::For(Box::new(each)), span, Facts::of(ty))
+    }
+}

@@ -1,0 +1,25 @@
+//! The checker: it resolves names, infers a type for every expression, and yields the program to run.
+//!
+//! It is sound: a value always fits the type inferred for its expression. An error means "this fails
+//! whenever it is reached", taking a collection of unknown length to have elements.
+
+mod call;
+mod checker;
+mod conditional;
+mod constraint;
+mod constructor;
+mod facts;
+mod loops;
+mod operator;
+mod path;
+mod program;
+mod scope;
+mod template;
+
+pub(crate) use checker::{Checking, Reach, prevents_running};
+pub(crate) use constraint::type_constraint;
+pub(crate) use facts::Facts;
+pub(crate) use program::{Call, Compiled, Conditional, For, Loop, Node, NodeKind, Operation, Part, Step, StepKind};
+pub(crate) use scope::{Binding, Names, Scope, undeclared};
+pub(crate) use {call::wrong_expansion, conditional::wrong_condition, constructor::wrong_key};
+pub(crate) use {path::splat_of_null, template::wrong_interpolation};

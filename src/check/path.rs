@@ -1,0 +1,205 @@
+//! Names, and the steps that follow a term: attributes, indices, slices and splats.
+
+use std::sync::atomic::AtomicU32;
+
+use super::checker::{Checker, Typed};
+use super::{Facts, NodeKind, Step, StepKind, undeclared};
+use crate::diagnostic::{Code, Fault, Span, closest};
+use crate::function::Operand;
+use crate::syntax::{self, Expr, ExprKind, Reference};
+use crate::types::{Str, Type};
+use crate::value::{Value, access_rule};
+
+/// What is known about the operands of a compiled step. A splat needs its steps typed more than once.
+enum Operands {
+    None,
+    Key(Facts),
+    Bounds(Box<[Option<Facts>; 2]>),
+    Each(Vec<Operands>),
+}
+
+impl<'a> Checker<'a> {
+    pub fn path(&mut self, base: &'a Expr, steps: &'a [syntax::Step], span: Span) -> Typed {
+        let (base, steps) = match &base.kind {
+            ExprKind::Name(root) => self.name(Reference { root, span: base.span, steps }),
+            _ => (self.expression(base), steps),
+        };
+        if steps.is_empty() {
+            return base;
+        }
+        let (steps, operands) = self.compile_steps(steps);
+        let facts = self.follow(base.facts, &steps, &operands).unwrap_or_else(|(fault, span, left)| {
+            self.report(fault, span);
+            left
+        });
+        let is_constant = base.node.constant().is_some() && steps.iter().all(is_constant_step);
+        let from_reference = matches!(base.node.kind, NodeKind::Constant { is_reference: true, .. });
+        let mut typed = self.fold(is_constant, span, facts, || NodeKind::Path(Box::new(base.node), steps));
+        if let NodeKind::Constant { is_reference, .. } = &mut typed.node.kind {
+            *is_reference = from_reference;
+        }
+        typed
+    }
+
+    /// Resolves the name that a reference starts with, and gives the steps that are left.
+    fn name(&mut self, reference: Reference<'a>) -> (Typed, &'a [syntax::Step]) {
+        for (distance, names) in self.loops.iter().rev().enumerate() {
+            let (kind, facts) = match names {
+                _ if names.element.0 == reference.root => (NodeKind::Element(distance), &names.element.1),
+                _ if let Some((key, facts)) = &names.key && *key == reference.root => (NodeKind::Key(distance), facts),
+                _ => continue,
+            };
+            return (Typed::new(kind, reference.span, facts.clone()), reference.steps);
+        }
+        match self.scope.resolve(reference) {
+            Ok(binding) => {
+                let (own, rest) = reference.steps.split_at(binding.steps);
+                let span = own.last().map_or(reference.span, |step| reference.span.to(step.span));
+                let kind = match &binding.facts.known {
+                    Some(value) if binding.is_constant && self.context.shortcuts => {
+                        NodeKind::Constant { value: value.clone(), is_reference: true }
+                    }
+                    _ => {
+                        self.slots.push(binding.slot);
+                        NodeKind::Slot(binding.slot)
+                    }
+                };
+                (Typed::new(kind, span, binding.facts), rest)
+            }
+            Err((fault, span)) => {
+                let fault = self.misspelt_loop_name(reference, span).unwrap_or(fault);
+                (self.failing(fault, span), reference.steps)
+            }
+        }
+    }
+
+    /// A better fault than the scope's, for a name that looks like a loop's own.
+    fn misspelt_loop_name(&self, reference: Reference<'_>, blamed: Span) -> Option<Fault> {
+        let names = || self.loops.iter().flat_map(|names| names.key.iter().chain([&names.element])).map(|(name, _)| *name);
+        let root = reference.root;
+        let is_near = closest(root, names()).is_some() || names().any(|name| root.starts_with(&format!("{name}-")));
+        let is_bare = reference.steps.is_empty() && !self.loops.is_empty();
+        (blamed.start == reference.span.start && (is_near || is_bare))
+            .then(|| undeclared("the name is not declared", root, names()))
+    }
+
+    fn compile_steps(&mut self, steps: &'a [syntax::Step]) -> (Box<[Step]>, Vec<Operands>) {
+        self.cost += steps.len();
+        let (mut compiled, mut all_operands) = (Vec::with_capacity(steps.len()), Vec::new());
+        for step in steps {
+            let (kind, operands) = match &step.kind {
+                syntax::StepKind::Attribute(name) => {
+                    (StepKind::Attribute { name: Str::from(name), hint: AtomicU32::new(0) }, Operands::None)
+                }
+                syntax::StepKind::Index(key) => {
+                    let key = self.expression(key);
+                    (StepKind::Index(key.node), Operands::Key(key.facts))
+                }
+                syntax::StepKind::Slice(start, end) => self.slice([start, end], step.span),
+                syntax::StepKind::Splat(each) => {
+                    let (each, operands) = self.compile_steps(each);
+                    (StepKind::Splat(each), Operands::Each(operands))
+                }
+            };
+            // Most paths are attributes alone, and then nothing is allocated for operands.
+            if !matches!(operands, Operands::None) {
+                all_operands.resize_with(compiled.len(), || Operands::None);
+                all_operands.push(operands);
+            }
+            compiled.push(Step { kind, span: step.span });
+        }
+        (compiled.into(), all_operands)
+    }
+
+    fn slice(&mut self, bounds: [&'a Option<Box<Expr>>; 2], span: Span) -> (StepKind, Operands) {
+        if [".tf", ".tofu"].iter().any(|ending| self.source.name().trim_end_matches(".json").ends_with(ending)) {
+            let fault = Fault::new(Code::NonPortable, "OpenTofu and Terraform cannot read a slice");
+            self.warn(fault.help("write `slice(list, start, end)` instead"), span);
+        }
+        let bounds = bounds.map(|bound| bound.as_deref().map(|bound| self.expression(bound)));
+        let facts = bounds.each_ref().map(|bound| bound.as_ref().map(|bound| bound.facts.clone()));
+        let function = self.registry.builtin("slice").expect("`slice` is built in").clone();
+        (StepKind::Slice(function, Box::new(bounds.map(|bound| Some(bound?.node)))), Operands::Bounds(Box::new(facts)))
+    }
+
+    /// The facts after all `steps`, or else a fault, its place, and the facts to go on with.
+    fn follow(&self, mut facts: Facts, steps: &[Step], operands: &[Operands]) -> Result<Facts, (Fault, Span, Facts)> {
+        for (index, step) in steps.iter().enumerate() {
+            let failed = |fault| (fault, step.span, Facts::FAILED);
+            facts = match (&step.kind, operands.get(index).unwrap_or(&Operands::None)) {
+                _ if facts.always_fails() => break,
+                (StepKind::Attribute { name, .. }, _) => attribute(&facts, name).map_err(failed)?,
+                (StepKind::Index(_), Operands::Key(key)) => element(&facts, key).map_err(failed)?,
+                (StepKind::Slice(function, _), Operands::Bounds(bounds)) => {
+                    let known = |number: Option<usize>| Operand { ty: Type::Number, value: number.map(Value::from) };
+                    let start = bounds[0].as_ref().map_or(known(Some(0)), Facts::operand);
+                    let end = bounds[1].as_ref().map_or(known(facts.ty.length()), Facts::operand);
+                    let sliced = function.infer(&mut [facts.operand(), start, end], false, self.context, self.registry);
+                    Facts::of(sliced.map_err(failed)?.ty)
+                }
+                (StepKind::Splat(each), Operands::Each(operands)) => Facts::of(self.splat(&facts, each, operands, step.span)?),
+                _ => Facts::ANY,
+            };
+        }
+        Ok(facts)
+    }
+
+    fn splat(&self, source: &Facts, steps: &[Step], operands: &[Operands], span: Span) -> Result<Type, (Fault, Span, Facts)> {
+        if source.is_null() && source.ty.is_sequence() {
+            return Err((splat_of_null(), span, Facts::FAILED));
+        }
+        let each = |item: &Type| match self.follow(Facts::of(item.clone()), steps, operands) {
+            // Steps that fail silently may still leave an empty result.
+            Ok(facts) if facts.always_fails() => Ok(Type::Any),
+            Ok(facts) => Ok(facts.ty),
+            Err((fault, span, _)) => Err((fault, span, Facts::ANY)),
+        };
+        let result = source.ty.distribute(|ty| match ty {
+            Type::Dynamic => Ok(Type::tuple([])),
+            Type::List(_) | Type::Set(_) => Ok(Type::list(each(&ty.element())?)),
+            Type::Tuple(tuple) => {
+                let items = tuple.items().iter().map(each).collect::<Result<Vec<_>, _>>()?;
+                Ok(Type::open_tuple(items, tuple.rest().map_or(Ok(Type::Never), each)?))
+            }
+            // Any other value is wrapped, unless it is null.
+            _ => Ok(Type::tuple_of(each(ty)?)),
+        });
+        result.or_else(|error| if source.is_empty() || source.is_null() { Ok(Type::Any) } else { Err(error) })
+    }
+}
+
+fn is_constant_step(step: &Step) -> bool {
+    match &step.kind {
+        StepKind::Attribute { .. } => true,
+        StepKind::Index(key) => key.constant().is_some(),
+        StepKind::Slice(..) | StepKind::Splat(_) => false,
+    }
+}
+
+fn attribute(of: &Facts, name: &Str) -> Result<Facts, Fault> {
+    let facts = Facts::of(access_rule::attribute(&of.ty, name)?);
+    match &of.known {
+        Some(value) => Ok(with_value(facts, value.attribute(name).ok_or_else(|| value.attribute_fault(name))?)),
+        None => Ok(facts),
+    }
+}
+
+fn element(of: &Facts, key: &Facts) -> Result<Facts, Fault> {
+    if key.always_fails() {
+        return Ok(Facts::FAILED);
+    }
+    let facts = Facts::of(access_rule::index(&of.ty, &key.ty, key.known.as_ref())?);
+    match (&of.known, &key.known) {
+        (Some(value), Some(key)) => Ok(with_value(facts, value.index(key).ok_or_else(|| value.index_fault(key))?)),
+        _ => Ok(facts),
+    }
+}
+
+/// Keeps the inferred type where it is exact, because it remembers where it was declared.
+fn with_value(facts: Facts, value: Value) -> Facts {
+    if facts.ty.is_exact() { Facts { known: Some(value), ..facts } } else { Facts::constant(value) }
+}
+
+pub(crate) fn splat_of_null() -> Fault {
+    Fault::new(Code::NullValue, "a splat cannot run over a null list, set or tuple").detail("the value before this is null")
+}

@@ -1,0 +1,87 @@
+//! Function calls, `try`, `can` and `convert`.
+
+use super::evaluator::{Evaluator, Loops};
+use crate::check::{Call, Node, wrong_expansion};
+use crate::diagnostic::Fault;
+use crate::types::Type;
+use crate::value::{TypeConstraint, Value};
+
+impl Evaluator<'_> {
+    pub fn call(&mut self, node: &Node, call: &Call, loops: Loops<'_>) -> Value {
+        let (base, before) = (self.stack.len(), self.failures.checkpoint());
+        let expansion = match &call.expansion {
+            Some(expansion) => match self.expansion(expansion, loops) {
+                Some(sequence) => Some(sequence),
+                None => return Value::UNKNOWN,
+            },
+            None => None,
+        };
+        self.push_all(&call.arguments, loops);
+        if let Some(sequence) = &expansion {
+            let items = sequence.bare().as_sequence().unwrap_or_default();
+            self.stack.extend(items.iter().map(|item| item.clone().with_marks(sequence.marks())));
+        }
+        if self.failures.any_since(before) || self.failures.is_fatal() {
+            self.stack.truncate(base);
+            return Value::UNKNOWN;
+        }
+        let result = call.function.call(&mut self.stack[base..], self.context, &self.compiled.registry);
+        self.stack.truncate(base);
+        result.unwrap_or_else(|fault| {
+            let blamed = fault.blamed().and_then(|index| call.arguments.get(index).or(call.expansion.as_ref()));
+            // Even the number of elements of a sensitive collection is not to be told.
+            let fault = fault.withheld_if(expansion.is_some_and(|sequence| sequence.marks().any()));
+            let fault = if self.failures.is_quiet { fault } else { fault.note(call.function.usage()) };
+            self.fail_in(blamed.unwrap_or(node).span, Some(node), loops, fault)
+        })
+    }
+
+    /// The sequence before `...`, unless it fails or is unknown.
+    fn expansion(&mut self, node: &Node, loops: Loops<'_>) -> Option<Value> {
+        let value = self.value(node, loops);
+        if value.bare().as_sequence().is_some() {
+            return Some(value);
+        }
+        let ty = if value.is_null() { Type::Dynamic } else { value.ty() };
+        if value.is_known() || !(ty == Type::Dynamic || ty.is_sequence()) {
+            self.fail(node.span, Some(node), loops, || wrong_expansion(&ty));
+        }
+        None
+    }
+
+    pub fn try_call(&mut self, node: &Node, attempts: &[Node], loops: Loops<'_>) -> Value {
+        for attempt in attempts {
+            if let (value, false) = self.attempt(|evaluator| evaluator.value(attempt, loops)) {
+                return if value.is_wholly_known() { value } else { Value::UNKNOWN };
+            }
+        }
+        // Only now are the messages wanted, so the attempts run once more to give them.
+        let before = self.failures.checkpoint();
+        if !self.failures.is_quiet && !self.failures.is_fatal() {
+            attempts.iter().for_each(|attempt| drop(self.value(attempt, loops)));
+        }
+        let causes = self.failures.drop_since(before);
+        self.fail(node.span, None, loops, || Fault::call("no argument of `try` succeeded").caused_by(causes))
+    }
+
+    pub fn can_call(&mut self, attempt: &Node, loops: Loops<'_>) -> Value {
+        match self.attempt(|evaluator| evaluator.operand(attempt, loops).is_wholly_known()) {
+            (_, true) => false.into(),
+            (true, false) => true.into(),
+            (false, false) => Value::unknown(&Type::Bool),
+        }
+    }
+
+    pub fn convert_call(&mut self, node: &Node, constraint: &TypeConstraint, loops: Loops<'_>) -> Value {
+        let before = self.failures.checkpoint();
+        let value = self.operand(node, loops);
+        if self.failures.any_since(before) {
+            return Value::UNKNOWN;
+        }
+        let converted = self.context.spend_on_bytes(value.weight()).and_then(|()| Ok(constraint.apply(&value)?));
+        match converted {
+            Ok(converted) => self.made(converted, node.span),
+            Err(fault) => self.fail_in(node.span, Some(node), loops, fault.withheld_if(value.deep_marks().any())),
+        }
+    }
+}

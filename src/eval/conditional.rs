@@ -1,0 +1,72 @@
+//! `condition ? then : otherwise`
+
+use super::evaluator::{Evaluator, Loops};
+use crate::check::{Conditional, Node, wrong_condition};
+use crate::diagnostic::Code;
+use crate::types::Type;
+use crate::value::{Choice, Marks, Value, View, inconsistent_branches};
+
+impl Evaluator<'_> {
+    /// The truth of a condition, unless it fails or is unknown. Its marks are added to `marks`.
+    #[inline]
+    pub fn condition(&mut self, node: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<bool> {
+        let value = self.operand(node, loops);
+        value.as_bool().or_else(|| {
+            *marks |= value.marks();
+            self.primitive(&value, &Type::Bool, node, loops, wrong_condition)?.as_bool()
+        })
+    }
+
+    pub fn conditional(&mut self, node: &Node, choice: &Conditional, loops: Loops<'_>) -> Value {
+        let mut marks = Marks::NONE;
+        let truth = self.condition(&choice.condition, loops, &mut marks);
+        let quietly = |evaluator: &mut Self, branch: usize| {
+            evaluator.attempt(|evaluator| evaluator.value(&choice.branches[branch], loops)).0
+        };
+        let Some(holds) = truth else {
+            let branches = [quietly(self, 0), quietly(self, 1)];
+            return self.choose(node, branches, None, loops).with_marks(marks);
+        };
+        let (taken, other) = (usize::from(!holds), usize::from(holds));
+        let value = self.value(&choice.branches[taken], loops);
+        let [strings, numbers, bools] = choice.leaves_alone[other];
+        let stays = match value.view() {
+            View::String(_) => strings,
+            View::Number(_) => numbers,
+            View::Bool(_) => bools,
+            _ => false,
+        };
+        if stays && !self.has_marks {
+            return value;
+        }
+        let other = quietly(self, other);
+        // A bare null takes the type of the branch that is taken, and a failure or the like has none to give.
+        if other.is_untyped() {
+            return value.with_marks(marks | other.marks());
+        }
+        self.choose(node, if holds { [value, other] } else { [other, value] }, truth, loops).with_marks(marks)
+    }
+
+    fn choose(&mut self, node: &Node, [then, otherwise]: [Value; 2], truth: Option<bool>, loops: Loops<'_>) -> Value {
+        let is_secret = (then.deep_marks() | otherwise.deep_marks()).any();
+        let converted = if truth == Some(true) { then.own_weight() } else { otherwise.own_weight() };
+        let choice = match Choice::between(then, otherwise) {
+            Ok(choice) => choice,
+            Err([then, otherwise]) => {
+                return self.fail(node.span, None, loops, || inconsistent_branches(&then, &otherwise).withheld_if(is_secret));
+            }
+        };
+        match choice.take(truth) {
+            Ok(value) if choice.converts(truth) => match self.context.spend_on_bytes(converted) {
+                Ok(()) => self.made(value, node.span),
+                Err(fault) => self.fail_with(node.span, fault),
+            },
+            Ok(value) => value,
+            Err(mismatch) => {
+                let summary = "the result does not convert to the type that both results share";
+                self.fail(node.span, None, loops, || mismatch.into_fault(Code::InconsistentBranches, summary).withheld_if(is_secret));
+                Value::unknown(choice.ty())
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! `for` expressions, and the iteration that they share with `%{ for }`.
+
+use indexmap::IndexMap;
+
+use super::evaluator::{Evaluator, Frame, Loops};
+use super::failure::Checkpoint;
+use crate::check::{For, Loop, Node, wrong_condition};
+use crate::diagnostic::{Code, Fault, shorten};
+use crate::types::{Keys, Str, Type};
+use crate::value::{Marks, Value, View, access_rule};
+
+impl Evaluator<'_> {
+    /// Whether a loop can run over the value, now or once it is known. If not, that is a failure.
+    pub fn is_iterable(&mut self, collection: &Value, head: &Loop, loops: Loops<'_>) -> bool {
+        if collection.bare().elements().is_some() {
+            return true;
+        }
+        let ty = if collection.is_null() { Type::Dynamic } else { collection.ty() };
+        if ty.is_primitive() || collection.is_null() {
+            self.fail(head.collection.span, Some(&head.collection), loops, || access_rule::not_iterable(&ty));
+        }
+        ty.is_sequence() || ty.is_mapping()
+    }
+
+    /// Runs `round` for each element. It tells how many bytes of what it made it keeps.
+    #[inline]
+    pub fn each_element(
+        &mut self,
+        collection: &Value,
+        head: &Loop,
+        outer: Loops<'_>,
+        mut round: impl FnMut(&mut Self, Loops<'_>) -> usize,
+    ) {
+        let (was_quiet, was_secret) = (self.failures.is_quiet, self.failures.is_secret);
+        self.failures.is_secret |= collection.marks().any();
+        let (view, items) = (collection.bare().view(), collection.bare().elements().unwrap_or_default());
+        let key_at = |index: usize| match view {
+            View::Map(entries) | View::Object(entries) => entries.keys()[index].clone().into(),
+            View::Set(items) => items[index].clone(),
+            _ => index.into(),
+        };
+        for (index, element) in items.iter().enumerate() {
+            if let Err(fault) = self.context.spend(head.cost) {
+                self.fail_with(head.collection.span, fault);
+            }
+            if self.failures.is_fatal() {
+                break;
+            }
+            let (before, memory) = (self.failures.checkpoint(), self.context.memory_used());
+            let key = head.has_key.then(|| key_at(index));
+            let kept = round(self, Some(&Frame { key: key.as_ref().unwrap_or(element), element, outer }));
+            self.context.keep_only(memory, kept);
+            if self.failures.any_since(before) && !self.failures.is_quiet {
+                self.note_element(before, &key_at(index));
+                // One element tells the mistake. The others still shape the result.
+                self.failures.is_quiet = true;
+            }
+        }
+        (self.failures.is_quiet, self.failures.is_secret) = (was_quiet, was_secret);
+    }
+
+    /// Says which element the failures since `before` belong to.
+    pub fn note_element(&mut self, before: Checkpoint, key: &Value) {
+        if !self.failures.is_secret {
+            self.failures.annotate_since(before, || format!("this happened at element [{}]", key.brief()));
+        }
+    }
+
+    pub fn for_expression(&mut self, node: &Node, each: &For, loops: Loops<'_>) -> Value {
+        let collection = self.operand(&each.head.collection, loops);
+        let mut marks = collection.marks();
+        let can_run = self.is_iterable(&collection, &each.head, loops)
+            && each.filter.as_ref().is_none_or(|filter| self.filter_may_work(filter, loops));
+        if !can_run || !collection.is_known() {
+            return Value::UNKNOWN.with_marks(marks);
+        }
+        let result = match &each.key {
+            None => self.collect_tuple(&collection, each, loops, &mut marks),
+            Some(key) if each.groups => self.collect_groups(&collection, each, key, loops, &mut marks),
+            Some(key) => self.collect_object(&collection, each, key, loops, &mut marks),
+        };
+        result.map_or(Value::UNKNOWN, |result| self.made(result, node.span)).with_marks(marks)
+    }
+
+    /// OpenTofu first tries the filter with the loop's names unknown, even if there are no elements.
+    fn filter_may_work(&mut self, filter: &Node, outer: Loops<'_>) -> bool {
+        let (before, unknown) = (self.failures.checkpoint(), Value::UNKNOWN);
+        let loops = Some(&Frame { key: &unknown, element: &unknown, outer });
+        let trial = self.value(filter, loops);
+        if trial.is_null() {
+            self.fail(filter.span, Some(filter), loops, || wrong_condition(None));
+        } else if let Err(mismatch) = trial.convert(&Type::Bool) {
+            self.fail(filter.span, None, loops, || wrong_condition(Some(mismatch)).withheld_if(trial.deep_marks().any()));
+        }
+        !self.failures.any_since(before)
+    }
+
+    /// Gives `keep` the key and the value of each element that passes the filter. `key` gives `None` for
+    /// one that is not known. Tells whether every filter and key was known.
+    #[inline]
+    fn collect<K>(
+        &mut self,
+        (collection, each): (&Value, &For),
+        loops: Loops<'_>,
+        marks: &mut Marks,
+        mut key: impl FnMut(&mut Self, Loops<'_>, &mut Marks) -> Option<K>,
+        mut keep: impl FnMut(K, Value) -> usize,
+    ) -> bool {
+        let mut is_known = true;
+        self.each_element(collection, &each.head, loops, |evaluator, loops| {
+            let passes = each.filter.as_ref().map_or(Some(true), |filter| evaluator.condition(filter, loops, marks));
+            if passes == Some(false) {
+                return 0;
+            }
+            match passes.and_then(|_| key(evaluator, loops, marks)) {
+                Some(key) => {
+                    let value = evaluator.value(&each.value, loops);
+                    value.weight() + keep(key, value)
+                }
+                None => {
+                    is_known = false;
+                    0
+                }
+            }
+        });
+        is_known
+    }
+
+    fn collect_tuple(&mut self, collection: &Value, each: &For, loops: Loops<'_>, marks: &mut Marks) -> Option<Value> {
+        let mut items = Vec::with_capacity(expected_length(collection, each));
+        let keep = |(), value| {
+            items.push(value);
+            0
+        };
+        self.collect((collection, each), loops, marks, |_, _, _| Some(()), keep).then(|| Value::tuple_from(items.into_iter()))
+    }
+
+    fn collect_object(&mut self, collection: &Value, each: &For, key: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<Value> {
+        let mut entries = Vec::with_capacity(expected_length(collection, each));
+        let keep = |key: Str, value| {
+            let bytes = key.len();
+            entries.push((key, value));
+            bytes
+        };
+        let is_known = self.collect((collection, each), loops, marks, |evaluator, loops, marks| evaluator.key(key, loops, marks), keep);
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        if let Some([(repeated, _), _]) = entries.array_windows().find(|[a, b]| a.0 == b.0) {
+            self.fail(key.span, None, loops, || repeated_key(repeated).withheld_if(marks.any()));
+            entries.dedup_by(|later, kept| later.0 == kept.0);
+        }
+        let (keys, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+        is_known.then(|| Value::object_from(Keys::from_sorted(keys), values.into_iter()))
+    }
+
+    fn collect_groups(&mut self, collection: &Value, each: &For, key: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<Value> {
+        let mut groups = IndexMap::<Str, Vec<Value>, foldhash::fast::RandomState>::default();
+        let keep = |key: Str, value| {
+            let bytes = key.len();
+            groups.entry(key).or_default().push(value);
+            bytes
+        };
+        self.collect((collection, each), loops, marks, |evaluator, loops, marks| evaluator.key(key, loops, marks), keep)
+            .then(|| Value::object(groups.into_iter().map(|(key, items)| (key, Value::tuple(items)))))
+    }
+}
+
+fn expected_length(collection: &Value, each: &For) -> usize {
+    if each.filter.is_some() { 0 } else { collection.bare().elements().map_or(0, <[Value]>::len) }
+}
+
+fn repeated_key(key: &str) -> Fault {
+    Fault::new(Code::DuplicateKey, "two elements give the same key")
+        .detail(format_args!("this is {:?} more than once", shorten(key, 60)))
+        .help("to collect the values of each key in a tuple, write `...` after the value")
+}
