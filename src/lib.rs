@@ -2,6 +2,7 @@
 
 mod builtins;
 mod check;
+mod console;
 mod diagnostic;
 mod eval;
 mod function;
@@ -10,6 +11,7 @@ pub mod syntax;
 mod types;
 mod value;
 
+pub use console::Console;
 pub use diagnostic::{
     Code, Diagnostic, Error, Fault, Label, Limits, Location, Position, Severity, Source, Span,
 };

@@ -39,7 +39,8 @@ impl<'a> Checker<'a> {
 
     fn ordinary_call(&mut self, function: Arc<Function>, call: &'a syntax::Call, span: Span) -> Typed {
         self.may_add_marks |= function.may_add_marks;
-        let mut arguments: Vec<Typed> = call.arguments.iter().map(|argument| self.expression(argument)).collect();
+        let mut arguments: Vec<Typed> =
+            call.arguments.iter().map(|argument| self.expression(argument)).collect();
         let facts = self.result(&function, &arguments, call.expands).unwrap_or_else(|fault| {
             let blamed = fault.blamed().and_then(|index| call.arguments.get(index).or(call.arguments.last()));
             self.report(fault.note(function.usage()), blamed.map_or(span, |argument| argument.span));
@@ -63,7 +64,8 @@ impl<'a> Checker<'a> {
         let mut operands: Vec<Operand> = arguments.iter().map(|argument| argument.facts.operand()).collect();
         let is_spread = expands && expand_last(&mut operands)?;
         if function.is_foldable && operands.iter().all(|operand| operand.value.is_some()) {
-            let mut values: Vec<Value> = operands.iter().filter_map(|operand| operand.value.clone()).collect();
+            let mut values: Vec<Value> =
+                operands.iter().filter_map(|operand| operand.value.clone()).collect();
             match function.call(&mut values, self.context, self.registry) {
                 Ok(value) => return Ok(Facts { is_rigid: true, ..Facts::constant(value) }),
                 Err(fault) if !fault.is_fatal() => return Err(fault),
@@ -102,7 +104,10 @@ impl<'a> Checker<'a> {
 
     /// Turns the warnings about each argument into one error about the call.
     fn report_hopeless_try(&mut self, findings_before: usize, span: Span) {
-        let causes: Vec<_> = self.findings.extract_if(findings_before.., |finding| finding.code() == Code::NeverSucceeds).collect();
+        let causes: Vec<_> = self
+            .findings
+            .extract_if(findings_before.., |finding| finding.code() == Code::NeverSucceeds)
+            .collect();
         if !causes.is_empty() {
             self.report(Fault::call("no argument of `try` can succeed").caused_by(causes), span);
         }
@@ -119,19 +124,23 @@ impl<'a> Checker<'a> {
         let value = self.expression(value);
         let source = self.source;
         let constraint = type_constraint(ty, source, &mut |default| {
-            let fault = || Fault::new(Code::InvalidType, "a default must be a constant").at(source.at(default.span));
+            let fault =
+                || Fault::new(Code::InvalidType, "a default must be a constant").at(source.at(default.span));
             self.expression(default).facts.known.ok_or_else(fault)
         });
         let constraint = match constraint {
             Ok(constraint) => constraint,
             Err(error) => {
-                let fault = Fault::new(Code::InvalidArgument, "the second argument of `convert` must be a type");
+                let fault =
+                    Fault::new(Code::InvalidArgument, "the second argument of `convert` must be a type");
                 return self.failing(fault.caused_by([error]), ty.span);
             }
         };
         let facts = match value.facts.ty.converted(constraint.ty()) {
             // Defaults can fill an `any` with something that the value did not have.
-            Ok(ty) if constraint.ty().required() != *constraint.ty() && ty != Type::Never => Facts::of(constraint.static_type()),
+            Ok(ty) if constraint.ty().required() != *constraint.ty() && ty != Type::Never => {
+                Facts::of(constraint.static_type())
+            }
             Ok(ty) => Facts::of(ty),
             Err(mismatch) => {
                 self.report(mismatch.into(), value.node.span);

@@ -53,7 +53,15 @@ impl<'a> Checking<'a> {
         let Checker { mut slots, may_add_marks, cost, .. } = checker;
         slots.sort_unstable();
         slots.dedup();
-        Compiled { root: node, facts, source: source.clone(), registry: self.registry.clone(), slots, may_add_marks, cost }
+        Compiled {
+            root: node,
+            facts,
+            source: source.clone(),
+            registry: self.registry.clone(),
+            slots,
+            may_add_marks,
+            cost,
+        }
     }
 }
 
@@ -176,7 +184,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Finishes an expression. If its operands are all constants and its value is known, it becomes one too.
-    pub fn fold(&self, has_constant_operands: bool, span: Span, facts: Facts, kind: impl FnOnce() -> NodeKind) -> Typed {
+    pub fn fold(
+        &self,
+        has_constant_operands: bool,
+        span: Span,
+        facts: Facts,
+        kind: impl FnOnce() -> NodeKind,
+    ) -> Typed {
         match &facts.known {
             Some(value) if has_constant_operands && self.context.shortcuts => {
                 let kind = NodeKind::Constant { value: value.clone(), is_reference: false };

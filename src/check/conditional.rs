@@ -17,8 +17,9 @@ impl<'a> Checker<'a> {
     pub fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3], span: Span) -> Typed {
         let condition = self.condition(condition);
         let truth = condition.facts.truth();
-        let branches = [(then, false), (otherwise, true)]
-            .map(|(branch, dead_when)| self.dead_if(truth == Some(dead_when), |checker| checker.expression(branch)));
+        let branches = [(then, false), (otherwise, true)].map(|(branch, dead_when)| {
+            self.dead_if(truth == Some(dead_when), |checker| checker.expression(branch))
+        });
         let facts = match result_type(&branches, truth) {
             _ if condition.facts.always_fails() => Facts::FAILED,
             Some(ty) => {
@@ -46,7 +47,9 @@ impl<'a> Checker<'a> {
     /// Whether a branch of this type leaves a string, a number and a bool from the other branch as they are.
     fn leaves_alone(&self, ty: &Type) -> [bool; 3] {
         [Type::String, Type::Number, Type::Bool].map(|taken| {
-            let suits = |ty: &Type| *ty == Type::Dynamic || *ty == taken || (taken == Type::String && ty.is_primitive());
+            let suits = |ty: &Type| {
+                *ty == Type::Dynamic || *ty == taken || (taken == Type::String && ty.is_primitive())
+            };
             self.context.shortcuts && *ty != Type::Never && ty.alternatives().iter().all(suits)
         })
     }
@@ -86,7 +89,9 @@ fn converted(own: &Type, unified: &Type) -> Type {
 /// The type of a branch beside one that always fails. A failed template or constructor still has a type.
 fn beside_failure(own: &Type, failed: &Typed) -> Type {
     match failed.node.kind {
-        NodeKind::Path(..) | NodeKind::Call(_) | NodeKind::Try(_) | NodeKind::Fail(_) | NodeKind::Slot(_) => own.clone(),
+        NodeKind::Path(..) | NodeKind::Call(_) | NodeKind::Try(_) | NodeKind::Fail(_) | NodeKind::Slot(_) => {
+            own.clone()
+        }
         _ if own.is_primitive() => own.clone().join(Type::String),
         _ => Type::Any,
     }

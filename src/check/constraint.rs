@@ -37,15 +37,27 @@ impl<'e> Reader<'_, 'e> {
         match &expr.kind {
             ExprKind::Name(name) => self.keyword(name, expr.span).map(TypeConstraint::from),
             ExprKind::Call(call) => self.constructor(call, expr.span),
-            ExprKind::String(text) => {
-                Err(self.invalid("a type is written without quotes", Some(format!("write `{text}`")), expr.span))
-            }
-            _ => Err(self.invalid("this is not a type", Some("write one such as `string` or `list(number)`".into()), expr.span)),
+            ExprKind::String(text) => Err(self.invalid(
+                "a type is written without quotes",
+                Some(format!("write `{text}`")),
+                expr.span,
+            )),
+            _ => Err(self.invalid(
+                "this is not a type",
+                Some("write one such as `string` or `list(number)`".into()),
+                expr.span,
+            )),
         }
     }
 
     fn keyword(&self, name: &str, span: Span) -> Result<Type, Diagnostic> {
-        let incomplete = |example: &str| Err(self.invalid("the type is incomplete", Some(format!("write it as in `{name}({example})`")), span));
+        let incomplete = |example: &str| {
+            Err(self.invalid(
+                "the type is incomplete",
+                Some(format!("write it as in `{name}({example})`")),
+                span,
+            ))
+        };
         match name {
             "any" => Ok(Type::Dynamic),
             "bool" => Ok(Type::Bool),
@@ -82,7 +94,11 @@ impl<'e> Reader<'_, 'e> {
         }
     }
 
-    fn collection(&mut self, kind: fn(Type) -> Type, element: &'e Expr) -> Result<TypeConstraint, Diagnostic> {
+    fn collection(
+        &mut self,
+        kind: fn(Type) -> Type,
+        element: &'e Expr,
+    ) -> Result<TypeConstraint, Diagnostic> {
         let element = self.constraint(element)?;
         Ok(TypeConstraint::composed(kind(element.ty().clone()), [(element, None)]))
     }
@@ -90,7 +106,8 @@ impl<'e> Reader<'_, 'e> {
     fn object(&mut self, items: &'e [Item], keyword: Span) -> Result<TypeConstraint, Diagnostic> {
         let mut fields = Vec::with_capacity(items.len());
         for Item { key, value } in items {
-            let is_bare = self.source.name().ends_with(".json") || !self.source.slice(key.span).starts_with('"');
+            let is_bare =
+                self.source.name().ends_with(".json") || !self.source.slice(key.span).starts_with('"');
             match &key.kind {
                 ExprKind::String(name) if is_bare => fields.push((Str::from(name), self.field(value)?)),
                 _ => return Err(self.invalid("an attribute's name must be a bare word", None, key.span)),
@@ -100,12 +117,23 @@ impl<'e> Reader<'_, 'e> {
         if keys.len() < items.len() {
             let mut seen = foldhash::HashSet::default();
             let repeated = items.iter().find(|item| !seen.insert(self.source.slice(item.key.span)));
-            return Err(self.invalid("the attribute is declared twice", None, repeated.map_or(keyword, |item| item.key.span)));
+            return Err(self.invalid(
+                "the attribute is declared twice",
+                None,
+                repeated.map_or(keyword, |item| item.key.span),
+            ));
         }
-        let ty = ObjectType::new(keys, fields.iter().map(|field| field.constraint.ty().clone()).collect(), Type::Never)
-            .with_optional(fields.iter().map(|field| field.is_optional).collect())
-            .declared_at(self.source.at(keyword));
-        Ok(TypeConstraint::composed(ty.into(), fields.into_iter().map(|field| (field.constraint, field.default))))
+        let ty = ObjectType::new(
+            keys,
+            fields.iter().map(|field| field.constraint.ty().clone()).collect(),
+            Type::Never,
+        )
+        .with_optional(fields.iter().map(|field| field.is_optional).collect())
+        .declared_at(self.source.at(keyword));
+        Ok(TypeConstraint::composed(
+            ty.into(),
+            fields.into_iter().map(|field| (field.constraint, field.default)),
+        ))
     }
 
     fn field(&mut self, expr: &'e Expr) -> Result<Field, Diagnostic> {
@@ -113,14 +141,21 @@ impl<'e> Reader<'_, 'e> {
             ExprKind::Call(call) if call.name.text == "optional" => match call.arguments.as_slice() {
                 [ty] => (ty, None),
                 [ty, default] => (ty, Some(default)),
-                _ => return Err(self.invalid("`optional` takes a type, and perhaps a default", None, expr.span)),
+                _ => {
+                    return Err(self.invalid(
+                        "`optional` takes a type, and perhaps a default",
+                        None,
+                        expr.span,
+                    ));
+                }
             },
             _ => return Ok(Field { constraint: self.constraint(expr)?, is_optional: false, default: None }),
         };
         let constraint = self.constraint(ty)?;
         let default = default.map(|default| {
             constraint.apply(&(self.evaluate)(default)?).map_err(|mismatch| {
-                let fault = mismatch.into_fault(Code::InvalidType, "the default does not fit the attribute's type");
+                let fault =
+                    mismatch.into_fault(Code::InvalidType, "the default does not fit the attribute's type");
                 fault.at(self.source.at(default.span))
             })
         });

@@ -13,12 +13,17 @@ impl<'a> Checker<'a> {
         let ty = Type::tuple(items.iter().map(|item| item.facts.ty.clone()));
         let facts = self.of_parts(&items, ty, Value::tuple);
         let is_constant = items.iter().all(Typed::is_constant);
-        self.fold(is_constant, span, facts, || NodeKind::Tuple(items.into_iter().map(|item| item.node).collect()))
+        self.fold(is_constant, span, facts, || {
+            NodeKind::Tuple(items.into_iter().map(|item| item.node).collect())
+        })
     }
 
     pub fn object(&mut self, items: &'a [Item], span: Span) -> Typed {
-        let entries: Vec<_> = items.iter().map(|item| (self.key(&item.key), self.expression(&item.value))).collect();
-        let literal_key = |(position, (key, _)): (usize, &(Typed, Typed))| Some((key.node.constant()?.as_string()?.clone(), position));
+        let entries: Vec<_> =
+            items.iter().map(|item| (self.key(&item.key), self.expression(&item.value))).collect();
+        let literal_key = |(position, (key, _)): (usize, &(Typed, Typed))| {
+            Some((key.node.constant()?.as_string()?.clone(), position))
+        };
         let literal_keys: Option<Vec<_>> = entries.iter().enumerate().map(literal_key).collect();
         match literal_keys.map(Keys::split) {
             Some((keys, order)) if keys.len() == entries.len() => {
@@ -36,7 +41,9 @@ impl<'a> Checker<'a> {
         let ty = ObjectType::new(keys.clone(), types, Type::Never).declared_at(brace).into();
         let facts = self.of_parts(&values, ty, |known| Value::object_from(keys.clone(), known.into_iter()));
         let is_constant = values.iter().all(Typed::is_constant);
-        self.fold(is_constant, span, facts, || NodeKind::Object(keys, values.into_iter().map(|value| value.node).collect()))
+        self.fold(is_constant, span, facts, || {
+            NodeKind::Object(keys, values.into_iter().map(|value| value.node).collect())
+        })
     }
 
     fn object_of_computed_keys(&mut self, entries: Vec<(Typed, Typed)>, span: Span) -> Typed {
@@ -49,7 +56,8 @@ impl<'a> Checker<'a> {
             }
         }
         let fails = entries.iter().any(|(key, value)| key.facts.always_fails() || value.facts.always_fails());
-        let facts = if fails { Facts::FAILED } else { Facts::of(Type::open_object(fixed.into_iter().rev(), rest)) };
+        let facts =
+            if fails { Facts::FAILED } else { Facts::of(Type::open_object(fixed.into_iter().rev(), rest)) };
         let entries = entries.into_iter().map(|(key, value)| [key.node, value.node]);
         Typed::new(NodeKind::Entries(entries.collect()), span, facts)
     }
@@ -59,9 +67,10 @@ impl<'a> Checker<'a> {
         if parts.iter().any(|part| part.facts.always_fails()) {
             return Facts::FAILED;
         }
-        let known = parts.iter().all(|part| part.facts.known.is_some()).then(|| {
-            make(parts.iter().filter_map(|part| part.facts.known.clone()).collect())
-        });
+        let known = parts
+            .iter()
+            .all(|part| part.facts.known.is_some())
+            .then(|| make(parts.iter().filter_map(|part| part.facts.known.clone()).collect()));
         let facts = Facts::of(ty);
         let is_rigid = facts.ty.is_exact() && parts.iter().all(|part| part.facts.is_rigid);
         Facts { known: known.and_then(|value| self.affordable(value)), is_rigid, ..facts }
@@ -96,7 +105,10 @@ fn is_plain_path(expr: &Expr) -> bool {
         && steps.iter().all(|step| match &step.kind {
             StepKind::Attribute(_) => true,
             StepKind::Index(key) => {
-                matches!(key.kind, ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_) | ExprKind::Null)
+                matches!(
+                    key.kind,
+                    ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_) | ExprKind::Null
+                )
             }
             _ => false,
         })

@@ -54,7 +54,8 @@ impl Facts {
 
     /// Whether it is known to be a container with no elements.
     pub fn is_empty(&self) -> bool {
-        self.ty.is_empty_structure() || self.known.as_ref().and_then(Value::elements).is_some_and(<[Value]>::is_empty)
+        self.ty.is_empty_structure()
+            || self.known.as_ref().and_then(Value::elements).is_some_and(<[Value]>::is_empty)
     }
 
     pub fn is_null(&self) -> bool {

@@ -18,7 +18,11 @@ pub(super) enum Rounds {
 
 impl<'a> Checker<'a> {
     /// Checks the collection, and then `body` with the loop's names in scope.
-    pub fn looping<T>(&mut self, head: &'a syntax::Loop, body: impl FnOnce(&mut Self) -> T) -> (Loop, Rounds, T) {
+    pub fn looping<T>(
+        &mut self,
+        head: &'a syntax::Loop,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> (Loop, Rounds, T) {
         let collection = self.expression(&head.collection);
         let ty = if collection.facts.is_null() { &Type::Dynamic } else { &collection.facts.ty };
         let (rounds, (key, element)) = match access_rule::iteration(ty) {
@@ -38,7 +42,15 @@ impl<'a> Checker<'a> {
         let cost_before = self.cost;
         let result = self.dead_if(rounds == Rounds::None, body);
         self.loops.pop();
-        (Loop { collection: collection.node, has_key: head.key.is_some(), cost: self.cost - cost_before + 1 }, rounds, result)
+        (
+            Loop {
+                collection: collection.node,
+                has_key: head.key.is_some(),
+                cost: self.cost - cost_before + 1,
+            },
+            rounds,
+            result,
+        )
     }
 
     pub fn for_expression(&mut self, each: &'a syntax::For, span: Span) -> Typed {

@@ -19,7 +19,9 @@ mod template;
 pub(crate) use checker::{Checking, Reach, prevents_running};
 pub(crate) use constraint::type_constraint;
 pub(crate) use facts::Facts;
-pub(crate) use program::{Call, Compiled, Conditional, For, Loop, Node, NodeKind, Operation, Part, Step, StepKind};
+pub(crate) use program::{
+    Call, Compiled, Conditional, For, Loop, Node, NodeKind, Operation, Part, Step, StepKind,
+};
 pub(crate) use scope::{Binding, Names, Scope, undeclared};
 pub(crate) use {call::wrong_expansion, conditional::wrong_condition, constructor::wrong_key};
 pub(crate) use {path::splat_of_null, template::wrong_interpolation};

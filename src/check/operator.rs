@@ -13,7 +13,11 @@ impl<'a> Checker<'a> {
         let operand = self.expect(operand, &ty, wrong_operand);
         let facts = match &operand.facts.known {
             _ if operand.facts.always_fails() => Facts::FAILED,
-            known => Facts { known: known.as_ref().and_then(|value| operators::unary(op, value).ok()), ty, is_rigid: true },
+            known => Facts {
+                known: known.as_ref().and_then(|value| operators::unary(op, value).ok()),
+                ty,
+                is_rigid: true,
+            },
         };
         self.fold(operand.is_constant(), span, facts, || NodeKind::Unary(op, Box::new(operand.node)))
     }
@@ -58,7 +62,9 @@ impl<'a> Checker<'a> {
         }
         let known = match (&operands[0].known, &operands[1].known) {
             _ if operands.iter().any(|operand| settles(op, operand)) => Some((op == BinaryOp::Or).into()),
-            _ if !is_logical && operands.iter().any(|operand| operand.always_fails()) => return Facts::FAILED,
+            _ if !is_logical && operands.iter().any(|operand| operand.always_fails()) => {
+                return Facts::FAILED;
+            }
             (Some(left), Some(right)) => match operators::binary(op, left, right) {
                 Ok(value) => Some(value),
                 Err(fault) => {
@@ -78,10 +84,16 @@ impl<'a> Checker<'a> {
         let outcome = if op == BinaryOp::Equal { "false" } else { "true" };
         let help = match left.ty.is_empty_structure() || right.ty.is_empty_structure() {
             true => "to test for emptiness, write `length(…) == 0`",
-            false => "`==` never converts; use `tostring`, `tonumber`, `tolist`, `toset` or `tomap` on one side",
+            false => {
+                "`==` never converts; use `tostring`, `tonumber`, `tolist`, `toset` or `tomap` on one side"
+            }
         };
-        let fault = Fault::new(Code::NeverEqual, "values of these types are never equal")
-            .detail(format_args!("this compares {} with {}, so it is always {outcome}", left.ty.brief(), right.ty.brief()));
+        let fault =
+            Fault::new(Code::NeverEqual, "values of these types are never equal").detail(format_args!(
+                "this compares {} with {}, so it is always {outcome}",
+                left.ty.brief(),
+                right.ty.brief()
+            ));
         self.warn(fault.help(help), span);
     }
 

@@ -46,7 +46,11 @@ impl<'a> Checker<'a> {
         for (distance, names) in self.loops.iter().rev().enumerate() {
             let (kind, facts) = match names {
                 _ if names.element.0 == reference.root => (NodeKind::Element(distance), &names.element.1),
-                _ if let Some((key, facts)) = &names.key && *key == reference.root => (NodeKind::Key(distance), facts),
+                _ if let Some((key, facts)) = &names.key
+                    && *key == reference.root =>
+                {
+                    (NodeKind::Key(distance), facts)
+                }
                 _ => continue,
             };
             return (Typed::new(kind, reference.span, facts.clone()), reference.steps);
@@ -75,9 +79,15 @@ impl<'a> Checker<'a> {
 
     /// A better fault than the scope's, for a name that looks like a loop's own.
     fn misspelt_loop_name(&self, reference: Reference<'_>, blamed: Span) -> Option<Fault> {
-        let names = || self.loops.iter().flat_map(|names| names.key.iter().chain([&names.element])).map(|(name, _)| *name);
+        let names = || {
+            self.loops
+                .iter()
+                .flat_map(|names| names.key.iter().chain([&names.element]))
+                .map(|(name, _)| *name)
+        };
         let root = reference.root;
-        let is_near = closest(root, names()).is_some() || names().any(|name| root.starts_with(&format!("{name}-")));
+        let is_near =
+            closest(root, names()).is_some() || names().any(|name| root.starts_with(&format!("{name}-")));
         let is_bare = reference.steps.is_empty() && !self.loops.is_empty();
         (blamed.start == reference.span.start && (is_near || is_bare))
             .then(|| undeclared("the name is not declared", root, names()))
@@ -112,18 +122,29 @@ impl<'a> Checker<'a> {
     }
 
     fn slice(&mut self, bounds: [&'a Option<Box<Expr>>; 2], span: Span) -> (StepKind, Operands) {
-        if [".tf", ".tofu"].iter().any(|ending| self.source.name().trim_end_matches(".json").ends_with(ending)) {
+        if [".tf", ".tofu"]
+            .iter()
+            .any(|ending| self.source.name().trim_end_matches(".json").ends_with(ending))
+        {
             let fault = Fault::new(Code::NonPortable, "OpenTofu and Terraform cannot read a slice");
             self.warn(fault.help("write `slice(list, start, end)` instead"), span);
         }
         let bounds = bounds.map(|bound| bound.as_deref().map(|bound| self.expression(bound)));
         let facts = bounds.each_ref().map(|bound| bound.as_ref().map(|bound| bound.facts.clone()));
         let function = self.registry.builtin("slice").expect("`slice` is built in").clone();
-        (StepKind::Slice(function, Box::new(bounds.map(|bound| Some(bound?.node)))), Operands::Bounds(Box::new(facts)))
+        (
+            StepKind::Slice(function, Box::new(bounds.map(|bound| Some(bound?.node)))),
+            Operands::Bounds(Box::new(facts)),
+        )
     }
 
     /// The facts after all `steps`, or else a fault, its place, and the facts to go on with.
-    fn follow(&self, mut facts: Facts, steps: &[Step], operands: &[Operands]) -> Result<Facts, (Fault, Span, Facts)> {
+    fn follow(
+        &self,
+        mut facts: Facts,
+        steps: &[Step],
+        operands: &[Operands],
+    ) -> Result<Facts, (Fault, Span, Facts)> {
         for (index, step) in steps.iter().enumerate() {
             let failed = |fault| (fault, step.span, Facts::FAILED);
             facts = match (&step.kind, operands.get(index).unwrap_or(&Operands::None)) {
@@ -131,20 +152,34 @@ impl<'a> Checker<'a> {
                 (StepKind::Attribute { name, .. }, _) => attribute(&facts, name).map_err(failed)?,
                 (StepKind::Index(_), Operands::Key(key)) => element(&facts, key).map_err(failed)?,
                 (StepKind::Slice(function, _), Operands::Bounds(bounds)) => {
-                    let known = |number: Option<usize>| Operand { ty: Type::Number, value: number.map(Value::from) };
+                    let known =
+                        |number: Option<usize>| Operand { ty: Type::Number, value: number.map(Value::from) };
                     let start = bounds[0].as_ref().map_or(known(Some(0)), Facts::operand);
                     let end = bounds[1].as_ref().map_or(known(facts.ty.length()), Facts::operand);
-                    let sliced = function.infer(&mut [facts.operand(), start, end], false, self.context, self.registry);
+                    let sliced = function.infer(
+                        &mut [facts.operand(), start, end],
+                        false,
+                        self.context,
+                        self.registry,
+                    );
                     Facts::of(sliced.map_err(failed)?.ty)
                 }
-                (StepKind::Splat(each), Operands::Each(operands)) => Facts::of(self.splat(&facts, each, operands, step.span)?),
+                (StepKind::Splat(each), Operands::Each(operands)) => {
+                    Facts::of(self.splat(&facts, each, operands, step.span)?)
+                }
                 _ => Facts::ANY,
             };
         }
         Ok(facts)
     }
 
-    fn splat(&self, source: &Facts, steps: &[Step], operands: &[Operands], span: Span) -> Result<Type, (Fault, Span, Facts)> {
+    fn splat(
+        &self,
+        source: &Facts,
+        steps: &[Step],
+        operands: &[Operands],
+        span: Span,
+    ) -> Result<Type, (Fault, Span, Facts)> {
         if source.is_null() && source.ty.is_sequence() {
             return Err((splat_of_null(), span, Facts::FAILED));
         }
@@ -179,7 +214,9 @@ fn is_constant_step(step: &Step) -> bool {
 fn attribute(of: &Facts, name: &Str) -> Result<Facts, Fault> {
     let facts = Facts::of(access_rule::attribute(&of.ty, name)?);
     match &of.known {
-        Some(value) => Ok(with_value(facts, value.attribute(name).ok_or_else(|| value.attribute_fault(name))?)),
+        Some(value) => {
+            Ok(with_value(facts, value.attribute(name).ok_or_else(|| value.attribute_fault(name))?))
+        }
         None => Ok(facts),
     }
 }
@@ -190,7 +227,9 @@ fn element(of: &Facts, key: &Facts) -> Result<Facts, Fault> {
     }
     let facts = Facts::of(access_rule::index(&of.ty, &key.ty, key.known.as_ref())?);
     match (&of.known, &key.known) {
-        (Some(value), Some(key)) => Ok(with_value(facts, value.index(key).ok_or_else(|| value.index_fault(key))?)),
+        (Some(value), Some(key)) => {
+            Ok(with_value(facts, value.index(key).ok_or_else(|| value.index_fault(key))?))
+        }
         _ => Ok(facts),
     }
 }
@@ -201,5 +240,6 @@ fn with_value(facts: Facts, value: Value) -> Facts {
 }
 
 pub(crate) fn splat_of_null() -> Fault {
-    Fault::new(Code::NullValue, "a splat cannot run over a null list, set or tuple").detail("the value before this is null")
+    Fault::new(Code::NullValue, "a splat cannot run over a null list, set or tuple")
+        .detail("the value before this is null")
 }

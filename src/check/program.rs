@@ -44,7 +44,10 @@ pub(crate) struct Node {
 
 pub(crate) enum NodeKind {
     /// A literal, or what the checker has folded. `is_reference` tells that the source names it.
-    Constant { value: Value, is_reference: bool },
+    Constant {
+        value: Value,
+        is_reference: bool,
+    },
     /// A slot of the scope.
     Slot(usize),
     /// The element of a loop, counted outward from the innermost one.
@@ -77,7 +80,10 @@ pub(crate) struct Step {
 
 pub(crate) enum StepKind {
     /// `hint` is where the attribute stood last time. Objects that pass one place tend to have the same keys.
-    Attribute { name: Str, hint: AtomicU32 },
+    Attribute {
+        name: Str,
+        hint: AtomicU32,
+    },
     Index(Node),
     /// A call of `slice`, with the bounds that were written.
     Slice(Arc<Function>, Box<[Option<Node>; 2]>),
@@ -144,16 +150,23 @@ impl Node {
                 });
                 std::iter::once(&**base).chain(keys).collect()
             }
-            NodeKind::Tuple(nodes) | NodeKind::Object(_, nodes) | NodeKind::Try(nodes) => nodes.iter().collect(),
-            NodeKind::Entries(entries) => entries.iter().flatten().collect(),
-            NodeKind::Template(parts) => {
-                parts.iter().filter_map(|part| if let Part::Value(node) = part { Some(node) } else { None }).collect()
+            NodeKind::Tuple(nodes) | NodeKind::Object(_, nodes) | NodeKind::Try(nodes) => {
+                nodes.iter().collect()
             }
+            NodeKind::Entries(entries) => entries.iter().flatten().collect(),
+            NodeKind::Template(parts) => parts
+                .iter()
+                .filter_map(|part| if let Part::Value(node) = part { Some(node) } else { None })
+                .collect(),
             NodeKind::Call(call) => call.arguments.iter().chain(&call.expansion).collect(),
             NodeKind::Can(operand) | NodeKind::Unary(_, operand) => vec![operand],
             NodeKind::Convert(conversion) => vec![&conversion.0],
-            NodeKind::Binary(first, rest) => std::iter::once(&**first).chain(rest.iter().map(|next| &next.operand)).collect(),
-            NodeKind::Conditional(choice) => std::iter::once(&choice.condition).chain(&choice.branches).collect(),
+            NodeKind::Binary(first, rest) => {
+                std::iter::once(&**first).chain(rest.iter().map(|next| &next.operand)).collect()
+            }
+            NodeKind::Conditional(choice) => {
+                std::iter::once(&choice.condition).chain(&choice.branches).collect()
+            }
             NodeKind::For(each) => vec![&each.head.collection],
             _ => Vec::new(),
         }

@@ -28,20 +28,30 @@ pub(crate) type Names = IndexMap<Str, Facts, foldhash::fast::RandomState>;
 impl Scope for &Names {
     fn resolve(&mut self, reference: Reference<'_>) -> Result<Binding, (Fault, Span)> {
         match self.get_full(reference.root) {
-            Some((slot, _, facts)) => Ok(Binding { slot, steps: 0, facts: facts.clone(), is_constant: false }),
-            None => Err((undeclared("the name is not declared", reference.root, self.keys()), reference.span)),
+            Some((slot, _, facts)) => {
+                Ok(Binding { slot, steps: 0, facts: facts.clone(), is_constant: false })
+            }
+            None => {
+                Err((undeclared("the name is not declared", reference.root, self.keys()), reference.span))
+            }
         }
     }
 }
 
 /// The fault of a name that is not among the `declared` ones.
-pub(crate) fn undeclared<S: AsRef<str>>(summary: &'static str, name: &str, declared: impl IntoIterator<Item = S>) -> Fault {
+pub(crate) fn undeclared<S: AsRef<str>>(
+    summary: &'static str,
+    name: &str,
+    declared: impl IntoIterator<Item = S>,
+) -> Fault {
     let declared: Vec<S> = declared.into_iter().collect();
     let subtraction = name.rsplit_once('-').filter(|(left, right)| {
         right.parse::<u64>().is_ok() || declared.iter().any(|known| known.as_ref() == *left)
     });
     let help = match subtraction {
-        Some((left, right)) => Some(format!("a dash is part of a name; to subtract, add spaces: `{left} - {right}`")),
+        Some((left, right)) => {
+            Some(format!("a dash is part of a name; to subtract, add spaces: `{left} - {right}`"))
+        }
         None => suggest(name, declared),
     };
     Fault::new(Code::Undeclared, summary).detail(format_args!("nothing is named `{name}`")).maybe_help(help)

@@ -22,7 +22,11 @@ impl<'a> Checker<'a> {
         let parts = self.parts(parts, &mut progress);
         let facts = match progress.known {
             _ if progress.always_fails => Facts::FAILED,
-            pieces => Facts { ty: Type::String, known: pieces.and_then(|pieces| self.joined(&pieces)), is_rigid: true },
+            pieces => Facts {
+                ty: Type::String,
+                known: pieces.and_then(|pieces| self.joined(&pieces)),
+                is_rigid: true,
+            },
         };
         self.fold(progress.is_constant, span, facts, || NodeKind::Template(parts))
     }
@@ -80,7 +84,8 @@ impl<'a> Checker<'a> {
 /// The fault of an interpolated value that does not convert, or with no mismatch of one that is null.
 pub(crate) fn wrong_interpolation(mismatch: Option<Mismatch>) -> Fault {
     match mismatch {
-        Some(mismatch) => mismatch.into_fault(Code::InvalidInterpolation, "a template takes only strings, numbers and bools"),
+        Some(mismatch) => mismatch
+            .into_fault(Code::InvalidInterpolation, "a template takes only strings, numbers and bools"),
         None => Fault::new(Code::NullValue, "a template cannot hold null")
             .detail("this is null")
             .help(r#"give it a fallback, as in `x == null ? "" : x`"#),

@@ -28,7 +28,8 @@ impl Evaluator<'_> {
         let result = call.function.call(&mut self.stack[base..], self.context, &self.compiled.registry);
         self.stack.truncate(base);
         result.unwrap_or_else(|fault| {
-            let blamed = fault.blamed().and_then(|index| call.arguments.get(index).or(call.expansion.as_ref()));
+            let blamed =
+                fault.blamed().and_then(|index| call.arguments.get(index).or(call.expansion.as_ref()));
             // Even the number of elements of a sensitive collection is not to be told.
             let fault = fault.withheld_if(expansion.is_some_and(|sequence| sequence.marks().any()));
             let fault = if self.failures.is_quiet { fault } else { fault.note(call.function.usage()) };
@@ -78,10 +79,13 @@ impl Evaluator<'_> {
         if self.failures.any_since(before) {
             return Value::UNKNOWN;
         }
-        let converted = self.context.spend_on_bytes(value.weight()).and_then(|()| Ok(constraint.apply(&value)?));
+        let converted =
+            self.context.spend_on_bytes(value.weight()).and_then(|()| Ok(constraint.apply(&value)?));
         match converted {
             Ok(converted) => self.made(converted, node.span),
-            Err(fault) => self.fail_in(node.span, Some(node), loops, fault.withheld_if(value.deep_marks().any())),
+            Err(fault) => {
+                self.fail_in(node.span, Some(node), loops, fault.withheld_if(value.deep_marks().any()))
+            }
         }
     }
 }

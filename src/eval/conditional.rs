@@ -47,13 +47,21 @@ impl Evaluator<'_> {
         self.choose(node, if holds { [value, other] } else { [other, value] }, truth, loops).with_marks(marks)
     }
 
-    fn choose(&mut self, node: &Node, [then, otherwise]: [Value; 2], truth: Option<bool>, loops: Loops<'_>) -> Value {
+    fn choose(
+        &mut self,
+        node: &Node,
+        [then, otherwise]: [Value; 2],
+        truth: Option<bool>,
+        loops: Loops<'_>,
+    ) -> Value {
         let is_secret = (then.deep_marks() | otherwise.deep_marks()).any();
         let converted = if truth == Some(true) { then.own_weight() } else { otherwise.own_weight() };
         let choice = match Choice::between(then, otherwise) {
             Ok(choice) => choice,
             Err([then, otherwise]) => {
-                return self.fail(node.span, None, loops, || inconsistent_branches(&then, &otherwise).withheld_if(is_secret));
+                return self.fail(node.span, None, loops, || {
+                    inconsistent_branches(&then, &otherwise).withheld_if(is_secret)
+                });
             }
         };
         match choice.take(truth) {
@@ -64,7 +72,9 @@ impl Evaluator<'_> {
             Ok(value) => value,
             Err(mismatch) => {
                 let summary = "the result does not convert to the type that both results share";
-                self.fail(node.span, None, loops, || mismatch.into_fault(Code::InconsistentBranches, summary).withheld_if(is_secret));
+                self.fail(node.span, None, loops, || {
+                    mismatch.into_fault(Code::InconsistentBranches, summary).withheld_if(is_secret)
+                });
                 Value::unknown(choice.ty())
             }
         }

@@ -92,7 +92,13 @@ impl Evaluator<'_> {
     /// Counts a failure at `span`, and gives the unknown that stands for its result. If the failure will
     /// be shown, `fault` tells why, and the values of the references in `involved` are added.
     #[cold]
-    pub fn fail(&mut self, span: Span, involved: Option<&Node>, loops: Loops<'_>, fault: impl FnOnce() -> Fault) -> Value {
+    pub fn fail(
+        &mut self,
+        span: Span,
+        involved: Option<&Node>,
+        loops: Loops<'_>,
+        fault: impl FnOnce() -> Fault,
+    ) -> Value {
         self.failures.count += 1;
         if !self.failures.is_quiet && self.failures.reports.len() < MOST_REPORTS {
             let report = self.report(fault(), span, involved, loops);

@@ -90,7 +90,9 @@ impl Evaluator<'_> {
         if trial.is_null() {
             self.fail(filter.span, Some(filter), loops, || wrong_condition(None));
         } else if let Err(mismatch) = trial.convert(&Type::Bool) {
-            self.fail(filter.span, None, loops, || wrong_condition(Some(mismatch)).withheld_if(trial.deep_marks().any()));
+            self.fail(filter.span, None, loops, || {
+                wrong_condition(Some(mismatch)).withheld_if(trial.deep_marks().any())
+            });
         }
         !self.failures.any_since(before)
     }
@@ -108,7 +110,8 @@ impl Evaluator<'_> {
     ) -> bool {
         let mut is_known = true;
         self.each_element(collection, &each.head, loops, |evaluator, loops| {
-            let passes = each.filter.as_ref().map_or(Some(true), |filter| evaluator.condition(filter, loops, marks));
+            let passes =
+                each.filter.as_ref().map_or(Some(true), |filter| evaluator.condition(filter, loops, marks));
             if passes == Some(false) {
                 return 0;
             }
@@ -126,23 +129,43 @@ impl Evaluator<'_> {
         is_known
     }
 
-    fn collect_tuple(&mut self, collection: &Value, each: &For, loops: Loops<'_>, marks: &mut Marks) -> Option<Value> {
+    fn collect_tuple(
+        &mut self,
+        collection: &Value,
+        each: &For,
+        loops: Loops<'_>,
+        marks: &mut Marks,
+    ) -> Option<Value> {
         let mut items = Vec::with_capacity(expected_length(collection, each));
         let keep = |(), value| {
             items.push(value);
             0
         };
-        self.collect((collection, each), loops, marks, |_, _, _| Some(()), keep).then(|| Value::tuple_from(items.into_iter()))
+        self.collect((collection, each), loops, marks, |_, _, _| Some(()), keep)
+            .then(|| Value::tuple_from(items.into_iter()))
     }
 
-    fn collect_object(&mut self, collection: &Value, each: &For, key: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<Value> {
+    fn collect_object(
+        &mut self,
+        collection: &Value,
+        each: &For,
+        key: &Node,
+        loops: Loops<'_>,
+        marks: &mut Marks,
+    ) -> Option<Value> {
         let mut entries = Vec::with_capacity(expected_length(collection, each));
         let keep = |key: Str, value| {
             let bytes = key.len();
             entries.push((key, value));
             bytes
         };
-        let is_known = self.collect((collection, each), loops, marks, |evaluator, loops, marks| evaluator.key(key, loops, marks), keep);
+        let is_known = self.collect(
+            (collection, each),
+            loops,
+            marks,
+            |evaluator, loops, marks| evaluator.key(key, loops, marks),
+            keep,
+        );
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         if let Some([(repeated, _), _]) = entries.array_windows().find(|[a, b]| a.0 == b.0) {
             self.fail(key.span, None, loops, || repeated_key(repeated).withheld_if(marks.any()));
@@ -152,15 +175,28 @@ impl Evaluator<'_> {
         is_known.then(|| Value::object_from(Keys::from_sorted(keys), values.into_iter()))
     }
 
-    fn collect_groups(&mut self, collection: &Value, each: &For, key: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<Value> {
+    fn collect_groups(
+        &mut self,
+        collection: &Value,
+        each: &For,
+        key: &Node,
+        loops: Loops<'_>,
+        marks: &mut Marks,
+    ) -> Option<Value> {
         let mut groups = IndexMap::<Str, Vec<Value>, foldhash::fast::RandomState>::default();
         let keep = |key: Str, value| {
             let bytes = key.len();
             groups.entry(key).or_default().push(value);
             bytes
         };
-        self.collect((collection, each), loops, marks, |evaluator, loops, marks| evaluator.key(key, loops, marks), keep)
-            .then(|| Value::object(groups.into_iter().map(|(key, items)| (key, Value::tuple(items)))))
+        self.collect(
+            (collection, each),
+            loops,
+            marks,
+            |evaluator, loops, marks| evaluator.key(key, loops, marks),
+            keep,
+        )
+        .then(|| Value::object(groups.into_iter().map(|(key, items)| (key, Value::tuple(items)))))
     }
 }
 

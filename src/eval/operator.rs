@@ -23,7 +23,12 @@ impl Evaluator<'_> {
         if !self.failures.any_since(before) {
             match operators::unary(op, &value) {
                 Ok(result) => return result,
-                Err(fault) => self.fail_in(operand.span, Some(operand), loops, fault.withheld_if(value.deep_marks().any())),
+                Err(fault) => self.fail_in(
+                    operand.span,
+                    Some(operand),
+                    loops,
+                    fault.withheld_if(value.deep_marks().any()),
+                ),
             };
         }
         Value::unknown(&operators::unary_type(op))
@@ -33,7 +38,8 @@ impl Evaluator<'_> {
         let start = self.failures.checkpoint();
         let mut left = self.operand(first, loops);
         for (index, &Operation { op, ref operand, is_skippable }) in rest.iter().enumerate() {
-            let is_settled = matches!((op, left.as_bool()), (BinaryOp::And, Some(false)) | (BinaryOp::Or, Some(true)));
+            let is_settled =
+                matches!((op, left.as_bool()), (BinaryOp::And, Some(false)) | (BinaryOp::Or, Some(true)));
             if is_settled && is_skippable && !self.has_marks {
                 continue;
             }
@@ -45,7 +51,8 @@ impl Evaluator<'_> {
             left = Cow::Owned(match operators::plain_binary(op, &left, &right) {
                 Some(result) if !self.failures.any_since(start) => result,
                 _ => {
-                    let left_end = index.checked_sub(1).map_or(first.span, |previous| rest[previous].operand.span);
+                    let left_end =
+                        index.checked_sub(1).map_or(first.span, |previous| rest[previous].operand.span);
                     let place = Place { chain, operands: [first.span.to(left_end), operand.span] };
                     self.operation(op, [&left, &right], [start, middle], &place, loops)
                 }
@@ -66,7 +73,8 @@ impl Evaluator<'_> {
     ) -> Value {
         let (takes, gives) = operators::signature(op);
         let result = if takes == Type::Bool {
-            self.drop_needless_failures(op, [left, right], checkpoints).and_then(|()| operators::binary(op, left, right))
+            self.drop_needless_failures(op, [left, right], checkpoints)
+                .and_then(|()| operators::binary(op, left, right))
         } else if self.failures.any_since(checkpoints[0]) {
             return Value::unknown(&gives).with_marks(left.marks() | right.marks());
         } else {
@@ -74,7 +82,8 @@ impl Evaluator<'_> {
             self.context.spend_on_bytes(compared).and_then(|()| operators::binary(op, left, right))
         };
         result.unwrap_or_else(|fault| {
-            let span = fault.blamed().map_or(place.operands[0].to(place.operands[1]), |index| place.operands[index]);
+            let span =
+                fault.blamed().map_or(place.operands[0].to(place.operands[1]), |index| place.operands[index]);
             let fault = fault.withheld_if((left.deep_marks() | right.deep_marks()).any());
             self.fail_in(span, Some(place.chain), loops, fault);
             Value::unknown(&gives)
@@ -82,17 +91,24 @@ impl Evaluator<'_> {
     }
 
     /// `&&` and `||` keep only the failures of the operand that their result comes from.
-    fn drop_needless_failures(&mut self, op: BinaryOp, [left, right]: [&Value; 2], [start, middle]: [Checkpoint; 2]) -> Result<(), Fault> {
+    fn drop_needless_failures(
+        &mut self,
+        op: BinaryOp,
+        [left, right]: [&Value; 2],
+        [start, middle]: [Checkpoint; 2],
+    ) -> Result<(), Fault> {
         if !self.failures.any_since(start) {
             return Ok(());
         }
-        let (left, right) = (operators::operand(left, &Type::Bool, 0)?, operators::operand(right, &Type::Bool, 1)?);
-        let kept = operators::deciding_operand(op, &left, &right).or(match (left.is_known(), right.is_known()) {
-            (false, false) if !middle.follows_failure_since(start) => Some(0),
-            (false, true) => Some(0),
-            (true, false) => Some(1),
-            _ => None,
-        });
+        let (left, right) =
+            (operators::operand(left, &Type::Bool, 0)?, operators::operand(right, &Type::Bool, 1)?);
+        let kept =
+            operators::deciding_operand(op, &left, &right).or(match (left.is_known(), right.is_known()) {
+                (false, false) if !middle.follows_failure_since(start) => Some(0),
+                (false, true) => Some(0),
+                (true, false) => Some(1),
+                _ => None,
+            });
         match kept {
             Some(0) => drop(self.failures.drop_since(middle)),
             Some(_) => self.failures.drop_between(start, middle),

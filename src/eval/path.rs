@@ -12,7 +12,12 @@ use crate::value::{Unknown, Value, View};
 impl<'a> Evaluator<'a> {
     /// Follows plain steps through plain values. It gives up on anything else, failures included.
     #[inline]
-    pub fn peek_steps<'v>(&self, mut value: &'v Value, steps: &'v [Step], loops: Loops<'v>) -> Option<&'v Value>
+    pub fn peek_steps<'v>(
+        &self,
+        mut value: &'v Value,
+        steps: &'v [Step],
+        loops: Loops<'v>,
+    ) -> Option<&'v Value>
     where
         'a: 'v,
     {
@@ -44,7 +49,8 @@ impl<'a> Evaluator<'a> {
     pub fn path(&mut self, path: &Node, base: &Node, steps: &[Step], loops: Loops<'_>) -> Value {
         let before = self.failures.checkpoint();
         let base = self.operand(base, loops);
-        if self.failures.any_since(before) && steps.iter().any(|step| matches!(step.kind, StepKind::Splat(_))) {
+        if self.failures.any_since(before) && steps.iter().any(|step| matches!(step.kind, StepKind::Splat(_)))
+        {
             return Value::UNKNOWN;
         }
         self.follow(path, &base, steps, loops)
@@ -55,16 +61,18 @@ impl<'a> Evaluator<'a> {
         for step in steps {
             let value = reached.as_ref().unwrap_or(start);
             reached = Some(match &step.kind {
-                StepKind::Attribute { name, .. } => value
-                    .attribute(name)
-                    .unwrap_or_else(|| self.fail(step.span, Some(path), loops, || value.attribute_fault(name))),
+                StepKind::Attribute { name, .. } => value.attribute(name).unwrap_or_else(|| {
+                    self.fail(step.span, Some(path), loops, || value.attribute_fault(name))
+                }),
                 StepKind::Index(key) => {
                     let key = self.operand(key, loops);
-                    value.index(&key).unwrap_or_else(|| self.fail(step.span, Some(path), loops, || value.index_fault(&key)))
+                    value.index(&key).unwrap_or_else(|| {
+                        self.fail(step.span, Some(path), loops, || value.index_fault(&key))
+                    })
                 }
-                StepKind::Slice(function, bounds) => self.slice(function, value, bounds, loops).unwrap_or_else(|fault| {
-                    self.fail_in(step.span, Some(path), loops, fault)
-                }),
+                StepKind::Slice(function, bounds) => self
+                    .slice(function, value, bounds, loops)
+                    .unwrap_or_else(|fault| self.fail_in(step.span, Some(path), loops, fault)),
                 StepKind::Splat(each) => {
                     let was_secret = self.failures.is_secret;
                     self.failures.is_secret |= value.marks().any();
@@ -77,7 +85,13 @@ impl<'a> Evaluator<'a> {
         reached.unwrap_or_else(|| start.clone())
     }
 
-    fn slice(&mut self, slice: &Function, of: &Value, bounds: &[Option<Node>; 2], loops: Loops<'_>) -> Result<Value, Fault> {
+    fn slice(
+        &mut self,
+        slice: &Function,
+        of: &Value,
+        bounds: &[Option<Node>; 2],
+        loops: Loops<'_>,
+    ) -> Result<Value, Fault> {
         let start = bounds[0].as_ref().map_or(0.into(), |start| self.value(start, loops));
         let end = bounds[1].as_ref().map_or_else(|| of.element_count(), |end| self.value(end, loops));
         slice.call(&mut [of.clone(), start, end], self.context, &self.compiled.registry)
@@ -86,10 +100,14 @@ impl<'a> Evaluator<'a> {
     fn splat(&mut self, path: &Node, source: &Value, each: &[Step], span: Span, loops: Loops<'_>) -> Value {
         let items = match source.view() {
             View::List(items) | View::Set(items) | View::Tuple(items) => items,
-            View::Null if source.ty().is_sequence() => return self.fail(span, Some(path), loops, splat_of_null),
+            View::Null if source.ty().is_sequence() => {
+                return self.fail(span, Some(path), loops, splat_of_null);
+            }
             View::Null => &[],
             View::Unknown if source.is_untyped() => return Value::UNKNOWN,
-            View::Unknown if source.ty().is_sequence() => return self.splat_of_unknown(path, source, each, loops),
+            View::Unknown if source.ty().is_sequence() => {
+                return self.splat_of_unknown(path, source, each, loops);
+            }
             _ => std::slice::from_ref(source),
         };
         if let Err(fault) = self.context.spend(items.len() * (each.len() + 1)) {
@@ -107,7 +125,8 @@ impl<'a> Evaluator<'a> {
                     return Value::UNKNOWN;
                 }
                 self.note_element(before, &index.into());
-                let (shape, _) = self.attempt(|evaluator| evaluator.splat_of_unknown(path, source, each, loops));
+                let (shape, _) =
+                    self.attempt(|evaluator| evaluator.splat_of_unknown(path, source, each, loops));
                 return Value::unknown(&shape.ty());
             }
         }

@@ -85,7 +85,13 @@ impl Evaluator<'_> {
         }
     }
 
-    fn render_if(&mut self, condition: &Node, branches: &[Box<[Part]>; 2], loops: Loops<'_>, rendering: &mut Rendering) -> bool {
+    fn render_if(
+        &mut self,
+        condition: &Node,
+        branches: &[Box<[Part]>; 2],
+        loops: Loops<'_>,
+        rendering: &mut Rendering,
+    ) -> bool {
         let truth = self.condition(condition, loops, &mut rendering.marks);
         for (parts, when) in branches.iter().zip([true, false]) {
             if truth == Some(when) {
@@ -101,7 +107,13 @@ impl Evaluator<'_> {
         truth.is_some()
     }
 
-    fn render_for(&mut self, head: &Loop, body: &[Part], loops: Loops<'_>, rendering: &mut Rendering) -> bool {
+    fn render_for(
+        &mut self,
+        head: &Loop,
+        body: &[Part],
+        loops: Loops<'_>,
+        rendering: &mut Rendering,
+    ) -> bool {
         let collection = self.operand(&head.collection, loops);
         rendering.marks |= collection.marks();
         let can_run = self.is_iterable(&collection, head, loops) && collection.is_known();

@@ -89,8 +89,7 @@ impl Function {
         registry: &Registry,
     ) -> Result<Value, Fault> {
         let has_secret = arguments.iter().any(|argument| argument.deep_marks().any());
-        self.run(arguments, context, registry)
-            .map_err(|fault| fault.withheld_if(has_secret))
+        self.run(arguments, context, registry).map_err(|fault| fault.withheld_if(has_secret))
     }
 
     fn run(

@@ -1,4 +1,8 @@
 //! The integration tests, as one program so that it is linked once.
 
+mod checker;
+mod conformance;
+mod examples;
+mod support;
 mod syntax;
 mod syntax_json;

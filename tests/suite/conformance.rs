@@ -1,0 +1,66 @@
+//! The recorded expression cases: what OpenTofu's console printed for each, and for its type.
+
+use hclx::Console;
+
+use crate::support::{Json, assert_all, cases, console, corpus};
+
+macro_rules! groups {
+    ($($group:ident)*) => {$(
+        #[test]
+        fn $group() {
+            run_groups(&stringify!($group).replace('_', "-"));
+        }
+    )*};
+}
+
+groups! {
+    ext_secrets ext_slice extra_gzip fn_collection fn_convert fn_encoding fn_file fn_format fn_hash
+    fn_network fn_numeric fn_regex fn_secret_errors fn_sensitive fn_set fn_string fn_time fn_unknown
+    fn_yaml lang_calls lang_collections lang_conditionals lang_convert lang_for lang_idioms lang_index
+    lang_literals lang_operators lang_print lang_sensitive lang_splat lang_syntax_errors lang_templates
+    lang_unknown reports more
+}
+
+/// Runs every file of cases whose name starts with `prefix`.
+fn run_groups(prefix: &str) {
+    let names = corpus("conformance/cases").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    let names = names.map(|name| name.into_string().unwrap()).filter(|name| name.starts_with(prefix));
+    let recorded: Vec<Json> = names.flat_map(|name| cases(&format!("conformance/cases/{name}"))).collect();
+    let (console, deviations) = (console(), cases("conformance/deviations.jsonl"));
+    assert_all(&recorded, |case| {
+        let deviates = deviations.iter().any(|deviation| deviation["expr"] == case["expr"]);
+        let expr = case["expr"].as_str().unwrap();
+        match check(&console, expr, case) {
+            Ok(()) if deviates => Err(format!("{expr}\n  passes, but is listed as a deviation")),
+            Err(fault) if !deviates => Err(format!("{expr}\n  {fault}")),
+            _ => Ok(()),
+        }
+    });
+}
+
+fn check(console: &Console, expr: &str, case: &Json) -> Result<(), String> {
+    let has_secret =
+        |text: &str| ["hunter2", "s3cr3t"].iter().any(|secret| text.to_lowercase().contains(secret));
+    let printed = match (console.print(expr), case["value"].as_str()) {
+        (Err(error), _)
+            if has_secret(&error.to_string()) && !has_secret(expr) && !expr.contains("nonsensitive") =>
+        {
+            return Err(format!("shows a secret: {error}"));
+        }
+        (Err(_), None) => return Ok(()),
+        (Err(error), Some(wanted)) => return Err(format!("want {wanted}\n  got  {error}")),
+        (Ok(printed), None) => return Err(format!("want an error ({})\n  got  {printed}", case["error"])),
+        (Ok(printed), Some(wanted)) if printed != wanted => {
+            return Err(format!("want {wanted}\n  got  {printed}"));
+        }
+        (Ok(_), Some(_)) => console.print(&format!("type(\n{expr}\n)")).map_err(|error| error.to_string())?,
+    };
+    if printed != case["type"] {
+        return Err(format!("want type {}\n  got  {printed}", case["type"]));
+    }
+    let (ty, value) = console.eval(expr).map_err(|error| error.to_string())?;
+    if value.is_wholly_known() && !expr.contains("unknown") && !value.fits(&ty) {
+        return Err(format!("the value does not fit its static type {ty}"));
+    }
+    Ok(())
+}
