@@ -4,6 +4,8 @@
 //! module. Whatever its origin, each function passes through the same guard of purity.
 
 mod address;
+#[cfg(feature = "lua")]
+mod lua;
 mod missing;
 mod namespace;
 #[cfg(feature = "plugins")]

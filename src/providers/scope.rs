@@ -21,8 +21,11 @@ struct BuiltIn {
     make: fn() -> super::Namespace,
 }
 
-const BUILT_IN: &[BuiltIn] =
-    &[BuiltIn { name: "terraform", must_be_declared: true, make: super::terraform::provider }];
+const BUILT_IN: &[BuiltIn] = &[
+    BuiltIn { name: "terraform", must_be_declared: true, make: super::terraform::provider },
+    #[cfg(feature = "lua")]
+    BuiltIn { name: "lua", must_be_declared: false, make: super::lua::provider },
+];
 
 pub(super) struct Scope {
     providers: Arc<Providers>,

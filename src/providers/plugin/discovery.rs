@@ -45,14 +45,14 @@ fn releases(home: &Path, kind: &str) -> Vec<(Version, PathBuf)> {
     entries(home).into_iter().filter_map(release).collect()
 }
 
-/// The program's real path, so that links to one cached copy share a process.
+/// The program in a folder, by the folder's real path, so that links to one cached copy share a process.
 fn program(folder: &Path, kind: &str) -> Option<PathBuf> {
     let stem = format!("terraform-provider-{kind}");
     let is_program = |(name, path): &(String, PathBuf)| {
         name.strip_prefix(&stem).is_some_and(|rest| rest.is_empty() || rest.starts_with(['_', '.']))
             && path.is_file()
     };
-    entries(folder).into_iter().filter(is_program).min()?.1.canonicalize().ok()
+    Some(entries(&folder.canonicalize().ok()?).into_iter().filter(is_program).min()?.1)
 }
 
 /// The names and paths in a folder. One that cannot be read holds no plugin.

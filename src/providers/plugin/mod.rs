@@ -1,6 +1,14 @@
 //! Terraform and OpenTofu plugins: finding them, running them and speaking their protocol.
 
+mod client;
+mod decode;
 mod discovery;
+mod encode;
+mod grpc;
+mod messages;
+mod process;
+mod remote;
+mod tail;
 mod version;
 
 use std::path::{Path, PathBuf};
@@ -12,10 +20,9 @@ use foldhash::HashMap;
 use super::address::Address;
 use super::missing::Missing;
 use crate::diagnostic::Fault;
+use client::Client;
 use remote::Plugin;
 use version::Constraint;
-
-mod remote;
 
 /// Where provider plugins are found, and how they are run. A plugin is a program with the user's rights.
 #[derive(Clone, Debug)]
@@ -70,7 +77,7 @@ impl Plugins {
         };
         let mut by_program = lock(&self.by_program);
         let plugin = by_program.entry(program.clone()).or_insert_with(|| {
-            Arc::new(Plugin::new(format!("{address} {version}"), program, self.options.timeout))
+            Arc::new(Plugin::new(Client::new(format!("{address} {version}"), program, self.options.timeout)))
         });
         Ok(Ok(plugin.clone()))
     }

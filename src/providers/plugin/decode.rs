@@ -1,0 +1,164 @@
+//! A plugin's types and results.
+//!
+//! Either encoding is first read as plain tuples and objects, and then given its declared type.
+
+use rmp::Marker;
+use rmp::decode as msgpack;
+
+use super::messages::DynamicValue;
+use crate::diagnostic::{Fault, Limits};
+use crate::function::Context;
+use crate::types::Type;
+use crate::value::{Assembler, JsonOrigin, Number, Value, View};
+
+/// The type that JSON such as `["list","string"]` spells.
+pub(super) fn type_from_json(json: &str) -> Option<Type> {
+    let limits = Limits::default();
+    described_type(&Value::from_json(json, JsonOrigin::File, &limits, limits.memory).ok()?)
+}
+
+fn described_type(description: &Value) -> Option<Type> {
+    if let Some(name) = description.as_str() {
+        let primitive = [Type::String, Type::Number, Type::Bool].into_iter().find(|ty| ty.keyword() == name);
+        return primitive.or((name == "dynamic").then_some(Type::Dynamic));
+    }
+    let [kind, parts, rest @ ..] = description.as_sequence()? else { return None };
+    Some(match kind.as_str()? {
+        "list" => Type::list(described_type(parts)?),
+        "set" => Type::set(described_type(parts)?),
+        "map" => Type::map(described_type(parts)?),
+        "tuple" => Type::tuple(parts.as_sequence()?.iter().map(described_type).collect::<Option<Vec<_>>>()?),
+        "object" => {
+            let attributes = parts.as_mapping()?;
+            let optional = rest.first().and_then(Value::as_sequence).unwrap_or_default();
+            let is_optional = attributes.keys().iter().map(|name| optional.contains(&name.clone().into()));
+            let types = attributes.values().iter().map(described_type).collect::<Option<_>>()?;
+            let object = crate::types::ObjectType::new(attributes.shared_keys().clone(), types, Type::Never);
+            object.with_optional(is_optional.collect()).into()
+        }
+        _ => return None,
+    })
+}
+
+/// Decodes a result. A fault that is not fatal says what is wrong with it.
+pub(super) fn result(encoded: &DynamicValue, declared: &Type, context: &Context<'_>) -> Result<Value, Fault> {
+    let (limits, room) = (&context.limits, context.memory_left());
+    let plain = if encoded.json.is_empty() {
+        let mut reader = Reader { rest: &encoded.msgpack, assembler: Assembler::new(limits, room) };
+        reader.value()?;
+        reader.rest.is_empty().then(|| reader.assembler.last()).ok_or_else(malformed)?
+    } else {
+        Value::from_json(&encoded.json, JsonOrigin::File, limits, room).map_err(|error| error.fault)?
+    };
+    typed(&plain, &declared.required())
+}
+
+fn typed(plain: &Value, ty: &Type) -> Result<Value, Fault> {
+    let each = |items: &[Value]| -> Result<Vec<Value>, Fault> {
+        items.iter().zip(ty.parts().cycle()).map(|(item, ty)| typed(item, ty)).collect()
+    };
+    let misfit = || {
+        Fault::call("the result does not have its declared type")
+            .detail(format_args!("{} stands where {} belongs", plain.brief(), ty.brief()))
+    };
+    let elements = |items: &[Value], element: &Type| {
+        let mut items = each(items)?;
+        let shared = if items.is_empty() { Ok(element.clone()) } else { Value::share_type(&mut items) };
+        Ok::<_, Fault>((shared.map_err(|_| misfit())?, items))
+    };
+    match (plain.view(), ty) {
+        (View::Null, _) => Ok(Value::null(ty)),
+        (View::Unknown, _) => Ok(Value::unknown(ty)),
+        (_, Type::Dynamic) => self_described(plain).ok_or_else(misfit).and_then(|(value, ty)| typed(value, &ty)),
+        (View::Bool(_), Type::Bool) | (View::Number(_), Type::Number) | (View::String(_), Type::String) => {
+            Ok(plain.clone())
+        }
+        (View::String(digits), Type::Number) => digits.parse::<Number>().map(Value::from).map_err(|_| misfit()),
+        (View::Tuple(items), Type::List(element)) => elements(items, element).map(|(ty, items)| Value::list_of(ty, items)),
+        (View::Tuple(items), Type::Set(element)) => elements(items, element).map(|(ty, items)| Value::set_of(ty, items)),
+        (View::Tuple(items), Type::Tuple(tuple)) if items.len() == tuple.items().len() => each(items).map(Value::tuple),
+        (View::Object(entries), Type::Map(element)) => {
+            let (ty, values) = elements(entries.values(), element)?;
+            Ok(Value::map_of(ty, entries.shared_keys().clone(), values))
+        }
+        (View::Object(entries), Type::Object(object)) if entries.shared_keys() == object.keys() => {
+            Ok(Value::object_from(object.keys().clone(), each(entries.values())?.into_iter()))
+        }
+        _ => Err(misfit()),
+    }
+}
+
+/// Where the declared type is `dynamic`, a value comes with its own type.
+fn self_described(plain: &Value) -> Option<(&Value, Type)> {
+    let (value, ty) = match plain.view() {
+        View::Tuple([json, value]) => (value, type_from_json(json.as_str()?)?),
+        View::Object(entries) => (entries.get("value")?, described_type(entries.get("type")?)?),
+        _ => return None,
+    };
+    Some((value, ty.required()))
+}
+
+/// Reads MessagePack. The assembler's depth limit bounds the recursion.
+struct Reader<'a> {
+    rest: &'a [u8],
+    assembler: Assembler<'a>,
+}
+
+impl<'a> Reader<'a> {
+    fn value(&mut self) -> Result<(), Fault> {
+        match Marker::from_u8(*self.rest.first().ok_or_else(malformed)?) {
+            Marker::FixArray(_) | Marker::Array16 | Marker::Array32 => {
+                let length = msgpack::read_array_len(&mut self.rest).map_err(|_| malformed())?;
+                self.assembler.open()?;
+                (0..length).try_for_each(|_| self.value())?;
+                self.assembler.close_tuple()
+            }
+            Marker::FixMap(_) | Marker::Map16 | Marker::Map32 => {
+                let length = msgpack::read_map_len(&mut self.rest).map_err(|_| malformed())?;
+                self.assembler.open()?;
+                for _ in 0..length {
+                    let key = self.text().ok_or_else(malformed)?;
+                    self.assembler.key(key.into());
+                    self.value()?;
+                }
+                self.assembler.close_object(|_, _, _| Err(malformed()))
+            }
+            marker => {
+                let scalar = self.scalar(marker).ok_or_else(malformed)?;
+                self.assembler.push(scalar)
+            }
+        }
+    }
+
+    fn scalar(&mut self, marker: Marker) -> Option<Value> {
+        use Marker::*;
+        let rest = &mut self.rest;
+        Some(match marker {
+            Null => msgpack::read_nil(rest).ok().map(|()| Value::NULL)?,
+            True | False => msgpack::read_bool(rest).ok()?.into(),
+            U64 => msgpack::read_u64(rest).ok()?.into(),
+            F32 => Number::from_f64(msgpack::read_f32(rest).ok()?.into()).ok()?.into(),
+            F64 => Number::from_f64(msgpack::read_f64(rest).ok()?).ok()?.into(),
+            FixStr(_) | Str8 | Str16 | Str32 | Bin8 | Bin16 | Bin32 => self.text()?.into(),
+            // Every extension is an unknown. Its refinements may be ignored.
+            FixExt1 | FixExt2 | FixExt4 | FixExt8 | FixExt16 | Ext8 | Ext16 | Ext32 => {
+                let size = msgpack::read_ext_meta(rest).ok()?.size;
+                rest.split_off(..size as usize).map(|_| Value::UNKNOWN)?
+            }
+            _ => msgpack::read_int::<i64, _>(rest).ok()?.into(),
+        })
+    }
+
+    /// A string, or the bytes of a type's JSON.
+    fn text(&mut self) -> Option<&'a str> {
+        let length = match Marker::from_u8(*self.rest.first()?) {
+            Marker::Bin8 | Marker::Bin16 | Marker::Bin32 => msgpack::read_bin_len(&mut self.rest),
+            _ => msgpack::read_str_len(&mut self.rest),
+        };
+        str::from_utf8(self.rest.split_off(..length.ok()? as usize)?).ok()
+    }
+}
+
+fn malformed() -> Fault {
+    Fault::call("the result is not valid MessagePack")
+}

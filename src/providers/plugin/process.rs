@@ -1,0 +1,174 @@
+//! A plugin's process: its start, its handshake and its end.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use super::tail::Tail;
+use crate::diagnostic::shorten;
+
+const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+
+/// A socket's whole path may have about 100 bytes.
+const LONGEST_TEMPORARY_FOLDER: usize = 64;
+
+const LONGEST_HANDSHAKE: u64 = 4096;
+
+/// How long a failed plugin is given to exit by itself, and for its last words to arrive.
+const GRACE: Duration = Duration::from_millis(200);
+
+/// What a plugin announces on its first line.
+#[derive(Debug, PartialEq)]
+pub(super) struct Handshake {
+    pub protocol: u8,
+    pub address: String,
+}
+
+impl Handshake {
+    fn parse(line: &str) -> Result<Self, String> {
+        let network = if cfg!(unix) { "unix" } else { "tcp" };
+        match line.trim().split('|').collect::<Vec<_>>()[..] {
+            [""] => Err("it gave no handshake".into()),
+            ["1", protocol, ..] if !matches!(protocol, "5" | "6") => {
+                Err(format!("it speaks protocol {}, but 5 or 6 is needed", shorten(protocol, 20)))
+            }
+            ["1", protocol, offered, address, "grpc", ..] if offered == network => {
+                Ok(Self { protocol: if protocol == "5" { 5 } else { 6 }, address: address.to_owned() })
+            }
+            _ => Err(format!("it printed {:?} in place of a handshake", shorten(line.trim(), 100))),
+        }
+    }
+}
+
+/// A running plugin. Dropping it ends the process.
+pub(super) struct Process {
+    child: Child,
+    guard: Guard,
+    first_line: Receiver<String>,
+    /// Nothing is sent: it disconnects once all of standard error has been read.
+    stderr_end: Receiver<()>,
+}
+
+impl Process {
+    /// Starts `program`, which is to put its socket in `folder`.
+    pub fn spawn(program: &Path, folder: &Path, mut tail: Tail) -> io::Result<Self> {
+        let mut command = Command::new(program);
+        command
+            .env("TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE)
+            .env("PLUGIN_PROTOCOL_VERSIONS", "5,6")
+            .env("PLUGIN_UNIX_SOCKET_DIR", folder)
+            .env("TF_LOG_SDK", "off")
+            .env_remove("PLUGIN_CLIENT_CERT")
+            .env_remove("PLUGIN_MULTIPLEX_GRPC");
+        let guard = Guard::over(&mut command, folder)?;
+        let ((stdout, stdout_writer), (mut stderr, stderr_writer)) = (io::pipe()?, io::pipe()?);
+        let child = command.stdin(Stdio::null()).stdout(stdout_writer).stderr(stderr_writer).spawn()?;
+        let ((line_sender, first_line), (end_sender, stderr_end)) = (mpsc::channel(), mpsc::channel());
+        let process = Self { child, guard, first_line, stderr_end };
+        // Both pipes are read to their ends: a full one stalls the plugin, and a closed one kills it.
+        thread::Builder::new().spawn(move || {
+            let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
+            stdout.by_ref().take(LONGEST_HANDSHAKE).read_until(b'\n', &mut line).ok();
+            line_sender.send(String::from_utf8_lossy(&line).into_owned()).ok();
+            io::copy(&mut stdout, &mut io::sink())
+        })?;
+        thread::Builder::new().spawn(move || {
+            io::copy(&mut stderr, &mut tail).ok();
+            drop(end_sender);
+        })?;
+        Ok(process)
+    }
+
+    pub fn handshake(&self, timeout: Duration) -> Result<Handshake, String> {
+        let line = self.first_line.recv_timeout(timeout);
+        Handshake::parse(&line.map_err(|_| format!("it gave no handshake within {timeout:?}"))?)
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
+    }
+
+    /// Ends a plugin that has failed, and tells how it exited if it did so by itself.
+    pub fn abandon(&mut self) -> Option<ExitStatus> {
+        let start = Instant::now();
+        while self.is_running() && start.elapsed() < GRACE {
+            thread::sleep(Duration::from_millis(1));
+        }
+        let status = self.child.try_wait().ok().flatten();
+        self.kill();
+        self.stderr_end.recv_timeout(GRACE).ok();
+        status
+    }
+
+    /// An unconfigured plugin has nothing to save, and its socket is gone already, so it is not asked.
+    fn kill(&mut self) {
+        self.child.kill().ok();
+        self.guard.release();
+        self.child.wait().ok();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// A new folder that only this user can enter. It is all that keeps others from the plugin's socket.
+pub(super) fn private_folder() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let usual = std::env::temp_dir();
+    let is_too_long = cfg!(unix) && std::path::absolute(&usual)?.as_os_str().len() > LONGEST_TEMPORARY_FOLDER;
+    builder.prefix("hclx-").tempdir_in(if is_too_long { Path::new("/tmp") } else { &usual })
+}
+
+/// A shell that leads the plugin's process group, and kills the group when its standard input closes.
+///
+/// A plugin ignores Ctrl-C and does not notice that its host is gone. The pipe closes however this
+/// process ends, even by `SIGKILL`, and the group takes in whatever the plugin itself has started.
+struct Guard(Option<Child>);
+
+impl Guard {
+    #[cfg(unix)]
+    fn over(plugin: &mut Command, folder: &Path) -> io::Result<Self> {
+        use std::os::unix::process::CommandExt;
+
+        const SCRIPT: &str = r#"trap '' HUP INT TERM; read -r _; [ -d "$1" ] && rm -rf -- "$1"; kill -s KILL 0"#;
+        let shell = Command::new("/bin/sh")
+            .args(["-c", SCRIPT, "hclx-plugin-guard"])
+            .arg(folder)
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .map_err(|error| io::Error::other(format!("/bin/sh is needed to watch over it: {error}")))?;
+        plugin.process_group(shell.id().cast_signed());
+        Ok(Self(Some(shell)))
+    }
+
+    #[cfg(not(unix))]
+    fn over(_plugin: &mut Command, _folder: &Path) -> io::Result<Self> {
+        Ok(Self(None))
+    }
+
+    /// Waiting for a child closes its standard input first.
+    fn release(&mut self) {
+        if let Some(mut shell) = self.0.take() {
+            shell.wait().ok();
+        }
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
