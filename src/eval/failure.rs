@@ -16,8 +16,6 @@ pub(super) struct Failures {
     fatal: Option<Diagnostic>,
     /// Whether failures are sure to be dropped, so that counting them is enough.
     pub is_quiet: bool,
-    /// Whether a loop over a sensitive collection is running. Its variables carry no mark of their own.
-    pub is_secret: bool,
 }
 
 /// A point in the evaluation, to look back to.
@@ -127,7 +125,7 @@ impl Evaluator<'_> {
 
     fn report(&self, fault: Fault, span: Span, involved: Option<&Node>, loops: Loops<'_>) -> Diagnostic {
         let location = self.compiled.source.at(span);
-        if self.failures.is_secret {
+        if self.context.is_secret.get() {
             return fault.withhold().at(location);
         }
         let mut notes = Vec::new();

@@ -31,8 +31,8 @@ impl Evaluator<'_> {
         outer: Loops<'_>,
         mut round: impl FnMut(&mut Self, Loops<'_>) -> usize,
     ) {
-        let (was_quiet, was_secret) = (self.failures.is_quiet, self.failures.is_secret);
-        self.failures.is_secret |= collection.marks().any();
+        let (was_quiet, was_secret) = (self.failures.is_quiet, self.context.is_secret.get());
+        self.context.is_secret.set(was_secret || collection.marks().any());
         let (view, items) = (collection.bare().view(), collection.bare().elements().unwrap_or_default());
         let key_at = |index: usize| match view {
             View::Map(entries) | View::Object(entries) => entries.keys()[index].clone().into(),
@@ -56,12 +56,13 @@ impl Evaluator<'_> {
                 self.failures.is_quiet = true;
             }
         }
-        (self.failures.is_quiet, self.failures.is_secret) = (was_quiet, was_secret);
+        self.failures.is_quiet = was_quiet;
+        self.context.is_secret.set(was_secret);
     }
 
     /// Says which element the failures since `before` belong to.
     pub fn note_element(&mut self, before: Checkpoint, key: &Value) {
-        if !self.failures.is_secret {
+        if !self.context.is_secret.get() {
             self.failures.annotate_since(before, || format!("this happened at element [{}]", key.brief()));
         }
     }

@@ -74,10 +74,10 @@ impl<'a> Evaluator<'a> {
                     .slice(function, value, bounds, loops)
                     .unwrap_or_else(|fault| self.fail_in(step.span, Some(path), loops, fault)),
                 StepKind::Splat(each) => {
-                    let was_secret = self.failures.is_secret;
-                    self.failures.is_secret |= value.marks().any();
+                    let was_secret = self.context.is_secret.get();
+                    self.context.is_secret.set(was_secret || value.marks().any());
                     let result = self.splat(path, value.bare(), each, step.span, loops);
-                    self.failures.is_secret = was_secret;
+                    self.context.is_secret.set(was_secret);
                     result.with_marks(value.marks())
                 }
             });

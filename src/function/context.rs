@@ -19,6 +19,8 @@ pub(crate) struct Context<'a> {
     pub limits: Limits,
     /// Whether constants are folded and needless branches skipped. It never changes a result.
     pub shortcuts: bool,
+    /// Whether a loop over a sensitive collection is running. Its variables carry no mark of their own.
+    pub is_secret: Cell<bool>,
     cancelled: Option<&'a AtomicBool>,
     ration: Cell<u64>,
     steps_left: Cell<u64>,
@@ -32,6 +34,7 @@ impl<'a> Context<'a> {
             host,
             limits,
             shortcuts: true,
+            is_secret: Cell::new(false),
             cancelled: None,
             ration: Cell::new(0),
             steps_left: Cell::new(limits.steps),

@@ -47,7 +47,10 @@ pub fn declarations() -> Functions {
     ];
     let functions = table.map(|(name, parameters, variadic, result, summary)| {
         let result = Some(Return { type_json: result.into() });
-        (name.to_owned(), Function { parameters, variadic, result, summary: summary.into(), ..Function::default() })
+        (
+            name.to_owned(),
+            Function { parameters, variadic, result, summary: summary.into(), ..Function::default() },
+        )
     });
     Functions { functions: functions.into(), diagnostics: Vec::new() }
 }
@@ -64,7 +67,10 @@ pub fn call(Call { name, arguments }: Call) -> Vec<u8> {
             process::exit(2);
         }
         "echo" | "record" => result.msgpack = arguments[0].msgpack.clone(),
-        "from_hex" => result.msgpack = text().split_whitespace().map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect(),
+        "from_hex" => {
+            result.msgpack =
+                text().split_whitespace().map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect()
+        }
         "from_json" => result.json = text().to_owned(),
         "garble" => return vec![0xff; 3],
         "hang" => loop {

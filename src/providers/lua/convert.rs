@@ -34,19 +34,25 @@ impl<'a> Converter<'a> {
             View::Null | View::Unknown | View::Hidden => return Ok(LuaValue::Nil),
             View::Bool(flag) => return Ok(LuaValue::Boolean(flag)),
             View::Number(number) => {
-                return Ok(number.to_i64().map_or_else(|| LuaValue::Number(number.to_f64()), LuaValue::Integer));
+                return Ok(number
+                    .to_i64()
+                    .map_or_else(|| LuaValue::Number(number.to_f64()), LuaValue::Integer));
             }
             View::String(text) => return self.lua.create_string(text.as_str()).map(LuaValue::String),
             View::List(items) | View::Set(items) | View::Tuple(items) => {
                 let table = self.lua.create_table_with_capacity(items.len(), 0)?;
                 (1..).zip(items).try_for_each(|(index, item)| table.raw_seti(index, self.pass_in(item)?))?;
-                let nulls = (1..).zip(items).filter(|(_, item)| item.is_null()).map(|(index, _)| (index, true));
-                let nulls = items.iter().any(Value::is_null).then(|| self.lua.create_table_from::<i64, _>(nulls));
+                let nulls =
+                    (1..).zip(items).filter(|(_, item)| item.is_null()).map(|(index, _)| (index, true));
+                let nulls =
+                    items.iter().any(Value::is_null).then(|| self.lua.create_table_from::<i64, _>(nulls));
                 (table, nulls.transpose()?)
             }
             View::Map(entries) | View::Object(entries) => {
                 let table = self.lua.create_table_with_capacity(0, entries.len())?;
-                entries.iter().try_for_each(|(key, item)| table.raw_set(key.as_str(), self.pass_in(item)?))?;
+                entries
+                    .iter()
+                    .try_for_each(|(key, item)| table.raw_set(key.as_str(), self.pass_in(item)?))?;
                 (table, None)
             }
         };
@@ -92,7 +98,8 @@ impl<'a> Converter<'a> {
         let keys = self.keys(table)?;
         let value = match sequence_length(&keys, origin) {
             Some(length) => {
-                let items = (1..=length).map(|index| self.value(&table.raw_get(index).map_err(unfit)?, depth));
+                let items =
+                    (1..=length).map(|index| self.value(&table.raw_get(index).map_err(unfit)?, depth));
                 Value::tuple(items.collect::<Result<Vec<_>, _>>()?)
             }
             None => self.object(table, origin.and_then(Value::as_mapping), depth)?,
@@ -119,7 +126,10 @@ impl<'a> Converter<'a> {
             let (key, value) = pair.map_err(unfit)?;
             let name = self.name(&key)?;
             if !names.insert(name.clone()) {
-                return Err(unfit(format_args!("two keys of one table both become {}", Value::from(name).brief())));
+                return Err(unfit(format_args!(
+                    "two keys of one table both become {}",
+                    Value::from(name).brief()
+                )));
             }
             attributes.push((name, self.value(&value, depth)?));
         }

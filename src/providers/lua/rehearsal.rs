@@ -278,15 +278,21 @@ mod tests {
     /// The count bounds Lua's work only if both take the same path, and so end at the same place.
     #[test]
     fn walks_as_lua_does() {
-        const PIECES: &str = "a b . %a %A %d %s %p [ab] [^a] [a-c] []] [%d-] [ ] % * + - ? ( ) () %1 %b() %f[a] $";
+        const PIECES: &str =
+            "a b . %a %A %d %s %p [ab] [^a] [a-c] []] [%d-] [ ] % * + - ? ( ) () %1 %b() %f[a] $";
         let pieces: Vec<&str> = PIECES.split(' ').collect();
         let lua = Lua::new();
-        let find: mlua::Function = lua.load("function(s, p) return (select(2, s:find('^' .. p))) end").eval().unwrap();
+        let find: mlua::Function =
+            lua.load("function(s, p) return (select(2, s:find('^' .. p))) end").eval().unwrap();
         let mut random = fastrand::Rng::with_seed(6);
         for _ in 0..20_000 {
-            let pattern: String = (0..random.usize(1..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            let text: Vec<u8> = (0..random.usize(..7)).map(|_| *random.choice(b"aaab1 ()]-").unwrap()).collect();
-            let Ok(expected) = find.call::<Option<usize>>((str::from_utf8(&text).unwrap(), &*pattern)) else { continue };
+            let pattern: String =
+                (0..random.usize(1..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let text: Vec<u8> =
+                (0..random.usize(..7)).map(|_| *random.choice(b"aaab1 ()]-").unwrap()).collect();
+            let Ok(expected) = find.call::<Option<usize>>((str::from_utf8(&text).unwrap(), &*pattern)) else {
+                continue;
+            };
             let mut walk = Walk { text: &text, captures: Vec::new(), steps: 0, budget: u64::MAX };
             assert_eq!(walk.matches(0, pattern.as_bytes(), 0).ok(), Some(expected), "{pattern} on {text:?}");
         }

@@ -48,11 +48,12 @@ impl Client {
 
     pub fn call(&self, request: &messages::Call, call: &Call<'_>) -> Result<messages::Answer, Fault> {
         let session = self.session()?;
-        if call.has_secret {
+        if call.has_secret || call.context.is_secret.get() {
             session.tail.seal();
         }
         let answer = self.ask(&session, "CallFunction", request, Some(call.context))?;
-        answer.ok_or_else(|| self.fault("the provider's plugin failed", "it does not implement `CallFunction`"))
+        answer
+            .ok_or_else(|| self.fault("the provider's plugin failed", "it does not implement `CallFunction`"))
     }
 
     /// The fault for something that the plugin has done wrong.
@@ -69,7 +70,9 @@ impl Client {
     }
 
     fn start(&self) -> Result<Session, Fault> {
-        let cannot_start = |error| self.fault(CANNOT_START, error).note(format_args!("its program is {}", self.program.display()));
+        let cannot_start = |error| {
+            self.fault(CANNOT_START, error).note(format_args!("its program is {}", self.program.display()))
+        };
         let (folder, tail) = (private_folder().map_err(cannot_start)?, Tail::default());
         let mut process = Process::spawn(&self.program, folder.path(), tail.clone()).map_err(cannot_start)?;
         let handshake = process
@@ -95,7 +98,8 @@ impl Client {
         context: Option<&Context<'_>>,
     ) -> Result<Option<A>, Fault> {
         let (start, logged) = (Instant::now(), session.tail.position());
-        let replies = session.channel.request(format!("/tfplugin{}.Provider/{method}", session.protocol), request);
+        let replies =
+            session.channel.request(format!("/tfplugin{}.Provider/{method}", session.protocol), request);
         let (summary, problem) = loop {
             match replies.recv_timeout(POLL) {
                 Ok(Ok(message)) => match A::decode(message) {
@@ -106,7 +110,8 @@ impl Client {
                 Ok(Err(Failure::Other(problem))) => break ("the provider's plugin failed", problem),
                 Err(RecvTimeoutError::Disconnected) => break (NONSENSE, "it holds no message".into()),
                 Err(RecvTimeoutError::Timeout) if start.elapsed() > self.timeout => {
-                    let problem = format!("{:?} have passed, which is the limit of --plugin-timeout", self.timeout);
+                    let problem =
+                        format!("{:?} have passed, which is the limit of --plugin-timeout", self.timeout);
                     break ("the provider's plugin does not answer", problem);
                 }
                 Err(RecvTimeoutError::Timeout) => context.map_or(Ok(()), Context::check_cancelled)?,

@@ -58,8 +58,11 @@ fn typed(plain: &Value, ty: &Type) -> Result<Value, Fault> {
         items.iter().zip(ty.parts().cycle()).map(|(item, ty)| typed(item, ty)).collect()
     };
     let misfit = || {
-        Fault::call("the result does not have its declared type")
-            .detail(format_args!("{} stands where {} belongs", plain.brief(), ty.brief()))
+        Fault::call("the result does not have its declared type").detail(format_args!(
+            "{} stands where {} belongs",
+            plain.brief(),
+            ty.brief()
+        ))
     };
     let elements = |items: &[Value], element: &Type| {
         let mut items = each(items)?;
@@ -69,14 +72,24 @@ fn typed(plain: &Value, ty: &Type) -> Result<Value, Fault> {
     match (plain.view(), ty) {
         (View::Null, _) => Ok(Value::null(ty)),
         (View::Unknown, _) => Ok(Value::unknown(ty)),
-        (_, Type::Dynamic) => self_described(plain).ok_or_else(misfit).and_then(|(value, ty)| typed(value, &ty)),
+        (_, Type::Dynamic) => {
+            self_described(plain).ok_or_else(misfit).and_then(|(value, ty)| typed(value, &ty))
+        }
         (View::Bool(_), Type::Bool) | (View::Number(_), Type::Number) | (View::String(_), Type::String) => {
             Ok(plain.clone())
         }
-        (View::String(digits), Type::Number) => digits.parse::<Number>().map(Value::from).map_err(|_| misfit()),
-        (View::Tuple(items), Type::List(element)) => elements(items, element).map(|(ty, items)| Value::list_of(ty, items)),
-        (View::Tuple(items), Type::Set(element)) => elements(items, element).map(|(ty, items)| Value::set_of(ty, items)),
-        (View::Tuple(items), Type::Tuple(tuple)) if items.len() == tuple.items().len() => each(items).map(Value::tuple),
+        (View::String(digits), Type::Number) => {
+            digits.parse::<Number>().map(Value::from).map_err(|_| misfit())
+        }
+        (View::Tuple(items), Type::List(element)) => {
+            elements(items, element).map(|(ty, items)| Value::list_of(ty, items))
+        }
+        (View::Tuple(items), Type::Set(element)) => {
+            elements(items, element).map(|(ty, items)| Value::set_of(ty, items))
+        }
+        (View::Tuple(items), Type::Tuple(tuple)) if items.len() == tuple.items().len() => {
+            each(items).map(Value::tuple)
+        }
         (View::Object(entries), Type::Map(element)) => {
             let (ty, values) = elements(entries.values(), element)?;
             Ok(Value::map_of(ty, entries.shared_keys().clone(), values))

@@ -53,7 +53,9 @@ fn write(out: &mut Vec<u8>, value: &Value, declared: &Type) -> io::Result<()> {
 fn write_number(out: &mut Vec<u8>, number: &Number) -> io::Result<()> {
     if let Some(whole) = number.to_i64() {
         write_sint(out, whole)?;
-    } else if let Some(float) = number.to_exact_f64().filter(|float| float.is_infinite() || !number.is_integer()) {
+    } else if let Some(float) =
+        number.to_exact_f64().filter(|float| float.is_infinite() || !number.is_integer())
+    {
         write_f64(out, float)?;
     } else {
         write_str(out, &number.to_string())?;
@@ -72,7 +74,9 @@ fn described(ty: &Type) -> Value {
     let parts = match ty {
         Type::List(element) | Type::Set(element) | Type::Map(element) => described(element),
         Type::Tuple(tuple) => Value::tuple(tuple.items().iter().map(described)),
-        Type::Object(object) => Value::object(object.attributes().map(|(name, ty)| (name.clone(), described(ty)))),
+        Type::Object(object) => {
+            Value::object(object.attributes().map(|(name, ty)| (name.clone(), described(ty))))
+        }
         _ if ty.is_primitive() => return ty.keyword().into(),
         _ => return "dynamic".into(),
     };

@@ -63,7 +63,12 @@ impl Channel {
     }
 
     /// Sends one message, and passes each one that comes back to `deliver`.
-    pub fn stream(&self, path: String, message: &impl prost::Message, deliver: impl FnMut(Reply) + Send + 'static) {
+    pub fn stream(
+        &self,
+        path: String,
+        message: &impl prost::Message,
+        deliver: impl FnMut(Reply) + Send + 'static,
+    ) {
         let message = message.encode_to_vec();
         let mut body = BytesMut::with_capacity(PREFIX + message.len());
         body.put_u8(0);
@@ -78,7 +83,9 @@ async fn serve(address: &str, mut requests: UnboundedReceiver<Request>) {
     while let Some(mut request) = requests.recv().await {
         match &client {
             Ok(client) => drop(tokio::spawn(answer(client.clone(), request))),
-            Err(error) => (request.deliver)(Err(Failure::Other(format!("its socket cannot be reached ({error})")))),
+            Err(error) => {
+                (request.deliver)(Err(Failure::Other(format!("its socket cannot be reached ({error})"))))
+            }
         }
     }
 }

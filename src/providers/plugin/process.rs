@@ -140,7 +140,8 @@ impl Guard {
     fn over(plugin: &mut Command, folder: &Path) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
 
-        const SCRIPT: &str = r#"trap '' HUP INT TERM; read -r _; [ -d "$1" ] && rm -rf -- "$1"; kill -s KILL 0"#;
+        const SCRIPT: &str =
+            r#"trap '' HUP INT TERM; read -r _; [ -d "$1" ] && rm -rf -- "$1"; kill -s KILL 0"#;
         let shell = Command::new("/bin/sh")
             .args(["-c", SCRIPT, "hclx-plugin-guard"])
             .arg(folder)

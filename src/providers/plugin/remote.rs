@@ -40,7 +40,8 @@ impl Plugin {
         }
         let declare = |(name, declaration): (String, _)| {
             self.declare(&name, declaration).map(Arc::new).ok_or_else(|| {
-                self.client.fault(NONSENSE, format_args!("it declares `{name}` with a type that is not valid"))
+                self.client
+                    .fault(NONSENSE, format_args!("it declares `{name}` with a type that is not valid"))
             })
         };
         functions.into_iter().map(declare).collect()
@@ -85,7 +86,8 @@ fn documentation(declaration: &messages::Function) -> String {
     let described = parameters.iter().chain(variadic).filter(|parameter| !parameter.description.is_empty());
     let parameters: Vec<_> =
         described.map(|parameter| format!("- `{}`: {}", parameter.name, parameter.description)).collect();
-    let deprecation = if deprecation.is_empty() { String::new() } else { format!("Deprecated: {deprecation}") };
+    let deprecation =
+        if deprecation.is_empty() { String::new() } else { format!("Deprecated: {deprecation}") };
     let mut paragraphs = vec![summary.clone(), description.clone(), parameters.join("\n"), deprecation];
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs.dedup();
@@ -107,7 +109,8 @@ impl Remote {
         const STEPS: usize = 2000;
         call.context.spend(STEPS)?;
         let types = self.parameter_types.iter().chain(self.parameter_types.last().into_iter().cycle());
-        let arguments = call.arguments().iter().zip(types).map(|(argument, ty)| encode::argument(argument, ty));
+        let arguments =
+            call.arguments().iter().zip(types).map(|(argument, ty)| encode::argument(argument, ty));
         let request = messages::Call { name: self.name.clone(), arguments: arguments.collect() };
         match self.client.call(&request, call)? {
             messages::Answer { error: Some(error), .. } => Err(refusal(&error, call.arguments().len())),

@@ -41,7 +41,9 @@ impl Tail {
         let text = String::from_utf8_lossy(&bytes);
         match text.trim() {
             "" => None,
-            _ if log.may_hold_secret => Some("its output is withheld, because it has been given a sensitive value".into()),
+            _ if log.may_hold_secret => {
+                Some("its output is withheld, because it has been given a sensitive value".into())
+            }
             text => Some(format!("its standard error ends with:\n  {}", last_lines(text).join("\n  "))),
         }
     }

@@ -3,25 +3,54 @@
 mod write;
 
 use super::Namespace;
-use crate::diagnostic::{Bounded, Fault, Limit};
-use crate::function::{Call, Function, Parameter, Query};
-use crate::syntax::is_identifier;
+use crate::check::{Checking, Names};
+use crate::diagnostic::{Bounded, Code, Diagnostic, Error, Fault, Limit, Source};
+use crate::function::{Call, Context, Function, Parameter, Query, Registry};
+use crate::syntax::{Expr, is_identifier, parse_body};
 use crate::types::Type;
-use crate::value::Value;
-
-const NEEDS_OBJECT: &str = "the argument must be an object";
+use crate::value::{Value, View};
 
 pub(super) fn provider() -> Namespace {
     let anything = |name| [Parameter::new(name, Type::Dynamic).untyped().wholly_known()];
     Namespace::from_iter([
+        Function::new("decode_tfvars", [Parameter::new("text", Type::String)], Type::Any, decode_tfvars)
+            .documented("Reads the text of a `.tfvars` file as an object. It may use no name or function."),
         Function::new("encode_expr", anything("value"), Type::String, encode_expr)
             .documented("Writes a value as an expression that gives it."),
         Function::new("encode_tfvars", anything("values"), Type::String, encode_tfvars)
             .returns(encode_tfvars_type)
-            .documented(
-                "Writes an object as the text of a `.tfvars` file, with one variable for each attribute.",
-            ),
+            .documented("Writes an object as the text of a `.tfvars` file, one variable for each attribute."),
     ])
+}
+
+fn decode_tfvars(call: &Call<'_>) -> Result<Value, Fault> {
+    let source = Source::new("<tfvars>", call.arguments()[0].as_str().unwrap_or_default());
+    let (body, errors) = parse_body(&source, &call.context.limits);
+    Error::unless_clean(errors).map_err(invalid_tfvars)?;
+    if let Some(block) = body.blocks.first() {
+        let error = Diagnostic::error(Code::Syntax, "a `.tfvars` file cannot hold a block");
+        return Err(invalid_tfvars(error.at(source.at(block.kind.span)).into()));
+    }
+    let variables = body
+        .attributes
+        .iter()
+        .map(|attribute| Ok((&attribute.name.text, constant(&attribute.value, &source, call.context)?)));
+    variables.collect::<Result<Vec<_>, _>>().map(Value::object).map_err(invalid_tfvars)
+}
+
+/// Evaluates with no name and no function. As in OpenTofu, only what the run reaches can fail.
+fn constant(expr: &Expr, source: &Source, context: &Context<'_>) -> Result<Value, Error> {
+    let (registry, checking) = (Registry::new(&[]), Context::for_checking(context.host, context.limits));
+    let compiled =
+        Checking::new(&registry, &checking, &mut Vec::new()).compile(expr, source, &mut &Names::default());
+    compiled.run(&[], context)
+}
+
+fn invalid_tfvars(error: Error) -> Fault {
+    let code = if error.code().is_fatal() { error.code() } else { Code::InvalidArgument };
+    Fault::new(code, "the text cannot be read as a `.tfvars` file")
+        .blame(0)
+        .caused_by(error.diagnostics().to_vec())
 }
 
 fn encode_expr(call: &Call<'_>) -> Result<Value, Fault> {
@@ -29,15 +58,14 @@ fn encode_expr(call: &Call<'_>) -> Result<Value, Fault> {
 }
 
 fn encode_tfvars_type(query: &Query<'_>) -> Result<Type, Fault> {
-    let may_be_object = matches!(query.ty(0), Type::Object(_) | Type::Dynamic);
-    if may_be_object || query.value(0).is_none() && !query.is_checking() {
-        return Ok(Type::String);
+    match query.ty(0) {
+        Type::Object(_) | Type::Dynamic => Ok(Type::String),
+        _ => Err(query.wrong(0, "the argument must be an object")),
     }
-    Err(query.wrong(0, NEEDS_OBJECT))
 }
 
 fn encode_tfvars(call: &Call<'_>) -> Result<Value, Fault> {
-    let crate::value::View::Object(variables) = call.arguments()[0].view() else { return Err(call.misfit()) };
+    let View::Object(variables) = call.arguments()[0].view() else { return Err(call.misfit()) };
     if let Some(name) = variables.keys().iter().find(|name| !is_identifier(name)) {
         return Err(Fault::argument(0, "each attribute's name must be an identifier")
             .detail(format_args!("{} is not", Value::from(name.clone()).brief())));
