@@ -54,7 +54,7 @@ fn invalid_tfvars(error: Error) -> Fault {
 }
 
 fn encode_expr(call: &Call<'_>) -> Result<Value, Fault> {
-    written(call, |out| write::expression(out, &call.arguments()[0], 0))
+    written(call, |out| write::expression(out, &call.arguments()[0]))
 }
 
 fn encode_tfvars_type(query: &Query<'_>) -> Result<Type, Fault> {
@@ -70,10 +70,12 @@ fn encode_tfvars(call: &Call<'_>) -> Result<Value, Fault> {
         return Err(Fault::argument(0, "each attribute's name must be an identifier")
             .detail(format_args!("{} is not", Value::from(name.clone()).brief())));
     }
-    written(call, |out| write::attributes(out, variables, 0))
+    written(call, |out| write::attributes(out, variables))
 }
 
 fn written(call: &Call<'_>, write: impl FnOnce(&mut Bounded) -> std::fmt::Result) -> Result<Value, Fault> {
-    let text = Bounded::within(call.context.memory_left(), write);
+    let room = call.context.memory_left();
+    let text = Bounded::within(room, write)
+        .and_then(|flat| Bounded::within(room, |out| write::indented(out, &flat)));
     text.map(Value::from).ok_or_else(|| call.context.limits.exceeded(Limit::Memory))
 }
