@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::time::{Duration, Instant};
 
-use mlua::{HookTriggers, Lua, VmState};
+use mlua::{HookTriggers, Lua, Table, VmState};
 
 use crate::diagnostic::Fault;
 use crate::function::Context;
@@ -15,6 +15,9 @@ const MOST_MEMORY: usize = 128 << 20;
 const MOST_TIME: Duration = Duration::from_secs(4);
 
 const INSTRUCTIONS_PER_CHARGE: u32 = 128;
+
+/// The registry's name for the set of all metatables that the code has used.
+const METATABLES: &str = "hclx.metatables";
 
 pub(super) struct Meter<'a> {
     context: &'a Context<'a>,
@@ -29,7 +32,8 @@ impl<'a> Meter<'a> {
     }
 
     /// Puts `lua` under the limits. `charge` is the Lua function that calls [`Meter::charge`].
-    pub fn watch(&self, lua: &Lua, charge: mlua::Function) -> mlua::Result<()> {
+    pub fn watch(&self, lua: &Lua, charge: mlua::Function, metatables: Table) -> mlua::Result<()> {
+        lua.set_named_registry_value(METATABLES, metatables)?;
         lua.set_memory_limit(lua.used_memory() + self.memory())?;
         lua.set_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_PER_CHARGE), move |_, _| {
             charge.call::<()>(INSTRUCTIONS_PER_CHARGE).map(|()| VmState::Continue)
@@ -54,10 +58,12 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// Ends the call. From now on every instruction fails, so neither `pcall` nor `__close` can go on.
+    /// Ends the call. From now on every instruction fails, so `pcall` cannot go on.
     pub fn stop(&self, lua: &Lua, fault: Fault) -> mlua::Result<()> {
         let stopped = || mlua::Error::runtime("stopped");
         self.stopped_by.get_or_init(|| fault);
+        lua.set_memory_limit(0)?;
+        disarm_closers(lua)?;
         lua.set_hook(HookTriggers::new().every_nth_instruction(1), move |_, _| Err(stopped()))?;
         Err(stopped())
     }
@@ -77,4 +83,11 @@ impl<'a> Meter<'a> {
     fn memory(&self) -> usize {
         MOST_MEMORY.min(self.context.memory_left())
     }
+}
+
+/// When a hook fails, mlua closes the `<close>` variables of the running function while hooks are still off.
+fn disarm_closers(lua: &Lua) -> mlua::Result<()> {
+    let nothing = lua.create_function(|_, ()| Ok(()))?;
+    let metatables: Table = lua.named_registry_value(METATABLES)?;
+    metatables.for_each(|metatable: Table, _: bool| metatable.raw_set("__close", &nothing))
 }

@@ -50,8 +50,8 @@ fn run(call: &Call<'_>, meter: &Meter<'_>) -> mlua::Result<Result<Value, Fault>>
                 meter.charge(lua, search.cost(&text, &pattern, start, most, meter.steps_left()))
             },
         )?;
-        let remember = sandbox(&lua)?.call((&charge, out_of_memory, rehearse))?;
-        meter.watch(&lua, charge)?;
+        let (remember, metatables) = sandbox(&lua)?.call((&charge, out_of_memory, rehearse))?;
+        meter.watch(&lua, charge, metatables)?;
         let chunk = lua.load(code.as_str().unwrap_or_default()).set_name("=code").set_mode(ChunkMode::Text);
         let function = match chunk.call(())? {
             mlua::Value::Function(function) => function,

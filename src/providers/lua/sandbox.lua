@@ -44,12 +44,20 @@ function _G.xpcall(body, handler, ...)
   return handled(handler, unless_out_of_memory(pcall(body, ...)))
 end
 
-function _G.setmetatable(t, metatable)
-  if type(metatable) == "table" and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__mode") ~= nil) then
-    error("'__gc' and '__mode' are not available")
+-- Every metatable in use, so that the host can take their `__close` away when it stops the code.
+local metatables = setmetatable({ [getmetatable("")] = true }, { __mode = "k" })
+
+local function set_metatable(t, metatable)
+  if type(metatable) == "table" then
+    if rawget(metatable, "__gc") ~= nil or rawget(metatable, "__mode") ~= nil then
+      error("'__gc' and '__mode' are not available")
+    end
+    metatables[metatable] = true
   end
   return setmetatable(t, metatable)
 end
+
+_G.setmetatable = set_metatable
 
 -- Addresses.
 
@@ -232,12 +240,12 @@ end
 
 local passed_in = {}
 
-return function(t, nulls)
+local function remember(t, nulls)
   passed_in[#passed_in + 1] = t
   if not nulls then return end
   local length = 0
   local function is_present(index) return rawget(t, index) ~= nil or nulls[index] end
-  setmetatable(t, {
+  set_metatable(t, {
     __len = function()
       while is_present(length + 1) do length = length + 1 end
       while length > 0 and not is_present(length) do length = length - 1 end
@@ -245,3 +253,5 @@ return function(t, nulls)
     end,
   })
 end
+
+return remember, metatables
