@@ -44,7 +44,12 @@ impl<'a> Checker<'a> {
         let facts = self.result(&function, &arguments, call.expands).unwrap_or_else(|fault| {
             let blamed = fault.blamed().and_then(|index| call.arguments.get(index).or(call.arguments.last()));
             self.report(fault.note(function.usage()), blamed.map_or(span, |argument| argument.span));
-            Facts::after_error(arguments.iter().map(|argument| &argument.facts.ty))
+            // An expansion that turns out to be empty has no element to object to.
+            if call.expands {
+                Facts::ANY
+            } else {
+                Facts::after_error(arguments.iter().map(|argument| &argument.facts.ty))
+            }
         });
         // A value that follows from the types alone does not show that the call succeeds.
         let is_constant = facts.is_rigid && arguments.iter().all(Typed::is_constant);

@@ -66,6 +66,10 @@ fn result_type(branches: &[Typed; 2], truth: Option<bool>) -> Option<Type> {
     let outcome = |taken: &Typed, other: &Typed| match &taken.facts.ty {
         Type::Never => Type::Never,
         own if other.facts.always_fails() => beside_failure(own, other),
+        // `merge` and `flatten` must know that the attributes or items may not be there.
+        Type::Dynamic if matches!(unified, Type::Object(_) | Type::Tuple(_)) => {
+            unified.clone().join(Type::Dynamic)
+        }
         // A failed branch has no type, and then the one that is taken stays as it is.
         own if other.facts.is_rigid => converted(own, &unified),
         own => converted(own, &unified).join(own.clone()),

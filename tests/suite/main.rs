@@ -6,3 +6,4 @@ mod examples;
 mod support;
 mod syntax;
 mod syntax_json;
+mod type_rules;

@@ -67,9 +67,11 @@ fn no_common_type(types: &[&Type]) -> Fault {
 /// What the checker knows of the result of `coalesce`. A bare null among the arguments lets any others
 /// pass, and may keep them from being converted.
 fn first_present(types: &[&Type]) -> Option<Type> {
-    let not_null =
-        |ty: &&Type| Type::join_all(ty.alternatives().iter().filter(|ty| **ty != Type::Dynamic).cloned());
-    let present: Vec<Type> = types.iter().map(not_null).filter(|ty| *ty != Type::Never).collect();
+    let present: Vec<Type> = types
+        .iter()
+        .map(|ty| ty.without_null())
+        .filter(|ty| !matches!(ty, Type::Dynamic | Type::Never))
+        .collect();
     let common = unify(&present).map(|ty| ty.loosened());
     let has_bare_null = types
         .iter()

@@ -1,6 +1,6 @@
 //! Functions that lay sequences end to end.
 
-use super::{NEEDS_SEQUENCE, no_arguments, not_ordered, settled_type};
+use super::{NEEDS_SEQUENCE, no_arguments, not_ordered, possible_collection, settled_type};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query, Rest};
 use crate::types::{Type, unify};
@@ -77,13 +77,10 @@ fn concat_type(query: &Query) -> Result<Type, Fault> {
     if query.count() == 0 {
         return Err(no_arguments());
     }
-    let list = concat_as_list(query);
-    let only_lists = query.types().all(|ty| matches!(ty, Type::List(_)));
-    if let Some(list) = &list
-        && only_lists
-        && query.types().all(Type::is_exact)
-    {
-        return Ok(list.clone());
+    let list = concat_as_list(query).unwrap_or(Type::Never);
+    let only_exact_lists = query.types().all(|ty| matches!(ty, Type::List(_)) && ty.is_exact());
+    if only_exact_lists && unify(query.types()).is_some() {
+        return Ok(list);
     }
     let mut tuples = Vec::new();
     for index in 0..query.count() {
@@ -94,15 +91,12 @@ fn concat_type(query: &Query) -> Result<Type, Fault> {
         let repeats = query.is_spread() && index + 1 == query.count();
         tuples.push(if repeats { Type::tuple_of(tuple.element()) } else { tuple });
     }
-    Ok(list.unwrap_or(Type::Never).join(end_to_end(tuples)))
+    Ok(list.join(end_to_end(tuples)))
 }
 
 /// The result where every argument turns out to be a list, if that can happen and they unify.
 fn concat_as_list(query: &Query) -> Option<Type> {
-    let as_list = |ty: &Type| match ty {
-        Type::Any => Some(Type::list(Type::Any)),
-        _ => ty.alternatives().iter().find(|ty| matches!(ty, Type::List(_))).cloned(),
-    };
+    let as_list = |ty| possible_collection(ty, Type::list(Type::Any));
     let unified = |count| unify(&query.types().take(count).map(as_list).collect::<Option<Vec<_>>>()?);
     let without_spread = query.is_spread().then(|| unified(query.count() - 1)).flatten();
     unified(query.count()).into_iter().chain(without_spread).map(|list| list.loosened()).reduce(Type::join)
@@ -151,7 +145,7 @@ impl Flattened {
         for item in items {
             let may_be_sequence = match item.bare().view() {
                 View::List(_) | View::Set(_) | View::Tuple(_) => true,
-                View::Unknown => item.is_untyped() || item.ty().is_sequence(),
+                View::Unknown => *item == Value::UNKNOWN || item.ty().is_sequence(),
                 _ => false,
             };
             if may_be_sequence { self.add(item) } else { self.leaves.push(item.clone()) }

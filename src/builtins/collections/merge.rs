@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::NEEDS_MAPPING;
+use super::{NEEDS_MAPPING, possible_collection};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query, Rest};
 use crate::types::{Keys, Str, Type};
@@ -135,10 +135,7 @@ fn layer(query: &Query, index: usize) -> Result<Type, Fault> {
 
 /// The result where all the arguments turn out to be maps of one type, or `Never` if they cannot.
 fn merge_as_map(query: &Query) -> Type {
-    let as_map = |ty: &Type| match ty {
-        Type::Any => Some(Type::map(Type::Any)),
-        _ => ty.alternatives().iter().find(|ty| matches!(ty, Type::Map(_))).cloned(),
-    };
+    let as_map = |ty| possible_collection(ty, Type::map(Type::Any));
     // An expansion may be empty, so it cannot keep the arguments before it from giving a map.
     let deciding = (query.count() - usize::from(query.is_spread())).max(1);
     let maps: Option<Vec<Type>> = query.types().take(deciding).map(as_map).collect();
@@ -160,16 +157,16 @@ impl Default for Draft {
 
 impl Draft {
     /// Each of `drafts` under each of `layers`.
-    fn overlay_each(mut drafts: Vec<Draft>, layers: &[Type]) -> Vec<Draft> {
-        if let [layer] = layers {
-            return drafts.into_iter().map(|draft| draft.overlay(layer)).collect();
-        }
-        drafts =
-            drafts.iter().flat_map(|draft| layers.iter().map(|layer| draft.clone().overlay(layer))).collect();
-        if drafts.len() > MOST_DRAFTS {
-            Vec::from_iter(drafts.into_iter().reduce(Draft::either))
+    fn overlay_each(drafts: Vec<Draft>, layers: &[Type]) -> Vec<Draft> {
+        let count = drafts.len() * layers.len();
+        // The last layer takes the draft itself, so an argument of one type copies nothing.
+        let overlaid = drafts.into_iter().flat_map(|draft| {
+            std::iter::repeat_n(draft, layers.len()).zip(layers).map(|(draft, layer)| draft.overlay(layer))
+        });
+        if count > MOST_DRAFTS {
+            overlaid.reduce(Draft::either).into_iter().collect()
         } else {
-            drafts
+            overlaid.collect()
         }
     }
 
@@ -193,9 +190,10 @@ impl Draft {
     fn either(self, mut other: Draft) -> Draft {
         let mut covering = Draft { attributes: BTreeMap::new(), rest: self.rest.join(other.rest) };
         for (name, ty) in self.attributes {
-            match other.attributes.remove(&name) {
-                Some(other_ty) => drop(covering.attributes.insert(name, ty.join(other_ty))),
-                None => covering.rest = covering.rest.join(ty),
+            if let Some(other_ty) = other.attributes.remove(&name) {
+                covering.attributes.insert(name, ty.join(other_ty));
+            } else {
+                covering.rest = covering.rest.join(ty);
             }
         }
         covering.rest = other.attributes.into_values().fold(covering.rest, Type::join);

@@ -8,6 +8,8 @@ pub(super) mod search;
 pub(super) mod sequence;
 pub(super) mod set;
 
+use std::mem::discriminant;
+
 use crate::diagnostic::{Code, Fault};
 use crate::function::Query;
 use crate::types::Type;
@@ -46,6 +48,14 @@ fn settled_type(wanted: &Type, items: &mut [Value]) -> Result<Type, Fault> {
         return Ok(wanted.clone());
     }
     Value::share_type(items).map_err(|_| Fault::call("the elements have no common type"))
+}
+
+/// The alternative of `ty` that is of the same kind as `loosest`, which also stands in for `any`.
+fn possible_collection(ty: &Type, loosest: Type) -> Option<Type> {
+    match ty {
+        Type::Any => Some(loosest),
+        _ => ty.alternatives().iter().find(|ty| discriminant(*ty) == discriminant(&loosest)).cloned(),
+    }
 }
 
 /// What `fact` says of a type, if it says the same of every alternative.

@@ -3,7 +3,7 @@
 use super::{NEEDS_SEQUENCE, any_list, no_arguments, settled_type, with_any_spread};
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Call, Query, Rest};
-use crate::types::{Mismatch, Type, unify};
+use crate::types::{Mismatch, Problem, Type, unify};
 use crate::value::{Unknown, Value, View};
 
 builtins! {
@@ -48,7 +48,8 @@ builtins! {
         }
         let mut tuples = product(call, &sets)?;
         let element = settled_type(ty.collection_element().unwrap_or(&Type::Dynamic), &mut tuples)?;
-        Ok(if matches!(ty, Type::Set(_)) { Value::set_of(element, tuples) } else { Value::list_of(element, tuples) })
+        let collection = if matches!(ty, Type::Set(_)) { Value::set_of } else { Value::list_of };
+        Ok(collection(element, tuples))
     }
 }
 
@@ -80,14 +81,18 @@ fn common_set_type(query: &Query) -> Result<Type, Fault> {
 /// Converts `sets` to one type, and lets `apply` change the elements of the first by those of each other.
 fn combine(call: &Call, sets: &[&Value], apply: impl Fn(&mut Vec<Value>, &[Value])) -> Result<Value, Fault> {
     let ty = call.return_type()?;
-    let mut items = Vec::new();
-    for (index, set) in sets.iter().enumerate() {
-        let set = set.converted(&ty).map_err(|mismatch| Fault::from(mismatch).blame(index))?;
-        let elements = set.elements().unwrap_or_default();
-        if index == 0 { items.extend_from_slice(elements) } else { apply(&mut items, elements) }
+    let convert = |index: usize| sets[index].convert(&ty).map_err(|mismatch| mixed_elements(index, mismatch));
+    let first = convert(0)?;
+    let mut items = first.elements().unwrap_or_default().to_vec();
+    for index in 1..sets.len() {
+        let other = convert(index)?;
+        // Sets that unify only to `dynamic` keep their own types.
+        if other.element_type() != first.element_type() {
+            return Err(mixed_elements(index, Mismatch::kind(&first.ty(), &other.ty())));
+        }
+        apply(&mut items, other.elements().unwrap_or_default());
     }
-    let element = settled_type(ty.collection_element().unwrap_or(&Type::Dynamic), &mut items)?;
-    Ok(Value::set_of(element, items))
+    Ok(Value::set_of(first.element_type().map_or(Type::Dynamic, Type::clone), items))
 }
 
 fn retain_by_membership(items: &mut Vec<Value>, set: &[Value], keep_members: bool) {
@@ -105,6 +110,9 @@ fn product_type(query: &Query) -> Result<Type, Fault> {
     }
     let elements = query.types().enumerate().map(|(index, ty)| match ty {
         Type::Tuple(_) if ty.is_empty_structure() => Ok(Type::Never),
+        Type::Tuple(tuple) if ty.is_exact() => unify(tuple.items())
+            .map(|ty| ty.loosened())
+            .ok_or_else(|| mixed_elements(index, Problem::Mixed.into())),
         Type::Tuple(_) => match ty.converted(&any_list()) {
             Ok(list) => Ok(list.element()),
             Err(mismatch) => Err(mixed_elements(index, mismatch)),
@@ -126,13 +134,17 @@ fn product_type(query: &Query) -> Result<Type, Fault> {
 fn unknown_product(ty: &Type, sets: &[&Value]) -> Value {
     let most = sets.iter().try_fold(1, |product, set| {
         let (_, most) = set.length_bounds();
-        (most <= 1024).then(|| product * most).filter(|product| *product <= 2048)
+        let is_bounded = most <= 1024 && (!set.is_known() || set.element_count().is_known());
+        is_bounded.then(|| product * most).filter(|product| *product <= 2048)
     });
     most.map_or(Unknown::of(ty), |most| Unknown::of(ty).of_length(most.min(1), most)).into()
 }
 
 /// Every combination, with the last argument's element changing fastest.
 fn product(call: &Call, sets: &[&Value]) -> Result<Vec<Value>, Fault> {
+    if sets.iter().any(|set| set.elements() == Some(&[])) {
+        return Ok(Vec::new());
+    }
     let uniform = sets.iter().enumerate().map(|(index, set)| match set.view() {
         View::Tuple(_) => set.convert(&any_list()).map_err(|mismatch| mixed_elements(index, mismatch)),
         _ => Ok(Value::clone(set)),
@@ -140,8 +152,7 @@ fn product(call: &Call, sets: &[&Value]) -> Result<Vec<Value>, Fault> {
     let uniform = uniform.collect::<Result<Vec<_>, _>>()?;
     let factors: Vec<&[Value]> = uniform.iter().filter_map(Value::elements).collect();
     let count = factors.iter().map(|factor| factor.len()).fold(1, usize::saturating_mul);
-    let mean_weight =
-        |factor: &&[Value]| factor.iter().map(Value::weight).sum::<usize>() / factor.len().max(1);
+    let mean_weight = |factor: &&[Value]| factor.iter().map(Value::weight).sum::<usize>() / factor.len();
     let tuple_weight = Value::tuple([]).weight() + factors.iter().map(mean_weight).sum::<usize>();
     call.context.ensure_room(count.saturating_mul(tuple_weight))?;
     call.context.spend_on_bytes(count * tuple_weight)?;
