@@ -144,11 +144,9 @@ impl<'a> Assembler<'a> {
         self.values.last().cloned().unwrap_or(Value::NULL)
     }
 
-    /// Takes the last element back, and with it the room that it took.
+    /// Takes the last element back. Its room stays counted.
     #[cfg(feature = "yaml")]
     pub fn take_last(&mut self) -> Value {
-        let last = self.values.pop().unwrap_or(Value::NULL);
-        self.room = self.room.saturating_add(last.weight());
-        last
+        self.values.pop().unwrap_or(Value::NULL)
     }
 }
