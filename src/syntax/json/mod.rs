@@ -6,6 +6,7 @@
 mod body;
 mod expr;
 mod reader;
+mod token;
 mod tree;
 
 pub use body::Role;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use logos::Logos;
 
+use super::token::{Token, Tokens};
 use crate::diagnostic::Span;
 
 /// One step through a JSON text.
@@ -29,27 +30,6 @@ pub(crate) struct Malformed {
     pub message: &'static str,
 }
 
-#[derive(Logos, Clone, Copy, PartialEq)]
-#[logos(utf8 = false, skip br"[ \t\r\n]+")]
-#[rustfmt::skip]
-enum Token {
-    #[token(b"null")] Null,
-    #[token(b"true")] True,
-    #[token(b"false")] False,
-    #[regex(br"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")] Number,
-    #[regex(br#""[^"\\\x00-\x1F]*""#)] PlainString,
-    /// The start of a string that has escapes, or is broken.
-    #[token(b"\"")] Quote,
-    #[token(b"[")] OpenBracket,
-    #[token(b"]")] CloseBracket,
-    #[token(b"{")] OpenBrace,
-    #[token(b"}")] CloseBrace,
-    #[token(b",")] Comma,
-    #[token(b":")] Colon,
-    Invalid,
-    End,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Container {
     Array,
@@ -68,7 +48,7 @@ enum After {
 /// A pull reader. It does not recurse, and its events are always well nested.
 pub(crate) struct Reader<'a> {
     text: &'a str,
-    tokens: logos::Lexer<'a, Token>,
+    tokens: Tokens<'a>,
     open: Vec<Container>,
     after: After,
 }
@@ -76,7 +56,7 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads `text`, in which a byte order mark is a mistake.
     pub fn new(text: &'a str) -> Self {
-        Self { text, tokens: Token::lexer(text.as_bytes()), open: Vec::new(), after: After::Nothing }
+        Self { text, tokens: Tokens::new(text), open: Vec::new(), after: After::Nothing }
     }
 
     /// Reads a file's `text`, which may start with a byte order mark.
@@ -92,9 +72,9 @@ impl<'a> Reader<'a> {
     }
 
     /// The next event. After the last one of the outermost value, call [`finish`](Self::finish) instead.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self) -> Result<(Event<'a>, Span), Malformed> {
-        let mut token = self.token();
+        let mut token = self.tokens.next();
         let container = self.open.last().copied();
         match (self.after, container, token) {
             (After::Opener | After::Value, Some(Container::Array), Token::CloseBracket) => {
@@ -104,7 +84,9 @@ impl<'a> Reader<'a> {
                 return Ok(self.close(Event::EndObject));
             }
             (After::Nothing | After::Opener, ..) => {}
-            (After::Key, _, Token::Colon) | (After::Value, Some(_), Token::Comma) => token = self.token(),
+            (After::Key, _, Token::Colon) | (After::Value, Some(_), Token::Comma) => {
+                token = self.tokens.next()
+            }
             (After::Key, ..) => return Err(self.unexpected("expected `:` after the property's name")),
             (_, Some(Container::Object), _) => return Err(self.unexpected("expected `,` or `}`")),
             _ => return Err(self.unexpected("expected `,` or `]`")),
@@ -117,21 +99,21 @@ impl<'a> Reader<'a> {
 
     /// Makes sure that only white space follows the outermost value.
     pub fn finish(mut self) -> Result<(), Malformed> {
-        if self.token() == Token::End { Ok(()) } else { Err(self.unexpected("extra text after the value")) }
+        if self.tokens.next() == Token::End {
+            Ok(())
+        } else {
+            Err(self.unexpected("extra text after the value"))
+        }
     }
 
     #[inline]
-    fn token(&mut self) -> Token {
-        self.tokens.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid))
-    }
-
     fn close(&mut self, event: Event<'a>) -> (Event<'a>, Span) {
         self.open.pop();
         self.after = After::Value;
         (event, Span::new(self.tokens.span().start, self.tokens.span().end))
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&mut self, token: Token) -> Result<Event<'a>, Malformed> {
         self.after = After::Key;
         match token {
@@ -141,7 +123,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, token: Token) -> Result<Event<'a>, Malformed> {
         let follows_comma = std::mem::replace(&mut self.after, After::Value) == After::Value;
         Ok(match token {
@@ -159,13 +141,14 @@ impl<'a> Reader<'a> {
         })
     }
 
+    #[inline]
     fn begin(&mut self, container: Container, event: Event<'a>) -> Event<'a> {
         self.open.push(container);
         self.after = After::Opener;
         event
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self, token: Token) -> Result<Cow<'a, str>, Malformed> {
         let span = self.tokens.span();
         if token == Token::PlainString {
