@@ -14,7 +14,7 @@ impl Str {
     #[inline]
     pub(crate) fn normal(text: &str) -> Self {
         debug_assert!(unicode_normalization::is_nfc(text));
-        Self(text.into())
+        Self(copy(text))
     }
 
     /// The text.
@@ -22,6 +22,17 @@ impl Str {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// `EcoString::from` copies long text byte by byte, and `push_str` in one go.
+#[inline]
+fn copy(text: &str) -> EcoString {
+    if text.len() <= EcoString::INLINE_LIMIT {
+        return text.into();
+    }
+    let mut copy = EcoString::with_capacity(text.len());
+    copy.push_str(text);
+    copy
 }
 
 #[inline]
@@ -33,7 +44,7 @@ fn normalized(text: &str) -> Option<Str> {
 impl From<&str> for Str {
     #[inline]
     fn from(text: &str) -> Self {
-        normalized(text).unwrap_or_else(|| Self(text.into()))
+        normalized(text).unwrap_or_else(|| Self(copy(text)))
     }
 }
 
