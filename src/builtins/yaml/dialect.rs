@@ -1,4 +1,4 @@
-//! What YAML 1.2 allows, and so the parser, but OpenTofu does not.
+//! Where OpenTofu departs from YAML 1.2, and so from the parser.
 
 use granit_parser::{Event, ScalarStyle, Span, YamlVersion};
 
@@ -51,4 +51,16 @@ fn has_json_escape(mut quoted: &str) -> bool {
         quoted = escape.strip_prefix('\\').unwrap_or(escape);
     }
     false
+}
+
+/// Rewrites what the parser refused at `offset`, if OpenTofu takes it: a comment with no space before it,
+/// or a lone `-` inside brackets or braces.
+pub(super) fn mend(text: &str, offset: usize) -> Option<String> {
+    let (before, rest) = text.split_at_checked(offset)?;
+    let starts_node = before.trim_end().ends_with(['[', '{', ',']) || before.ends_with(": ");
+    match rest.as_bytes() {
+        [b'#', ..] if !before.ends_with(char::is_whitespace) => Some(format!("{before} {rest}")),
+        [b'-', b',' | b']' | b'}', ..] if starts_node => Some(format!("{before}'-'{}", &rest[1..])),
+        _ => None,
+    }
 }

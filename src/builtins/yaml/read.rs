@@ -8,9 +8,31 @@ use super::{dialect, invalid};
 use crate::diagnostic::{Fault, Limit, Limits};
 use crate::value::{Assembler, DecodeError, Value, View};
 
+/// Each mend costs another reading, so there are only a few.
+const MOST_MENDS: usize = 16;
+
 /// The value of the one document in a YAML text, which may take `room` bytes.
 pub(crate) fn read_yaml(text: &str, limits: &Limits, room: usize) -> Result<Value, DecodeError> {
     dialect::check_characters(text)?;
+    let mut mended = Cow::Borrowed(text);
+    let mut mends_left = MOST_MENDS;
+    loop {
+        let outcome = read_document(&mended, limits, room);
+        let Err(error) = outcome else { return outcome };
+        match dialect::mend(&mended, error.offset) {
+            Some(better) if mends_left > 0 && !error.fault.is_fatal() => mended = better.into(),
+            _ => {
+                return Err(DecodeError {
+                    offset: error.offset.saturating_sub(mended.len() - text.len()),
+                    ..error
+                });
+            }
+        }
+        mends_left -= 1;
+    }
+}
+
+fn read_document(text: &str, limits: &Limits, room: usize) -> Result<Value, DecodeError> {
     let options = granit_parser::options! {
         bom_inside_document_as_content: true,
         block_scalar_eof_without_line_feed: true,
