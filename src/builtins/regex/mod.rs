@@ -4,20 +4,19 @@ mod class;
 mod pattern;
 mod reader;
 mod replacement;
+mod search;
 mod shape;
 mod syntax;
 
 use self::pattern::Pattern;
 use self::replacement::Part;
+use self::search::Search;
 use self::shape::Shape;
 use self::syntax::{Alphabet, translate};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Context, Query};
 use crate::types::{Str, Type};
 use crate::value::Value;
-
-/// The work of starting one more search.
-const STEPS_PER_MATCH: usize = 8;
 
 builtins! {
     /// Gives the first match of a regular expression in RE2 syntax, and fails if there is none.
@@ -29,8 +28,10 @@ builtins! {
     fn regex(call: &Call, pattern: &str, text: &str) -> Value {
         let pattern = Pattern::for_searching(pattern, text, call.context)?;
         let shape = pattern.shape.as_ref().map_err(Fault::clone)?;
-        let mut search = pattern.search(text, true);
-        search.advance().ok_or_else(|| Fault::argument(1, "the pattern matches no part of the text"))?;
+        let mut search = Search::new(&pattern, text, true);
+        if search.advance(call.context)?.is_none() {
+            return Err(Fault::argument(1, "the pattern matches no part of the text"));
+        }
         shape.value(&search, call.context)
     }
 
@@ -79,13 +80,12 @@ fn between_slashes(search: &str) -> Option<&str> {
 fn all_matches(pattern: &str, text: &str, context: &Context) -> Result<Value, Fault> {
     let pattern = Pattern::for_searching(pattern, text, context)?;
     let shape = pattern.shape.as_ref().map_err(Fault::clone)?;
-    let mut search = pattern.search(text, true);
+    let mut search = Search::new(&pattern, text, true);
     let (mut matches, mut bytes) = (Vec::new(), 0);
-    while search.advance().is_some() {
+    while search.advance(context)?.is_some() {
         let found = shape.value(&search, context)?;
         bytes += found.weight();
         context.ensure_room(bytes)?;
-        context.spend(STEPS_PER_MATCH)?;
         matches.push(found);
     }
     Ok(Value::list_of(shape.ty(), matches))
@@ -95,10 +95,10 @@ fn replace_matches(text: &Str, pattern: &str, replacement: &str, context: &Conte
     let pattern = Pattern::for_searching(pattern, text, context).map_err(|fault| fault.blame(1))?;
     context.spend_on_bytes(replacement.len().saturating_mul(pattern.groups.len()))?;
     let parts = replacement::parse(replacement, &pattern.groups);
-    let mut search = pattern.search(text, parts.iter().any(|part| matches!(part, Part::Group(_))));
+    let mut search = Search::new(&pattern, text, parts.iter().any(|part| matches!(part, Part::Group(_))));
     let (mut replaced, mut copied) = (String::with_capacity(text.len()), 0);
-    while let Some(found) = search.advance() {
-        context.spend(STEPS_PER_MATCH + parts.len())?;
+    while let Some(found) = search.advance(context)? {
+        context.spend(parts.len())?;
         replaced.push_str(&text[copied..found.start]);
         for piece in parts.iter().map(|part| part.text(&search)) {
             context.ensure_room(replaced.len() + piece.len())?;

@@ -1,12 +1,11 @@
-//! Compiled patterns, the cache that keeps them, and their matches.
+//! Compiled patterns, and the cache that keeps them.
 
 use std::cell::RefCell;
-use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use regex_automata::util::primitives::NonMaxUsize;
-use regex_automata::{Input, meta};
+use regex_automata::meta;
+use regex_syntax::hir::Hir;
 
 use super::shape::Shape;
 use super::syntax::{Alphabet, Translation, translate};
@@ -42,11 +41,12 @@ impl Cache {
 }
 
 pub(super) struct Pattern {
-    engine: meta::Regex,
+    pub engine: meta::Regex,
+    pub hir: Hir,
     /// The name of each capturing group, in order. It is empty for a group that has none.
     pub groups: Vec<Str>,
     pub shape: Result<Shape, Fault>,
-    steps_per_byte: usize,
+    pub steps_per_byte: usize,
 }
 
 impl Pattern {
@@ -71,67 +71,16 @@ impl Pattern {
         let Translation { hir, groups, size } = translate(source, alphabet, context)?;
         // At worst, every state has to remember where every group starts and ends.
         context.ensure_room(size.saturating_mul(groups.len() + 1).saturating_mul(128))?;
+        // The lazy DFA needs the pattern in reverse too, which is slow to make for many Unicode classes.
+        let is_cheap_to_reverse = alphabet == Alphabet::Ascii || size <= 32;
         let config = meta::Config::new()
             .nfa_size_limit(Some(context.memory_left() / 4))
+            .hybrid(is_cheap_to_reverse)
             .hybrid_cache_capacity(256 << 10)
             .dfa(false);
         let engine = meta::Builder::new().configure(config).build_from_hir(&hir);
         let engine = engine.map_err(|_| context.limits.exceeded(Limit::Memory))?;
         context.spend(engine.memory_usage())?;
-        Ok(Self { engine, shape: Shape::of(&groups), groups, steps_per_byte: 1 + size / 16 })
-    }
-
-    /// A search through `text`. It is quicker without the groups.
-    pub fn search<'a>(&'a self, text: &'a str, with_groups: bool) -> Search<'a> {
-        let groups = if with_groups { self.groups.len() } else { 0 };
-        let slots = if groups == 0 { Vec::new() } else { vec![None; 2 * (groups + 1)] };
-        Search { engine: &self.engine, text, found: None, slots }
-    }
-}
-
-/// Steps through the matches in a text, and tells of the latest.
-pub(super) struct Search<'a> {
-    engine: &'a meta::Regex,
-    text: &'a str,
-    found: Option<Range<usize>>,
-    /// The start and the end of each group, the whole match first.
-    slots: Vec<Option<NonMaxUsize>>,
-}
-
-impl<'a> Search<'a> {
-    /// Moves to the next match and gives its place. An empty one right after another does not count.
-    pub fn advance(&mut self) -> Option<Range<usize>> {
-        let previous_end = self.found.as_ref().map(|found| found.end);
-        let mut found = self.find_from(previous_end.unwrap_or(0))?;
-        if Some(found.end) == previous_end {
-            let next = self.text[found.end..].chars().next()?;
-            found = self.find_from(found.end + next.len_utf8())?;
-        }
-        self.found = Some(found);
-        self.found.clone()
-    }
-
-    fn find_from(&mut self, start: usize) -> Option<Range<usize>> {
-        let input = Input::new(self.text).range(start..);
-        if self.slots.is_empty() {
-            return self.engine.search(&input).map(|found| found.range());
-        }
-        self.engine.search_slots(&input, &mut self.slots)?;
-        self.place(0)
-    }
-
-    fn place(&self, group: usize) -> Option<Range<usize>> {
-        let [start, end] = self.slots.as_chunks().0.get(group)?;
-        Some(start.as_ref()?.get()..end.as_ref()?.get())
-    }
-
-    /// The size of all groups together. Nested ones each hold a copy of the same text.
-    pub fn group_bytes(&self) -> usize {
-        (1..self.slots.len() / 2).filter_map(|group| self.place(group)).map(|place| place.len()).sum()
-    }
-
-    /// The text that a group took, if it took part. Group 0 is the whole match.
-    pub fn group(&self, group: usize) -> Option<&'a str> {
-        self.text.get(if group == 0 { self.found.clone() } else { self.place(group) }?)
+        Ok(Self { engine, hir, shape: Shape::of(&groups), groups, steps_per_byte: 1 + size / 16 })
     }
 }

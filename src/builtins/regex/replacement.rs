@@ -2,7 +2,7 @@
 
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::pattern::Search;
+use super::search::Search;
 use crate::builtins::cursor::Cursor;
 use crate::types::Str;
 

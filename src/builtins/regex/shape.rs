@@ -1,6 +1,6 @@
 //! The value that stands for one match, which depends on the pattern's groups.
 
-use super::pattern::Search;
+use super::search::Search;
 use crate::diagnostic::Fault;
 use crate::function::Context;
 use crate::types::{Keys, Str, Type};
