@@ -1,4 +1,4 @@
-//! The type rules of the collection functions on unions, expansions and partly known lengths.
+//! The type rules of functions on unions, expansions, partly known lengths and literal patterns.
 
 use crate::support::{assert_all, console};
 
@@ -25,6 +25,13 @@ fn results_keep_what_the_arguments_tell() {
         ("one([for s in var.servers : s.id])", "string"),
         ("setunion(var.grid...)", "set(number)"),
         ("setproduct([for s in var.servers : s.id], [1])", "list(tuple([string, number]))"),
+        (r#"regexall("(?P<a>.)", var.name)"#, "list(object({a = string}))"),
+        (r#"regex(var.name, "a")"#, "any"),
+        (r#"format("%s %s %s", var.name, var.zones...)"#, "string"),
+        (r#"format("%d", var.unknown_bool ? var.name : null)"#, "string"),
+        (r#"formatlist("%s %d", var.zones, var.unknown)"#, "list(string)"),
+        (r#"formatlist("%z", [], var.name)"#, "list(string)"),
+        (r#"replace(var.name, "(", "")"#, "string"),
         // In these the branch that would fail is dead.
         ("length([var.name]) > 0 ? 1 : var.zones.x", "number"),
         (r#"contains(keys(var.unknown_object), "k") ? var.unknown_object.k : 1"#, "number"),
@@ -52,6 +59,16 @@ fn calls_that_always_fail_are_reported() {
         ("slice([var.name], 0, 2)", "must lie within the list"),
         (r#"zipmap(["a", "b"], [var.name])"#, "as many keys as values"),
         ("sum(var.servers)", "a number is needed"),
+        ("join(var.name)", "a list must follow"),
+        (r#"format("%s %s", var.name)"#, "needs value number 2"),
+        (r#"format("%s", var.name, 1, var.zones...)"#, "no verb for this argument"),
+        (r#"format("%d %s", "ten", var.name)"#, "its verb is `%d`"),
+        (r#"formatlist("%s", var.grid)"#, "does not suit its verb"),
+        (r#"formatlist("%s%s", [var.name], [1, 2])"#, "the same length"),
+        (r#"replace(var.name, "/(/", "")"#, "a group is not closed"),
+        (r#"formatdate("YYYY-MM-DDThh", var.name)"#, "`T` is not a field"),
+        (r#"timeadd(var.name, "1d")"#, "one of the units"),
+        (r#"cidrhost("10.0.0.0", var.unknown_number)"#, "must be a prefix"),
     ];
     assert_all(&cases, |(expr, wanted)| match console.type_of(expr) {
         Err(error) if error.to_string().contains(wanted) => Ok(()),

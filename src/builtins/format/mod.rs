@@ -37,7 +37,7 @@ builtins! {
     #[returns(rule::formatlist)]
     #[spreads]
     fn formatlist(call: &Call, format: &str, #[nullable, unknown, untyped] values: Rest<&Value>) -> Value {
-        let lengths = (1..).zip(values.iter()).filter_map(|(index, value)| Some((index, column_length(value)?)));
+        let lengths = (1..).zip(&*values).filter_map(|(index, value)| Some((index, column_length(value)?)));
         let rows = common_length(lengths)?.unwrap_or(1);
         if values.iter().any(|value| hides_its_rows(value)) {
             return call.unknown();

@@ -111,7 +111,7 @@ fn sign(is_negative: bool, flags: Flags) -> &'static str {
     }
 }
 
-/// Writes a sign and a base's prefix, zeros up to `least_digits`, and the digits, with spaces up to the width.
+/// Writes a sign and a base's prefix, zeros up to `least_digits`, and the digits, padded to the width.
 fn write_number(verb: &Verb, lead: [&str; 2], least_digits: usize, digits: &str, out: &mut String) {
     let missing = verb.width.saturating_sub(lead[0].len() + lead[1].len() + digits.len().max(least_digits));
     let (before, after) = if verb.flags.minus { (0, missing) } else { (missing, 0) };

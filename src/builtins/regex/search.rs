@@ -117,3 +117,24 @@ impl Meter {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Limits, Sealed};
+
+    #[test]
+    fn the_meter_sees_how_far_a_match_needs_reading() {
+        let context = Context::new(&Sealed, Limits::default());
+        for (source, text, wanted) in
+            [("a", "xaaaaa", Some(3)), ("a*b|a", "aaaxxx", Some(3)), ("a*b|a", "aaaaaa", None)]
+        {
+            let pattern = Pattern::for_searching(source, text, &context).unwrap();
+            assert_eq!(
+                Meter::of(&pattern).unwrap().bytes_read(&Input::new(text)),
+                wanted,
+                "{source} in {text}"
+            );
+        }
+    }
+}

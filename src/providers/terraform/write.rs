@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use crate::syntax::is_identifier;
+use crate::types::grapheme_count;
 use crate::value::{Mapping, Value, View, needs_escape};
 
 /// Writes a value that is wholly known and unmarked. Its lines are not indented yet.
@@ -88,7 +87,7 @@ struct Line<'a> {
 impl<'a> Line<'a> {
     fn new(key: &'a str, value: &'a Value) -> Self {
         let key = if is_identifier(key) { Cow::Borrowed(key) } else { quoted(key).into() };
-        Self { key_width: key.graphemes(true).count(), key, value, is_single: takes_one_line(value) }
+        Self { key_width: grapheme_count(&key), key, value, is_single: takes_one_line(value) }
     }
 }
 
