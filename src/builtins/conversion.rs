@@ -11,6 +11,7 @@ builtins! {
     #[example("tostring(1.50)" => r#""1.5""#)]
     #[returns(|query| converted_type(query, Type::String))]
     #[gives(Type::String)]
+    #[selects]
     #[nullable]
     fn tostring(call: &Call, #[nullable, untyped, shallow] value: &Value) -> Value {
         converted(call, value, &Type::String)
@@ -20,6 +21,7 @@ builtins! {
     #[example(r#"tonumber("1e3")"# => "1000")]
     #[returns(|query| converted_type(query, Type::Number))]
     #[gives(Type::Number)]
+    #[selects]
     #[nullable]
     fn tonumber(call: &Call, #[nullable, untyped, shallow] value: &Value) -> Value {
         converted(call, value, &Type::Number)
@@ -29,6 +31,7 @@ builtins! {
     #[example(r#"tobool("true")"# => "true")]
     #[returns(|query| converted_type(query, Type::Bool))]
     #[gives(Type::Bool)]
+    #[selects]
     #[nullable]
     fn tobool(call: &Call, #[nullable, untyped, shallow] value: &Value) -> Value {
         converted(call, value, &Type::Bool)
@@ -38,6 +41,7 @@ builtins! {
     #[example(r#"tolist(["a", 1])"# => r#"split(",", "a,1")"#)]
     #[returns(|query| converted_type(query, Type::list(Type::Dynamic)))]
     #[gives(Type::list(Type::Any))]
+    #[selects]
     #[nullable]
     fn tolist(call: &Call, #[nullable, untyped, shallow] value: &Value) -> Value {
         converted(call, value, &Type::list(Type::Dynamic))
@@ -47,6 +51,7 @@ builtins! {
     #[example(r#"toset(["b", 1, "b"])"# => r#"toset(["1", "b"])"#)]
     #[returns(|query| converted_type(query, Type::set(Type::Dynamic)))]
     #[gives(Type::set(Type::Any))]
+    #[selects]
     #[nullable]
     fn toset(call: &Call, #[nullable, untyped, shallow] value: &Value) -> Value {
         converted(call, value, &Type::set(Type::Dynamic))
@@ -56,6 +61,7 @@ builtins! {
     #[example(r#"tomap({ a = "x", b = 1 }).b"# => r#""1""#)]
     #[returns(|query| converted_type(query, Type::map(Type::Dynamic)))]
     #[gives(Type::map(Type::Any))]
+    #[selects]
     #[nullable]
     fn tomap(call: &Call, #[nullable, untyped, shallow] value: &Value) -> Value {
         converted(call, value, &Type::map(Type::Dynamic))
@@ -79,7 +85,7 @@ builtins! {
 
     /// Always fails: the language no longer has it. Write `tomap({ key = value })`.
     #[example(r#"try(map("a", 1), "gone")"# => r#""gone""#)]
-    #[returns(|_| Err(Fault::call("the `map` function no longer exists").help("write `tomap({ key = value })`")))]
+    #[returns(|_| Err(Fault::call("the `map` function no longer exists").help("write `tomap({ k = v })`")))]
     fn map(call: &Call, #[nullable, unknown, untyped] _entries: Rest<&Value>) -> Value {
         Err(call.misfit())
     }
@@ -89,11 +95,16 @@ fn not_convertible(mismatch: Mismatch) -> Fault {
     mismatch.into_fault(Code::InvalidArgument, "the value cannot be converted").blame(0)
 }
 
+/// A value that has the type already costs nothing, so the work is counted here and not by the wrapper.
 fn converted(call: &Call, value: &Value, to: &Type) -> Result<Value, Fault> {
-    if !value.plainly_is(to) {
-        call.context.spend_on_bytes(value.weight())?;
+    if value.plainly_is(to) {
+        return Ok(value.clone());
     }
-    value.convert(to).map_err(not_convertible)
+    call.context.spend_on_bytes(value.weight())?;
+    let converted = value.convert(to).map_err(not_convertible)?;
+    call.context.spend_on_bytes(converted.own_weight())?;
+    call.context.allocate(converted.own_weight())?;
+    Ok(converted)
 }
 
 /// OpenTofu gives an unknown just the type that was asked for, where the checker keeps its element type.

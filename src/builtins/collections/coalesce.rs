@@ -14,11 +14,7 @@ builtins! {
     #[spreads]
     #[selects]
     fn coalesce(call: &Call, #[nullable, unknown, untyped, searched] values: Rest<&Value>) -> Value {
-        let is_text = |value: &&Value| match value.view() {
-            View::Null => matches!(value.ty(), Type::String | Type::Dynamic),
-            view => matches!(view, View::String(_)),
-        };
-        let ty = if values.iter().all(is_text) { Type::String } else { call.return_type()? };
+        let ty = shared_primitive(&values).map_or_else(|| call.return_type(), Ok)?;
         let mut candidates =
             values.iter().filter(|value| !value.is_null()).filter_map(|value| value.convert(&ty).ok());
         match candidates.find(|value| ty != Type::String || value.as_str() != Some("")) {
@@ -44,6 +40,13 @@ builtins! {
             None => Err(Fault::call("at least one argument must be a list that has elements")),
         }
     }
+}
+
+/// The type of the values, bare nulls aside, if they are all strings, all numbers or all bools.
+fn shared_primitive(values: &[&Value]) -> Option<Type> {
+    let mut types = values.iter().filter(|value| !value.is_untyped()).map(|value| value.ty());
+    let first = types.next().filter(Type::is_primitive)?;
+    types.all(|ty| ty == first).then_some(first)
 }
 
 fn coalesce_type(query: &Query) -> Result<Type, Fault> {

@@ -74,7 +74,7 @@ builtins! {
         for (key, list) in map.as_mapping().into_iter().flat_map(|entries| entries.iter()) {
             let texts = Vec::<&Str>::from_value(list).map_err(|_| {
                 Fault::argument(0, "no list may be null or hold null")
-                    .detail(format_args!("there is a null under the key {}", Value::from(key.clone()).brief()))
+                    .detail(format_args!("there is one under the key {}", Value::from(key.clone()).brief()))
             })?;
             texts.into_iter().for_each(|text| owners.entry(text).or_default().push(key.clone()));
         }
