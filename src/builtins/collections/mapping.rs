@@ -48,7 +48,7 @@ builtins! {
         match (entries.get(key), default) {
             (Some(found), _) => Ok(found.clone()),
             (None, Some(default)) => Ok(default.into_owned()),
-            (None, None) => Err(access_rule::missing_key(key, entries.keys()).blame(1)),
+            (None, None) => Err(missing_key(key, entries.keys())),
         }
     }
 
@@ -113,6 +113,11 @@ fn values_type(query: &Query) -> Result<Type, Fault> {
         Type::Any => Ok(Type::list(Type::Any).join(Type::tuple_of(Type::Any))),
         _ => Err(query.wrong(0, NEEDS_MAPPING)),
     }
+}
+
+/// Under `try` this fault is routine, so only a small map is searched for the key that was meant.
+fn missing_key(key: &str, keys: &[Str]) -> Fault {
+    access_rule::missing_key(key, if keys.len() <= 32 { keys } else { &[] }).blame(1)
 }
 
 fn wrong_default(mismatch: Mismatch) -> Fault {
