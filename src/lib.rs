@@ -2,23 +2,25 @@
 
 mod builtins;
 mod check;
-mod console;
 mod diagnostic;
+mod engine;
 mod eval;
 mod function;
+mod module;
 mod providers;
 pub mod syntax;
 mod types;
 mod value;
 
-pub use console::Console;
 pub use diagnostic::{
     Code, Diagnostic, Error, Fault, Label, Limits, Location, Position, Severity, Source, Span,
 };
+pub use engine::{Engine, EngineBuilder};
 pub use function::{
     Argument, Arity, Call, EntryKind, FromValue, Function, Host, Output, Parameter, Provider, ProviderLookup,
     Query, Rest, Sealed, System,
 };
+pub use module::{Answer, Inputs, Module, Session, Survey, is_module_file};
 pub use providers::Namespace;
 #[cfg(feature = "plugins")]
 pub use providers::PluginOptions;

@@ -60,10 +60,13 @@ mod network;
 mod numeric;
 mod regex;
 mod string;
+mod template;
 mod time;
 #[cfg(feature = "yaml")]
 mod yaml;
 
+pub(crate) use self::file::path;
+pub(crate) use self::template::Template;
 #[cfg(feature = "yaml")]
 pub(crate) use self::yaml::read_yaml;
 use crate::function::{Builtin, Registry};
@@ -91,6 +94,7 @@ const FAMILIES: &[&[Builtin]] = &[
     string::FUNCTIONS,
     format::FUNCTIONS,
     regex::FUNCTIONS,
+    template::FUNCTIONS,
     time::FUNCTIONS,
     network::FUNCTIONS,
     #[cfg(feature = "yaml")]

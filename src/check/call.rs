@@ -29,8 +29,8 @@ impl<'a> Checker<'a> {
             self.warn(warning.clone(), call.name.span);
         }
         match (function.form, call.arguments.as_slice()) {
+            (Form::Try, attempts) => self.try_call(function, attempts, call.expands, span),
             _ if call.expands => self.ordinary_call(function, call, span),
-            (Form::Try, attempts) => self.try_call(attempts, span),
             (Form::Can, [attempt]) => self.can_call(attempt, span),
             (Form::Convert, [value, ty]) => self.convert_call(value, ty, span),
             _ => self.ordinary_call(function, call, span),
@@ -39,6 +39,7 @@ impl<'a> Checker<'a> {
 
     fn ordinary_call(&mut self, function: Arc<Function>, call: &'a syntax::Call, span: Span) -> Typed {
         self.may_add_marks |= function.may_add_marks;
+        self.is_pure &= function.is_foldable;
         let mut arguments: Vec<Typed> =
             call.arguments.iter().map(|argument| self.expression(argument)).collect();
         let facts = self.result(&function, &arguments, call.expands).unwrap_or_else(|fault| {
@@ -83,13 +84,25 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn try_call(&mut self, attempts: &'a [Expr], span: Span) -> Typed {
+    fn try_call(
+        &mut self,
+        function: Arc<Function>,
+        attempts: &'a [Expr],
+        expands: bool,
+        span: Span,
+    ) -> Typed {
         let findings_before = self.findings.len();
         let (mut nodes, mut possible) = (Vec::with_capacity(attempts.len()), Vec::new());
         let mut is_settled = false;
-        for attempt in attempts {
+        for (index, attempt) in attempts.iter().enumerate() {
             let reach = if is_settled { Reach::Dead } else { Reach::Guarded };
-            let Typed { node, facts } = self.within(reach, |checker| checker.expression(attempt));
+            let Typed { mut node, mut facts } = self.within(reach, |checker| checker.expression(attempt));
+            if expands && index + 1 == attempts.len() {
+                let call =
+                    Call { function: function.clone(), arguments: Box::default(), expansion: Some(node) };
+                (node, facts) =
+                    (Node { kind: NodeKind::Call(Box::new(call)), span: attempt.span }, Facts::ANY);
+            }
             if !is_settled && !facts.always_fails() {
                 is_settled = cannot_fail(&node);
                 possible.push(facts);

@@ -19,7 +19,7 @@ pub(crate) enum Reach {
 
 /// Whether a finding is an error even where no run reaches it, as an undeclared name is.
 pub(crate) fn prevents_running(code: Code) -> bool {
-    matches!(code, Code::Undeclared | Code::InvalidType | Code::ProviderFailure)
+    matches!(code, Code::Undeclared | Code::Cycle | Code::Syntax | Code::InvalidBlock | Code::ProviderFailure)
 }
 
 /// What is needed to check expressions, and where the findings go.
@@ -47,10 +47,11 @@ impl<'a> Checking<'a> {
             loops: Vec::new(),
             slots: Vec::new(),
             may_add_marks: false,
+            is_pure: true,
             cost: 0,
         };
         let Typed { node, facts } = self.context.limits.with_stack(|| checker.expression(expr));
-        let Checker { mut slots, may_add_marks, cost, .. } = checker;
+        let Checker { mut slots, may_add_marks, is_pure, cost, .. } = checker;
         slots.sort_unstable();
         slots.dedup();
         Compiled {
@@ -60,6 +61,7 @@ impl<'a> Checking<'a> {
             registry: self.registry.clone(),
             slots,
             may_add_marks,
+            is_pure,
             cost,
         }
     }
@@ -76,6 +78,7 @@ pub(super) struct Checker<'a> {
     pub loops: Vec<LoopNames<'a>>,
     pub slots: Vec<usize>,
     pub may_add_marks: bool,
+    pub is_pure: bool,
     /// The number of expressions seen so far.
     pub cost: usize,
 }
@@ -116,7 +119,7 @@ impl<'a> Checker<'a> {
             ExprKind::String(text) => Typed::literal(Str::from(text).into(), span),
             ExprKind::Number(digits) => match digits.parse::<Number>() {
                 Ok(number) => Typed::literal(number.into(), span),
-                Err(error) => self.failing(Fault::new(Code::InvalidOperand, error.summary()), span),
+                Err(error) => self.failing(Fault::new(Code::Syntax, error.summary()), span),
             },
             ExprKind::Name(_) => self.path(expr, &[], span),
             ExprKind::Path(base, steps) => self.path(base, steps, span),

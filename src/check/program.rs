@@ -22,6 +22,8 @@ pub(crate) struct Compiled {
     pub slots: Vec<usize>,
     /// Whether it can make a sensitive value out of plain ones.
     pub may_add_marks: bool,
+    /// Whether its value depends on its slots alone.
+    pub is_pure: bool,
     /// The steps of one evaluation, apart from repetitions.
     pub cost: usize,
 }

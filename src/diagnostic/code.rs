@@ -36,6 +36,24 @@ codes! {
     Undeclared = "undeclared",
     /// Definitions depend on each other in a circle.
     Cycle = "cycle",
+    /// A block has the wrong labels, lacks an argument, or has one that it does not take.
+    InvalidBlock = "invalid-block",
+    /// A child module cannot be loaded, or is called with the wrong arguments.
+    InvalidModuleCall = "invalid-module-call",
+    /// `count`, `for_each` or `enabled` has a value that it cannot take.
+    InvalidRepetition = "invalid-repetition",
+    /// A required variable has no value.
+    MissingVariable = "missing-variable",
+    /// A value is given for a variable that is not declared.
+    UnknownVariable = "unknown-variable",
+    /// A variable's value does not fit its type.
+    InvalidVariable = "invalid-variable",
+    /// An output's value does not fit its type.
+    InvalidOutput = "invalid-output",
+    /// An output would show a sensitive or ephemeral value.
+    SensitiveOutput = "sensitive-output",
+    /// A `validation`, a `precondition` or a `check` does not hold.
+    ConditionFailed = "condition-failed",
     /// A type constraint is malformed.
     InvalidType = "invalid-type",
     /// An object has no attribute of that name, or a map no such key.
@@ -80,11 +98,18 @@ codes! {
     NeverEqual = "never-equal",
     /// An argument of `try` or `can` can never succeed.
     NeverSucceeds = "never-succeeds",
+    /// An attribute is dropped on its way into a variable whose type does not have it.
+    DroppedAttribute = "dropped-attribute",
     /// A slice stands in a file that OpenTofu must also read.
     NonPortable = "non-portable",
 }
 
 impl Code {
+    /// Whether an error of this kind means that a part of the source was never understood.
+    pub(crate) fn leaves_text_unread(self) -> bool {
+        matches!(self, Code::Unreadable | Code::Encoding | Code::Syntax | Code::Limit)
+    }
+
     /// Whether a fault of this kind ends the evaluation, even inside `try` and `can`.
     pub(crate) fn is_fatal(self) -> bool {
         matches!(self, Code::Limit | Code::Cancelled | Code::ProviderFailure)

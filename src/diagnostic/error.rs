@@ -40,6 +40,11 @@ impl Error {
         self.0.iter().map(|diagnostic| diagnostic.render(color)).collect()
     }
 
+    /// The first error alone.
+    pub(crate) fn into_first(self) -> Diagnostic {
+        self.first().clone()
+    }
+
     fn first(&self) -> &Diagnostic {
         self.0.iter().find(|diagnostic| diagnostic.is_error()).unwrap_or(&self.0[0])
     }

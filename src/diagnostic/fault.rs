@@ -106,6 +106,7 @@ impl Fault {
 
     /// Drops all that may stem from a value. A limit's text tells of the limit alone, and stays.
     pub(crate) fn withhold(mut self) -> Self {
+        self.0.derived.causes.clear();
         if self.0.code != Code::Limit {
             self.0.derived = Derived::default();
             self = self.detail("details are withheld, because a sensitive value is involved");

@@ -57,6 +57,21 @@ impl Source {
         Location { source: self.clone(), span }
     }
 
+    /// A copy to show in place of this source, with stars for all that `secrets` cover but white space.
+    pub(crate) fn masked(&self, secrets: impl IntoIterator<Item = Span>) -> Self {
+        let mut bytes = self.text().as_bytes().to_vec();
+        for span in secrets {
+            let secret = bytes.get_mut(span.range()).unwrap_or_default();
+            secret.iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b'*');
+        }
+        Self::new(self.name(), String::from_utf8_lossy(&bytes))
+    }
+
+    /// The span of the whole text.
+    pub(crate) fn span(&self) -> Span {
+        Span::new(0, self.text().len())
+    }
+
     /// The line and column of a byte offset.
     pub fn position(&self, byte: usize) -> Position {
         let line = self.line_index(byte);

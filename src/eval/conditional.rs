@@ -13,6 +13,8 @@ impl Evaluator<'_> {
         let value = self.operand(node, loops);
         value.as_bool().or_else(|| {
             *marks |= value.marks();
+            // An unknown passes, whatever its type.
+            value.is_known().then_some(())?;
             self.primitive(&value, &Type::Bool, node, loops, wrong_condition)?.as_bool()
         })
     }

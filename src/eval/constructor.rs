@@ -63,9 +63,8 @@ impl Evaluator<'_> {
         wrong: fn(Option<Mismatch>) -> Fault,
     ) -> Option<Value> {
         let mismatch = match value.bare().convert(ty) {
-            _ if !value.is_known() => return None,
             _ if value.is_null() => None,
-            Ok(converted) => return Some(converted),
+            Ok(converted) => return Some(converted).filter(Value::is_known),
             Err(mismatch) => Some(mismatch),
         };
         self.fail(node.span, Some(node), loops, || wrong(mismatch).withheld_if(value.deep_marks().any()));

@@ -7,7 +7,7 @@ use super::failure::Checkpoint;
 use crate::check::{For, Loop, Node, wrong_condition};
 use crate::diagnostic::{Code, Fault, shorten};
 use crate::types::{Keys, Str, Type};
-use crate::value::{Marks, Value, View, access_rule};
+use crate::value::{Marks, Value, access_rule};
 
 impl Evaluator<'_> {
     /// Whether a loop can run over the value, now or once it is known. If not, that is a failure.
@@ -33,13 +33,8 @@ impl Evaluator<'_> {
     ) {
         let (was_quiet, was_secret) = (self.failures.is_quiet, self.context.is_secret.get());
         self.context.is_secret.set(was_secret || collection.marks().any());
-        let (view, items) = (collection.bare().view(), collection.bare().elements().unwrap_or_default());
-        let key_at = |index: usize| match view {
-            View::Map(entries) | View::Object(entries) => entries.keys()[index].clone().into(),
-            View::Set(items) => items[index].clone(),
-            _ => index.into(),
-        };
-        for (index, element) in items.iter().enumerate() {
+        let collection = collection.bare();
+        for (index, element) in collection.elements().unwrap_or_default().iter().enumerate() {
             if let Err(fault) = self.context.spend(head.cost) {
                 self.fail_with(head.collection.span, fault);
             }
@@ -47,11 +42,11 @@ impl Evaluator<'_> {
                 break;
             }
             let (before, memory) = (self.failures.checkpoint(), self.context.memory_used());
-            let key = head.has_key.then(|| key_at(index));
+            let key = head.has_key.then(|| collection.key_at(index));
             let kept = round(self, Some(&Frame { key: key.as_ref().unwrap_or(element), element, outer }));
             self.context.keep_only(memory, kept);
             if self.failures.any_since(before) && !self.failures.is_quiet {
-                self.note_element(before, &key_at(index));
+                self.note_element(before, &collection.key_at(index));
                 // One element tells the mistake. The others still shape the result.
                 self.failures.is_quiet = true;
             }

@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
                 return self.fail(span, Some(path), loops, splat_of_null);
             }
             View::Null => &[],
-            View::Unknown if source.is_untyped() => return Value::UNKNOWN,
+            View::Unknown if *source == Value::UNKNOWN => return Value::UNKNOWN,
             View::Unknown if source.ty().is_sequence() => {
                 return self.splat_of_unknown(path, source, each, loops);
             }

@@ -77,7 +77,10 @@ impl Evaluator<'_> {
             }
             _ => {
                 rendering.marks |= value.marks();
-                if let Some(text) = self.primitive(&value, &Type::String, node, loops, wrong_interpolation) {
+                if value.is_known()
+                    && let Some(text) =
+                        self.primitive(&value, &Type::String, node, loops, wrong_interpolation)
+                {
                     self.append(text.as_str().unwrap_or_default(), rendering);
                 }
                 value.is_known()

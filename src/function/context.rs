@@ -51,6 +51,10 @@ impl<'a> Context<'a> {
         )
     }
 
+    pub fn with_shortcuts(self, shortcuts: bool) -> Self {
+        Self { shortcuts, ..self }
+    }
+
     /// Makes the run end soon after `flag` is set.
     pub fn cancelled_by(self, flag: Option<&'a AtomicBool>) -> Self {
         Self { cancelled: flag, ..self }

@@ -44,6 +44,11 @@ pub trait Host: Send + Sync {
         Err(refused())
     }
 
+    /// The name under which diagnostics show a file.
+    fn display(&self, path: &Path) -> String {
+        path.display().to_string()
+    }
+
     /// The current time.
     fn now(&self) -> SystemTime {
         SystemTime::now()

@@ -62,6 +62,11 @@ impl Registry {
         self
     }
 
+    /// A number that this registry shares with its clones alone, for as long as one of them lives.
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub fn providers(&self) -> Option<&Arc<dyn ProviderLookup>> {
         self.0.providers.as_ref()
     }
@@ -93,17 +98,16 @@ impl Registry {
         })
     }
 
-    fn find_in_provider(&self, provider_name: &str, name: &str) -> Result<Arc<Function>, Fault> {
-        let Some(provider) =
-            self.providers().map(|lookup| lookup.provider(provider_name)).transpose()?.flatten()
-        else {
-            return Err(Fault::new(Code::Undeclared, "there is no such provider")
-                .detail(format_args!("no provider is named `{provider_name}`"))
-                .maybe_help(suggest(
-                    provider_name,
-                    self.providers().map(|lookup| lookup.names()).unwrap_or_default(),
-                )));
-        };
+    pub fn provider(&self, name: &str) -> Result<Arc<dyn Provider>, Fault> {
+        self.providers().map(|lookup| lookup.provider(name)).transpose()?.flatten().ok_or_else(|| {
+            Fault::new(Code::Undeclared, "there is no such provider")
+                .detail(format_args!("no provider is named `{name}`"))
+                .maybe_help(suggest(name, self.providers().map(|lookup| lookup.names()).unwrap_or_default()))
+        })
+    }
+
+    fn find_in_provider(&self, provider: &str, name: &str) -> Result<Arc<Function>, Fault> {
+        let provider = self.provider(provider)?;
         provider.function(name)?.ok_or_else(|| {
             let functions = provider.functions().unwrap_or_default();
             no_such_function(name).maybe_help(suggest(name, functions.iter().map(|function| function.name())))

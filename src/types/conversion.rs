@@ -27,7 +27,7 @@ impl Type {
     }
 
     /// The step from a value of this type to its part at `index` of [`Type::parts`].
-    fn step_to_part(&self, index: usize) -> PathStep {
+    pub(crate) fn step_to_part(&self, index: usize) -> PathStep {
         match self {
             Type::Tuple(tuple) if index < tuple.items().len() => PathStep::Index(index),
             Type::Object(object) if index < object.types().len() => {

@@ -65,6 +65,16 @@ impl Value {
         Some(found.with_marks(marks))
     }
 
+    /// What a loop sees as the key of the element at `index`: a name, a set's element itself, or the index.
+    #[inline]
+    pub(crate) fn key_at(&self, index: usize) -> Value {
+        match self.view() {
+            View::Map(entries) | View::Object(entries) => entries.keys()[index].clone().into(),
+            View::Set(items) => items[index].clone(),
+            _ => index.into(),
+        }
+    }
+
     /// Why [`Value::attribute`] failed.
     pub(crate) fn attribute_fault(&self, name: &Str) -> Fault {
         let fault = match self.bare().view() {

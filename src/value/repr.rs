@@ -117,7 +117,11 @@ impl Value {
     /// Whether it is a bare null or an unknown of no type.
     #[inline]
     pub(crate) fn is_untyped(&self) -> bool {
-        matches!(self.bare().0, Repr::Null(Type::Dynamic) | Repr::Unknown(None))
+        match &self.bare().0 {
+            Repr::Null(ty) => matches!(ty, Type::Dynamic),
+            Repr::Unknown(unknown) => unknown.as_ref().is_none_or(|unknown| *unknown.ty() == Type::Dynamic),
+            _ => false,
+        }
     }
 
     /// The bool, if it is one.

@@ -106,6 +106,11 @@ impl Value {
         Unknown::of(ty).not_null().into()
     }
 
+    /// An object of which nothing is known but that it exists, as a resource is without its provider's schema.
+    pub(crate) fn unknown_object() -> Self {
+        Self(Repr::Unknown(Some(Arc::new(Unknown::of(&Type::Dynamic).not_null()))))
+    }
+
     fn refinements(&self) -> Option<&Unknown> {
         if let Repr::Unknown(unknown) = &self.bare().0 { unknown.as_deref() } else { None }
     }

@@ -1,8 +1,6 @@
 //! The recorded expression cases: what OpenTofu's console printed for each, and for its type.
 
-use hclx::Console;
-
-use crate::support::{Json, assert_all, cases, console, corpus};
+use crate::support::{Console, Json, assert_all, cases, console, corpus, engine_in};
 
 macro_rules! groups {
     ($($group:ident)*) => {$(
@@ -27,10 +25,11 @@ fn run_groups(prefix: &str) {
     let names = names.map(|name| name.into_string().unwrap()).filter(|name| name.starts_with(prefix));
     let recorded: Vec<Json> = names.flat_map(|name| cases(&format!("conformance/cases/{name}"))).collect();
     let (console, deviations) = (console(), cases("conformance/deviations.jsonl"));
+    let without_shortcuts = Console::new(engine_in(&corpus("conformance/scope")).shortcuts(false));
     assert_all(&recorded, |case| {
         let deviates = deviations.iter().any(|deviation| deviation["expr"] == case["expr"]);
         let expr = case["expr"].as_str().unwrap();
-        match check(&console, expr, case) {
+        match check(&console, expr, case).and_then(|()| check(&without_shortcuts, expr, case)) {
             Ok(()) if deviates => Err(format!("{expr}\n  passes, but is listed as a deviation")),
             Err(fault) if !deviates => Err(format!("{expr}\n  {fault}")),
             _ => Ok(()),
@@ -58,9 +57,11 @@ fn check(console: &Console, expr: &str, case: &Json) -> Result<(), String> {
     if printed != case["type"] {
         return Err(format!("want type {}\n  got  {printed}", case["type"]));
     }
-    let (ty, value) = console.eval(expr).map_err(|error| error.to_string())?;
-    if value.is_wholly_known() && !expr.contains("unknown") && !value.fits(&ty) {
-        return Err(format!("the value does not fit its static type {ty}"));
+    let value = console.eval(expr).map_err(|error| error.to_string())?.value;
+    match console.type_of(expr) {
+        Ok(ty) if !expr.contains("unknown") && !value.fits(&ty) => {
+            Err(format!("does not fit its static type {ty}"))
+        }
+        _ => Ok(()),
     }
-    Ok(())
 }

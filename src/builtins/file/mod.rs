@@ -1,7 +1,7 @@
 //! Files and paths. Files are reached through the host alone.
 
 mod glob;
-mod path;
+pub(crate) mod path;
 mod pattern;
 
 use std::io::{self, BufRead, BufReader};

@@ -6,7 +6,7 @@ use crate::diagnostic::Fault;
 use crate::function::Host;
 
 /// The shortest path that reads the same: no `.`, no doubled or final separator, and `..` only at the start.
-pub(super) fn clean(path: impl AsRef<Path>) -> PathBuf {
+pub(crate) fn clean(path: impl AsRef<Path>) -> PathBuf {
     let mut parts = Vec::new();
     for part in path.as_ref().components() {
         match (parts.last(), part) {
@@ -19,7 +19,7 @@ pub(super) fn clean(path: impl AsRef<Path>) -> PathBuf {
 }
 
 /// The way from `folder` to `path`.
-pub(super) fn relative(path: &Path, folder: &Path) -> PathBuf {
+pub(crate) fn relative(path: &Path, folder: &Path) -> PathBuf {
     fn parts(path: &Path) -> impl Iterator<Item = Component<'_>> {
         path.components().filter(|part| *part != Component::CurDir)
     }
@@ -29,7 +29,7 @@ pub(super) fn relative(path: &Path, folder: &Path) -> PathBuf {
 }
 
 /// The path with `/` as its separator, on every system.
-pub(super) fn with_slashes(path: &Path) -> String {
+pub(crate) fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 

@@ -1,0 +1,83 @@
+//! The front door for programs that embed the language.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::diagnostic::{Error, Limits, Source};
+use crate::function::Host;
+use crate::module::{Environment, Module, Survey};
+use crate::providers::Providers;
+
+/// The functions, limits and host that sources are compiled and run with. Cloning is cheap.
+#[derive(Clone, Default)]
+pub struct Engine {
+    environment: Arc<Environment>,
+}
+
+/// Sets up an [`Engine`].
+#[derive(Default)]
+pub struct EngineBuilder {
+    environment: Environment,
+    providers: Providers,
+}
+
+impl Engine {
+    /// Starts from the defaults: every built-in function, and no access to files or processes.
+    pub fn builder() -> EngineBuilder {
+        EngineBuilder::default()
+    }
+
+    /// The limits in force.
+    pub fn limits(&self) -> &Limits {
+        &self.environment.limits
+    }
+
+    /// Loads, through the host, the module in a folder, the module that a file belongs to, or a plain file.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Module, Error> {
+        Module::load(&self.environment, path.as_ref())
+    }
+
+    /// Reads a text as a plain file: attributes that may use each other, and blocks.
+    pub fn load_plain(&self, source: &Source) -> Module {
+        Module::plain(&self.environment, source)
+    }
+
+    /// Starts checking many modules that may share children.
+    pub fn survey(&self) -> Survey {
+        Survey::new(&self.environment)
+    }
+}
+
+impl EngineBuilder {
+    /// Sets the way to files, the clock and randomness.
+    pub fn host(mut self, host: impl Host + 'static) -> Self {
+        self.environment.host = Arc::new(host);
+        self
+    }
+
+    /// Sets the bounds on each input and each evaluation.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.environment.limits = limits;
+        self
+    }
+
+    /// Turns constant folding and the skipping of needless branches on or off. No result depends on it.
+    pub fn shortcuts(mut self, shortcuts: bool) -> Self {
+        self.environment.shortcuts = shortcuts;
+        self
+    }
+
+    /// Lets calls to `provider::NAME::function` start provider plugins.
+    #[cfg(feature = "plugins")]
+    pub fn plugins(mut self, options: crate::providers::PluginOptions) -> Self {
+        self.providers.set_plugins(options);
+        self
+    }
+
+    /// Makes the engine.
+    pub fn build(self) -> Result<Engine, Error> {
+        Ok(Engine {
+            environment: Arc::new(Environment { providers: Arc::new(self.providers), ..self.environment }),
+        })
+    }
+}

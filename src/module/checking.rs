@@ -1,0 +1,302 @@
+//! Checks a module's definitions, each once and only when it is needed.
+
+use super::blueprint::{Ambient, Assertion, Blueprint, Call, Kind, Output, Slot};
+use super::body::Item;
+use super::repetition::{Outlook, Repetition};
+use super::section::Written;
+use super::variable::{Variable, locate};
+use crate::check::{Binding, Checking, Compiled, Facts, Reach, Scope, wrong_condition, wrong_interpolation};
+use crate::diagnostic::{Code, Diagnostic, Fault, Span};
+use crate::function::Context;
+use crate::syntax::Reference;
+use crate::types::{Mismatch, Str, Type};
+
+/// A definition once it is checked and compiled.
+pub(super) struct Checked {
+    pub facts: Facts,
+    pub findings: Vec<Diagnostic>,
+    /// The definitions that must be evaluated first.
+    pub needs: Vec<Slot>,
+    /// The definition's value, or the argument that repeats it.
+    pub value: Option<Compiled>,
+    /// What else is to be run: a block's arguments, and conditions.
+    pub items: Vec<Item>,
+    pub outlook: Option<Box<Outlook>>,
+}
+
+impl Blueprint {
+    pub fn checked(&self, slot: Slot, context: &Context<'_>) -> &Checked {
+        let check = |slot: Slot| {
+            self.definitions[slot].checked.get_or_init(|| Inspection::new(self, context).definition(slot))
+        };
+        Blueprint::in_order(
+            slot,
+            &mut (),
+            |(), slot, index| self.definitions[slot].dependencies.get(index).copied(),
+            |(), slot| self.definitions[slot].checked.get().is_some(),
+            |(), slot| _ = check(slot),
+        );
+        check(slot)
+    }
+
+    /// The type that each instance has if all outputs declare theirs. `only` leaves the others out.
+    pub fn uniform_type(&self, only: Option<Slot>) -> Option<Type> {
+        let declared =
+            |slot: Slot| Some(self.output(slot)?.constraint.as_ref()?.0.static_type()).filter(Type::is_exact);
+        let types: Option<Vec<_>> =
+            self.outputs.iter().map(|(name, &slot)| Some((name, slot, declared(slot)?))).collect();
+        let kept = types
+            .filter(|types| !types.is_empty())?
+            .into_iter()
+            .filter(|(_, slot, _)| only.is_none_or(|only| only == *slot));
+        Some(Type::object(kept.map(|(name, _, ty)| (name.clone(), ty))))
+    }
+
+    /// The outputs that a view shows: one, or all.
+    pub fn viewed_outputs(&self, only: Option<Slot>) -> Vec<Slot> {
+        only.map_or_else(|| self.outputs.values().copied().collect(), |output| vec![output])
+    }
+}
+
+/// The checking of one definition, or of one expression from outside.
+pub(super) struct Inspection<'a> {
+    blueprint: &'a Blueprint,
+    context: &'a Context<'a>,
+    /// Names such as `each` and a dynamic block's iterator. Their slots follow those of the definitions.
+    pub extras: Vec<(Str, Facts)>,
+    pub reach: Reach,
+    pub findings: Vec<Diagnostic>,
+    pub needs: Vec<Slot>,
+}
+
+impl Scope for Inspection<'_> {
+    fn resolve(&mut self, reference: Reference<'_>) -> Result<Binding, (Fault, Span)> {
+        let blueprint = self.blueprint;
+        if let Some(position) = self.extras.iter().rposition(|(name, _)| name.as_str() == reference.root) {
+            let (slot, facts) = (blueprint.definitions.len() + position, self.extras[position].1.clone());
+            return Ok(Binding { slot, steps: 0, facts, is_constant: false });
+        }
+        let (slot, output, steps) =
+            blueprint.target(reference).ok_or_else(|| blueprint.names.explain(reference))?;
+        let slot = blueprint.view(slot, output);
+        // A variable's own rules use it while it is being checked.
+        if let Some(variable) = blueprint.variable(slot) {
+            return Ok(Binding { slot, steps, facts: variable.facts(), is_constant: false });
+        }
+        let checked = blueprint.checked(slot, self.context);
+        let is_constant = matches!(blueprint.definitions[slot].kind, Kind::Local(_))
+            && checked.value.as_ref().is_some_and(|value| value.constant().is_some());
+        Ok(Binding { slot, steps, facts: checked.facts.stored(), is_constant })
+    }
+}
+
+impl<'a> Inspection<'a> {
+    pub fn new(blueprint: &'a Blueprint, context: &'a Context<'a>) -> Self {
+        Self {
+            blueprint,
+            context,
+            extras: Vec::new(),
+            reach: Reach::Live,
+            findings: Vec::new(),
+            needs: Vec::new(),
+        }
+    }
+
+    pub fn compile(&mut self, Written { source, expr }: &Written) -> Compiled {
+        let (blueprint, mut findings) = (self.blueprint, std::mem::take(&mut self.findings));
+        let mut checking = Checking {
+            registry: &blueprint.registry,
+            context: self.context,
+            findings: &mut findings,
+            reach: self.reach,
+        };
+        let compiled = checking.compile(expr, source, self);
+        self.findings = findings;
+        self.needs.extend(compiled.slots.iter().filter(|&&slot| slot < blueprint.definitions.len()));
+        compiled
+    }
+
+    /// Reports something that fails whenever it is reached.
+    pub fn report(&mut self, finding: Diagnostic) {
+        if self.reach != Reach::Dead {
+            self.findings.push(finding);
+        }
+    }
+
+    fn definition(mut self, slot: Slot) -> Checked {
+        let blueprint = self.blueprint;
+        let definition = &blueprint.definitions[slot];
+        let mut checked = Checked {
+            facts: Facts::FAILED,
+            findings: Vec::new(),
+            needs: Vec::new(),
+            value: None,
+            items: Vec::new(),
+            outlook: None,
+        };
+        if let Some(cycle) = &definition.cycle {
+            return Checked { findings: vec![cycle.clone()], ..checked };
+        }
+        self.needs = blueprint.structural_dependencies(&definition.kind);
+        match &definition.kind {
+            Kind::Broken(error) => self.findings.push(error.clone()),
+            Kind::Ambient(ambient) => checked.facts = self.ambient(*ambient),
+            Kind::Local(value) => checked.facts = checked.value.insert(self.compile(value)).facts.clone(),
+            Kind::Group(keys, members) => {
+                let types = members.iter().map(|&member| self.type_of(blueprint, member));
+                checked.facts = Facts::of(match keys {
+                    Some(keys) => Type::object(keys.iter().cloned().zip(types)),
+                    None => Type::tuple(types),
+                });
+            }
+            Kind::Variable(variable) => {
+                checked.items = self.assertions(&variable.rules);
+                (checked.facts, self.needs) = (variable.facts(), Vec::new());
+            }
+            Kind::Validation { rules, .. } => checked.items = self.assertions(rules),
+            Kind::Output(output) => self.output(&definition.name, output, &mut checked),
+            Kind::Resource(repetition, _) => {
+                self.repetition(repetition, &mut checked);
+                checked.facts =
+                    Facts::of(repetition.iter().fold(Type::Any, |one, (mode, _)| mode.gathered(one, false)));
+            }
+            Kind::Call(call) => self.repetition(&call.repetition, &mut checked),
+            Kind::Input { call, variable, argument } => {
+                self.enter_instance_of(*call);
+                let value = checked.value.insert(self.compile(&argument.value));
+                if let Some(variable) = blueprint.call(*call).and_then(|call| call.child.variable(*variable))
+                {
+                    self.input(variable, &value.facts, &argument.value);
+                }
+            }
+            Kind::View { call, output } => {
+                checked.facts = blueprint.call(*call).map_or(Facts::ANY, |call| self.view(call, *output));
+            }
+            Kind::Body { owner, section } => {
+                owner.iter().for_each(|&owner| self.enter_instance_of(owner));
+                checked.items = self.body(section);
+            }
+        }
+        Checked { findings: self.findings, needs: self.needs, ..checked }
+    }
+
+    /// The type of a definition's value. One that always fails must not make its neighbours fail.
+    fn type_of(&self, blueprint: &Blueprint, slot: Slot) -> Type {
+        match &blueprint.checked(slot, self.context).facts.ty {
+            Type::Never => Type::Any,
+            ty => ty.clone(),
+        }
+    }
+
+    fn ambient(&self, ambient: Ambient) -> Facts {
+        match ambient {
+            Ambient::ModulePath => Facts::constant(self.blueprint.path.clone().into()),
+            Ambient::RootPath | Ambient::WorkingFolder | Ambient::Workspace => Facts::declared(Type::String),
+            Ambient::Applying => Facts::declared(Type::Bool),
+            Ambient::Inputs => Facts::of(Type::object_of(Type::Any)),
+        }
+    }
+
+    fn repetition(&mut self, repetition: &Repetition, checked: &mut Checked) {
+        let Some((mode, written)) = repetition else { return };
+        let (outlook, fault) = mode.outlook(&checked.value.insert(self.compile(written)).facts);
+        self.findings.extend(fault.map(|fault| fault.at(written.location())));
+        checked.outlook = Some(Box::new(outlook));
+    }
+
+    /// Brings `count` or `each` into scope. The first extra slot is theirs, even in a block that has neither.
+    fn enter_instance_of(&mut self, owner: Slot) {
+        let owner = self.blueprint.checked(owner, self.context);
+        let Outlook { name, reach } = owner.outlook.as_deref().cloned().unwrap_or_default();
+        self.extras.push(name.unwrap_or((Str::default(), Facts::ANY)));
+        self.reach = reach;
+        if owner.outlook.is_none() && !owner.findings.is_empty() {
+            // Nothing tells how a broken block would have been repeated.
+            self.extras.extend(["count", "each"].map(|name| (name.into(), Facts::ANY)));
+        }
+    }
+
+    fn input(&mut self, variable: &Variable, given: &Facts, written: &Written) {
+        let converts = match &given.known {
+            Some(value) => variable.accept(value).map(|accepted| accepted.is_some()),
+            None => given.ty.converted(variable.constraint.ty()).map(|_| true),
+        };
+        match converts {
+            Ok(false) => self.report(variable.null_refused().at(written.location())),
+            Err(mismatch) => self.report(variable.misfit_at(mismatch, false, written)),
+            Ok(true) => {
+                for (fault, path) in variable.dropped_attributes(&given.ty) {
+                    let warning = fault.at(written.source.at(locate(&written.expr, &path))).into_warning();
+                    self.report(variable.hiding(warning, written));
+                }
+            }
+        }
+    }
+
+    fn output(&mut self, name: &str, output: &Output, checked: &mut Checked) {
+        checked.items = self.assertions(&output.preconditions);
+        let given = &checked.value.insert(self.compile(&output.value)).facts;
+        checked.facts = match &output.constraint {
+            None => Facts::of(given.ty.clone()),
+            Some((constraint, _)) => {
+                let converts = match &given.known {
+                    Some(value) => constraint.apply(value).map(drop),
+                    None => given.ty.converted(constraint.ty()).map(drop),
+                };
+                converts
+                    .unwrap_or_else(|mismatch| self.report(output.misfit(name, &given.ty, mismatch, false)));
+                Facts::declared(constraint.static_type())
+            }
+        };
+    }
+
+    fn view(&self, call: &Call, only: Option<Slot>) -> Facts {
+        // Each module reads its templates through its own host.
+        let context = Context::for_checking(&call.child.host, self.context.limits)
+            .with_shortcuts(self.context.shortcuts);
+        let (child, inspection) = (&call.child, Inspection::new(&call.child, &context));
+        let outputs = child
+            .viewed_outputs(only)
+            .into_iter()
+            .map(|slot| (child.definitions[slot].name.clone(), inspection.type_of(child, slot)));
+        let instance =
+            Type::open_object(outputs, if child.errors.is_empty() { Type::Never } else { Type::Any });
+        let is_uniform = child.uniform_type(only).is_some();
+        Facts::of(call.repetition.iter().fold(instance, |one, (mode, _)| mode.gathered(one, is_uniform)))
+    }
+
+    fn assertions(&mut self, rules: &[Assertion<Written>]) -> Vec<Item> {
+        rules.iter().map(|rule| self.assertion(&rule.condition, &rule.message)).collect()
+    }
+
+    pub fn assertion(&mut self, condition: &Written, message: &Written) -> Item {
+        let condition = self.compile_as(condition, &Type::Bool, wrong_condition);
+        let message = self.compile_as(message, &Type::String, wrong_interpolation);
+        Item::Assertion(Box::new(Assertion { condition, message }))
+    }
+
+    fn compile_as(&mut self, written: &Written, ty: &Type, wrong: fn(Option<Mismatch>) -> Fault) -> Compiled {
+        let compiled = self.compile(written);
+        compiled
+            .facts
+            .mismatch(ty)
+            .unwrap_or_else(|mismatch| self.report(wrong(mismatch).at(written.location())));
+        compiled
+    }
+}
+
+impl Output {
+    /// The error of a value of type `found` that does not convert to the declared type.
+    pub fn misfit(&self, name: &str, found: &Type, mismatch: Mismatch, is_secret: bool) -> Diagnostic {
+        let fault = mismatch
+            .into_fault(Code::InvalidOutput, "the value does not fit the output's type")
+            .preceded_by_notes(vec![format!("the value is {}", found.brief())]);
+        let error = fault.withheld_if(is_secret || self.marks.any()).at(self.value.location());
+        self.constraint.iter().fold(error, |error, (constraint, location)| {
+            error.with_related(
+                location.clone(),
+                format!("output `{name}` is declared as {}", constraint.ty().brief()),
+            )
+        })
+    }
+}

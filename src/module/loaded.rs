@@ -1,0 +1,158 @@
+//! A loaded module, as users of the library see it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::blueprint::Blueprint;
+use super::findings::{for_showing, without_repeats};
+use super::loader::Loader;
+use super::{Environment, Inputs, Session, files};
+use crate::builtins::Template;
+use crate::builtins::path::clean;
+use crate::diagnostic::{Diagnostic, Error, Fault, Source};
+use crate::function::{EntryKind, Function, unreadable};
+use crate::value::Value;
+
+/// A module with its children, or a plain file. Cloning is cheap, and threads can share one.
+///
+/// A module with errors still loads, so that the rest of it can be used; [`Module::errors`] has them.
+#[derive(Clone)]
+pub struct Module {
+    pub(super) environment: Arc<Environment>,
+    pub(super) blueprint: Arc<Blueprint>,
+    pub(super) is_plain: bool,
+}
+
+/// What a path names: a module's folder, or a plain file and its folder.
+fn resolve(environment: &Environment, path: &Path) -> Result<(PathBuf, Option<Source>), Diagnostic> {
+    let (host, path) = (&*environment.host, clean(path));
+    let kind = host.kind(&path).map_err(|error| unreadable(&path, error).nowhere())?;
+    if kind == EntryKind::Folder {
+        return Ok((path, None));
+    }
+    let is_part = path.file_name().is_some_and(|name| files::is_module_file(&name.to_string_lossy()));
+    let file = if is_part { None } else { Some(files::read(host, &path, &environment.limits)?) };
+    Ok((clean(path.join("..")), file))
+}
+
+impl Module {
+    pub(crate) fn load(environment: &Arc<Environment>, path: &Path) -> Result<Self, Error> {
+        let (folder, file) = resolve(environment, path)?;
+        Self::load_with(&Loader::new(environment.clone(), Some(folder.clone())), &folder, file.as_ref())
+    }
+
+    pub(crate) fn plain(environment: &Arc<Environment>, source: &Source) -> Self {
+        let blueprint = Loader::new(environment.clone(), None).plain_file(source, Path::new("."));
+        Self { environment: environment.clone(), blueprint, is_plain: true }
+    }
+
+    fn load_with(loader: &Loader, folder: &Path, file: Option<&Source>) -> Result<Self, Error> {
+        let blueprint =
+            file.map_or_else(|| loader.module(folder), |file| Ok(loader.plain_file(file, folder)))?;
+        Ok(Self { environment: loader.environment.clone(), blueprint, is_plain: file.is_some() })
+    }
+
+    /// Whether it is a plain file, and not a module.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    /// Whether it declares nothing, as in a folder that has no module files.
+    pub fn is_empty(&self) -> bool {
+        self.blueprint.errors.is_empty()
+            && self.blueprint.definitions.iter().all(|definition| definition.location.is_none())
+    }
+
+    /// The errors that loading found here and in the children: syntax, malformed blocks and the like.
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        without_repeats(
+            self.blueprint.family().into_iter().flat_map(|member| member.errors.clone()).collect(),
+        )
+    }
+
+    /// Checks every expression here and in the local children. It needs no values, and evaluates only constants.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        for_showing([self.errors(), self.findings()].concat())
+    }
+
+    /// Checks given values against the types of their variables. Values that are missing are no error.
+    pub fn check_inputs(&self, inputs: &Inputs) -> Vec<Diagnostic> {
+        let gathered = inputs.gather(&self.blueprint, &self.environment, false);
+        let misfits =
+            gathered.accepted(&self.blueprint, &self.environment.limits).filter_map(|(_, value)| value.err());
+        let misfits: Vec<_> = misfits.chain(gathered.dropped_attributes(&self.blueprint)).collect();
+        for_showing([gathered.diagnostics, misfits].concat())
+    }
+
+    /// What the checker finds. A module that could not be read whole would only give a cascade.
+    pub(super) fn findings(&self) -> Vec<Diagnostic> {
+        let is_whole =
+            |member: &Blueprint| member.errors.iter().all(|error| !error.code().leaves_text_unread());
+        let own =
+            self.blueprint.family().into_iter().filter(|member| !member.is_downloaded && is_whole(member));
+        own.flat_map(|member| {
+            let context = self.environment.checking(&member.host);
+            Vec::from_iter(
+                (0..member.definitions.len()).flat_map(|slot| &member.checked(slot, &context).findings),
+            )
+        })
+        .cloned()
+        .collect()
+    }
+
+    /// Starts evaluating with the given values. It fails if one of their files cannot be read.
+    pub fn session(&self, inputs: &Inputs) -> Result<Session, Error> {
+        Session::new(self, inputs)
+    }
+
+    /// Renders a template with the given values as its top-level names, as `templatefile` does.
+    pub fn render(&self, template: &Source, inputs: &Inputs) -> Result<Value, Error> {
+        let mut gathered = inputs.gather(&self.blueprint, &self.environment, false);
+        Error::unless_clean(std::mem::take(&mut gathered.diagnostics))?;
+        let (values, context) = (gathered.object(), self.environment.running(&self.blueprint.host));
+        let template = Template::compile(template, &self.blueprint.registry, &context)?;
+        template.render(values.as_mapping().expect("inputs are an object"), &context)
+    }
+
+    /// The names of the functions outside providers, sorted.
+    pub fn function_names(&self) -> Vec<&str> {
+        self.blueprint.registry.names()
+    }
+
+    /// The function that a call of this name means here, such as `upper` or `provider::time::rfc3339_parse`.
+    pub fn function(&self, name: &str) -> Result<Arc<Function>, Fault> {
+        self.blueprint.registry.find(name)
+    }
+
+    /// The names of the providers that can be called here. Nothing is started.
+    pub fn provider_names(&self) -> Vec<String> {
+        self.blueprint.registry.providers().map(|lookup| lookup.names()).unwrap_or_default()
+    }
+
+    /// The functions of one provider. A plugin is started to list them.
+    pub fn provider_functions(&self, provider: &str) -> Result<Vec<Arc<Function>>, Fault> {
+        self.blueprint.registry.provider(provider)?.functions()
+    }
+}
+
+/// Checks many modules, from any number of threads, reading each folder once however many modules call it.
+pub struct Survey(Loader);
+
+impl Survey {
+    pub(crate) fn new(environment: &Arc<Environment>) -> Self {
+        Self(Loader::new(environment.clone(), None))
+    }
+
+    /// What [`Module::check`] and [`Module::check_inputs`] find in the module or plain file at `path`.
+    pub fn check(&self, path: impl AsRef<Path>, inputs: &Inputs) -> Vec<Diagnostic> {
+        let loaded = resolve(&self.0.environment, path.as_ref())
+            .map_err(Error::from)
+            .and_then(|(folder, file)| Module::load_with(&self.0, &folder, file.as_ref()));
+        loaded.map_or_else(Vec::from_iter, |module| [module.check(), module.check_inputs(inputs)].concat())
+    }
+
+    /// Puts the findings of several checks into one fixed order, with one report for each mistake.
+    pub fn merge(findings: impl IntoIterator<Item = Vec<Diagnostic>>) -> Vec<Diagnostic> {
+        for_showing(findings.into_iter().flatten().collect())
+    }
+}

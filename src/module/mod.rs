@@ -1,0 +1,32 @@
+//! Modules and plain files: loading them, checking them, and evaluating their definitions.
+//!
+//! Loading gives a `Blueprint`, a list of definitions with no cycle left among them. Each definition is
+//! checked when first needed. An `Instance` holds the values of one use of a blueprint.
+
+mod blueprint;
+mod body;
+mod checking;
+mod children;
+mod constant;
+mod declare;
+mod environment;
+mod files;
+mod findings;
+mod graph;
+mod inputs;
+mod instance;
+mod loaded;
+mod loader;
+mod names;
+mod plain;
+mod repetition;
+mod section;
+mod session;
+mod value_file;
+mod variable;
+
+pub(crate) use environment::Environment;
+pub use files::is_module_file;
+pub use inputs::Inputs;
+pub use loaded::{Module, Survey};
+pub use session::{Answer, Session};
