@@ -1,0 +1,8 @@
+module "server" {
+  source = "./server"
+  name   = "web"
+}
+
+output "url" {
+  value = "https://${module.server.id}.example.com"
+}
