@@ -40,18 +40,14 @@ impl<'a> Meter<'a> {
         })
     }
 
-    pub fn steps_left(&self) -> u64 {
-        MOST_STEPS.saturating_sub(self.steps.get())
-    }
-
     /// Counts work against this call's limit, and against that of the whole run.
     pub fn charge(&self, lua: &Lua, steps: u64) -> mlua::Result<()> {
-        let affordable = steps.min(self.steps_left());
+        let affordable = steps.min(MOST_STEPS - self.steps.get());
         self.steps.update(|spent| spent + affordable);
         if let Err(fault) = self.context.spend(affordable as usize) {
             return self.stop(lua, fault);
         }
-        if affordable < steps || self.start.elapsed() > MOST_TIME {
+        if affordable < steps || self.stopped_by.get().is_some() || self.start.elapsed() > MOST_TIME {
             let limit = format_args!("a call may take {MOST_STEPS} steps and {MOST_TIME:?}");
             return self.stop(lua, Fault::call("the Lua code runs too long").detail(limit));
         }

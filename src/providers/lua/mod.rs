@@ -47,7 +47,8 @@ fn run(call: &Call<'_>, meter: &Meter<'_>) -> mlua::Result<Result<Value, Fault>>
         let out_of_memory = scope.create_function(|lua, ()| meter.stop(lua, meter.out_of_memory()))?;
         let rehearse = scope.create_function(
             |lua, (search, text, pattern, start, most): (Search, BorrowedBytes, BorrowedBytes, i64, i64)| {
-                meter.charge(lua, search.cost(&text, &pattern, start, most, meter.steps_left()))
+                let pay = |steps| meter.charge(lua, steps).is_ok();
+                meter.charge(lua, search.rehearse(&text, &pattern, start, most, &pay))
             },
         )?;
         let (remember, metatables) = sandbox(&lua)?.call((&charge, out_of_memory, rehearse))?;

@@ -11,6 +11,8 @@ const MOST_DEPTH: usize = 200;
 /// A plain search looks through this many bytes in the time of one step.
 const BYTES_PER_STEP: usize = 16;
 
+const INSTALMENT: u64 = 1 << 16;
+
 /// The string function that is about to run.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Search {
@@ -34,13 +36,21 @@ impl FromLua for Search {
 }
 
 impl Search {
-    /// The steps that it takes to find `most` matches from Lua's position `start`. Counting ends past `budget`.
-    pub fn cost(self, text: &[u8], pattern: &[u8], start: i64, most: i64, budget: u64) -> u64 {
+    /// Walks through the search for `most` matches from Lua's position `start`, and gives the steps
+    /// that it has not paid for yet. It gives up as soon as `pay` refuses an instalment.
+    pub fn rehearse(
+        self,
+        text: &[u8],
+        pattern: &[u8],
+        start: i64,
+        most: i64,
+        pay: &dyn Fn(u64) -> bool,
+    ) -> u64 {
         let start = match usize::try_from(start) {
             Ok(start) => start.saturating_sub(1),
             Err(_) => text.len().saturating_sub(start.unsigned_abs() as usize),
         };
-        let mut walk = Walk { text, captures: Vec::new(), steps: 0, budget };
+        let mut walk = Walk { text, captures: Vec::new(), unpaid: 0, pay };
         let is_plain = || !pattern.iter().any(|byte| b"^$*+?.([%-".contains(byte));
         if self == Self::Plain || self == Self::Find && is_plain() {
             walk.find_plainly(pattern, start).ok();
@@ -48,11 +58,11 @@ impl Search {
             let anchored = pattern.strip_prefix(b"^").filter(|_| self != Self::Gmatch);
             walk.find(anchored.unwrap_or(pattern), start, anchored.is_some(), most).ok();
         }
-        walk.steps
+        walk.unpaid
     }
 }
 
-/// The budget is spent, or Lua will raise an error at this very point.
+/// A limit is passed, or Lua will raise an error at this very point.
 struct Stop;
 
 /// Where a match ends, if there is one.
@@ -62,14 +72,18 @@ struct Walk<'a> {
     text: &'a [u8],
     /// Where each capture starts, and where it ends once it is closed.
     captures: Vec<(usize, Option<usize>)>,
-    steps: u64,
-    budget: u64,
+    unpaid: u64,
+    pay: &'a dyn Fn(u64) -> bool,
 }
 
 impl Walk<'_> {
     fn spend(&mut self, steps: usize) -> Result<(), Stop> {
-        self.steps += steps as u64;
-        if self.steps > self.budget { Err(Stop) } else { Ok(()) }
+        self.unpaid += steps as u64;
+        if self.unpaid < INSTALMENT || (self.pay)(std::mem::take(&mut self.unpaid)) {
+            Ok(())
+        } else {
+            Err(Stop)
+        }
     }
 
     fn find_plainly(&mut self, needle: &[u8], start: usize) -> Result<(), Stop> {
@@ -293,7 +307,7 @@ mod tests {
             let Ok(expected) = find.call::<Option<usize>>((str::from_utf8(&text).unwrap(), &*pattern)) else {
                 continue;
             };
-            let mut walk = Walk { text: &text, captures: Vec::new(), steps: 0, budget: u64::MAX };
+            let mut walk = Walk { text: &text, captures: Vec::new(), unpaid: 0, pay: &|_| true };
             assert_eq!(walk.matches(0, pattern.as_bytes(), 0).ok(), Some(expected), "{pattern} on {text:?}");
         }
     }

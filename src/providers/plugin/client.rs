@@ -1,9 +1,9 @@
 //! Requests to one plugin, whose process is started when it is needed and replaced when it fails.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::mpsc::RecvTimeoutError;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use prost::Message;
@@ -15,122 +15,137 @@ use super::{lock, messages};
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Call, Context};
 
-/// How often a waiting call looks whether its run has been cancelled.
-const POLL: Duration = Duration::from_millis(20);
+/// A gRPC server hangs up on a client that has been silent for two hours.
+const LONGEST_IDLE: Duration = Duration::from_secs(3600);
 
+pub(super) const NONSENSE: &str = "the provider's plugin gave an answer that makes no sense";
 const CANNOT_START: &str = "the provider's plugin cannot be started";
+const FAILED: &str = "the provider's plugin failed";
 
 pub(super) struct Client {
     /// The plugin's address and version, for messages.
-    pub label: String,
+    label: String,
     pub program: PathBuf,
     timeout: Duration,
-    current: Mutex<Option<Arc<Session>>>,
+    session: Mutex<Option<Session>>,
 }
 
-/// One process, and the connection to it. Threads share it, and their calls overlap.
+/// One process, and the connection to it.
 struct Session {
+    process: Process,
     channel: Channel,
     protocol: u8,
-    process: Mutex<Process>,
     tail: Tail,
+    last_used: Instant,
 }
 
 impl Client {
     pub fn new(label: String, program: PathBuf, timeout: Duration) -> Self {
-        Self { label, program, timeout, current: Mutex::default() }
+        Self { label, program, timeout, session: Mutex::default() }
     }
 
     pub fn functions(&self) -> Result<messages::Functions, Fault> {
         // A plugin from before protocols 5.5 and 6.5 has no functions.
-        Ok(self.ask(&*self.session()?, "GetFunctions", &(), None)?.unwrap_or_default())
+        Ok(self.with_session(|session| self.ask(session, "GetFunctions", &(), None))?.unwrap_or_default())
     }
 
     pub fn call(&self, request: &messages::Call, call: &Call<'_>) -> Result<messages::Answer, Fault> {
-        let session = self.session()?;
-        if call.has_secret || call.context.is_secret.get() {
-            session.tail.seal();
-        }
-        let answer = self.ask(&session, "CallFunction", request, Some(call.context))?;
-        answer
-            .ok_or_else(|| self.fault("the provider's plugin failed", "it does not implement `CallFunction`"))
+        let answer = self.with_session(|session| {
+            if call.has_secret || call.context.is_secret.get() {
+                session.tail.seal();
+            }
+            self.ask(session, "CallFunction", request, Some(call.context))
+        })?;
+        answer.ok_or_else(|| self.fault(FAILED, "it does not implement `CallFunction`"))
     }
 
     /// The fault for something that the plugin has done wrong.
-    pub fn fault(&self, summary: &'static str, problem: impl std::fmt::Display) -> Fault {
+    pub fn fault(&self, summary: &'static str, problem: impl Display) -> Fault {
         Fault::new(Code::ProviderFailure, summary).detail(format_args!("{}: {problem}", self.label))
     }
 
-    fn session(&self) -> Result<Arc<Session>, Fault> {
-        let mut current = lock(&self.current);
-        match current.take().filter(|session| lock(&session.process).is_running()) {
-            Some(session) => Ok(current.insert(session).clone()),
-            None => Ok(current.insert(Arc::new(self.start()?)).clone()),
-        }
+    /// Lends the session to one caller at a time. It is kept only if `work` succeeds.
+    fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> Result<T, Fault>) -> Result<T, Fault> {
+        let mut kept = lock(&self.session);
+        kept.take_if(Session::is_stale);
+        let mut session = kept.take().map_or_else(|| self.start(), Ok)?;
+        let result = work(&mut session)?;
+        *kept = Some(session);
+        Ok(result)
     }
 
     fn start(&self) -> Result<Session, Fault> {
-        let cannot_start = |error| {
-            self.fault(CANNOT_START, error).note(format_args!("its program is {}", self.program.display()))
+        let cannot_start = |problem: &dyn Display| {
+            self.fault(CANNOT_START, problem).note(format_args!("its program is {}", self.program.display()))
         };
-        let (folder, tail) = (private_folder().map_err(cannot_start)?, Tail::default());
-        let mut process = Process::spawn(&self.program, folder.path(), tail.clone()).map_err(cannot_start)?;
-        let handshake = process
-            .handshake(self.timeout)
-            .map_err(|problem| post_mortem(self.fault(CANNOT_START, problem), &mut process, &tail, 0))?;
-        let channel = Channel::connect(&handshake.address).map_err(cannot_start)?;
-        let session = Session { channel, protocol: handshake.protocol, process: Mutex::new(process), tail };
+        let (folder, tail) = (private_folder().map_err(|error| cannot_start(&error))?, Tail::default());
+        let mut process = Process::spawn(&self.program, folder.path(), tail.clone())
+            .map_err(|error| cannot_start(&error))?;
+        let connected = process.handshake(self.timeout).and_then(|handshake| {
+            match Channel::connect(&handshake.address) {
+                Ok(channel) => Ok((channel, handshake.protocol)),
+                Err(error) => Err(format!("its socket cannot be reached ({error})")),
+            }
+        });
+        let (channel, protocol) =
+            connected.map_err(|problem| post_mortem(cannot_start(&problem), &mut process, &tail, 0))?;
+        // The connection outlasts the socket's name. So nobody else can connect, and no kill leaves litter.
+        drop(folder);
+        let mut session = Session { process, channel, protocol, tail, last_used: Instant::now() };
         session.collect_printing();
         // A plugin that combines several servers refuses every call if its functions were listed
         // before the first one. The error that this empty call earns does not matter.
-        self.ask::<()>(&session, "CallFunction", &(), None)?;
-        // The connection outlasts the socket's name. So nobody else can connect, and no kill leaves litter.
-        drop(folder);
+        self.ask::<()>(&mut session, "CallFunction", &(), None)?;
         Ok(session)
     }
 
     /// The answer of one of the provider's methods, or `None` if it has no such method.
     fn ask<A: Message + Default>(
         &self,
-        session: &Session,
+        session: &mut Session,
         method: &str,
         request: &impl Message,
         context: Option<&Context<'_>>,
     ) -> Result<Option<A>, Fault> {
         let (start, logged) = (Instant::now(), session.tail.position());
-        let replies =
-            session.channel.request(format!("/tfplugin{}.Provider/{method}", session.protocol), request);
-        let (summary, problem) = loop {
-            match replies.recv_timeout(POLL) {
-                Ok(Ok(message)) => match A::decode(message) {
-                    Ok(answer) => return Ok(Some(answer)),
-                    Err(error) => break (NONSENSE, error.to_string()),
-                },
-                Ok(Err(Failure::Unimplemented)) => return Ok(None),
-                Ok(Err(Failure::Other(problem))) => break ("the provider's plugin failed", problem),
-                Err(RecvTimeoutError::Disconnected) => break (NONSENSE, "it holds no message".into()),
-                Err(RecvTimeoutError::Timeout) if start.elapsed() > self.timeout => {
-                    let problem =
-                        format!("{:?} have passed, which is the limit of --plugin-timeout", self.timeout);
-                    break ("the provider's plugin does not answer", problem);
-                }
-                Err(RecvTimeoutError::Timeout) => context.map_or(Ok(()), Context::check_cancelled)?,
+        session.last_used = start;
+        let go_on = || context.map_or(Ok(()), Context::check_cancelled);
+        let path = format!("/tfplugin{}.Provider/{method}", session.protocol);
+        let fault = match session
+            .channel
+            .request(&path, request, || start.elapsed() < self.timeout && go_on().is_ok())
+        {
+            Ok(message) => match A::decode(message) {
+                Ok(answer) => return Ok(Some(answer)),
+                Err(error) => self.fault(NONSENSE, error),
+            },
+            Err(Failure::Unimplemented) => return Ok(None),
+            Err(Failure::Other(problem)) => self.fault(FAILED, problem),
+            Err(Failure::GivenUp) => {
+                go_on()?;
+                self.fault(
+                    "the provider's plugin does not answer",
+                    format_args!("{:?} have passed", self.timeout),
+                )
+                .help("wait longer with --plugin-timeout, or `PluginOptions::timeout` in Rust")
             }
         };
-        Err(post_mortem(self.fault(summary, problem), &mut lock(&session.process), &session.tail, logged))
+        Err(post_mortem(fault, &mut session.process, &session.tail, logged))
     }
 }
 
-pub(super) const NONSENSE: &str = "the provider's plugin gave an answer that makes no sense";
-
 impl Session {
+    /// Whether it has ended, or may have, since its last call. Calls in quick succession do not ask.
+    fn is_stale(&mut self) -> bool {
+        let idle = self.last_used.elapsed();
+        idle > LONGEST_IDLE || idle > Duration::from_millis(5) && !self.process.is_running()
+    }
+
     /// What a plugin's own code prints goes to a stream, and blocks the plugin unless it is read.
-    fn collect_printing(&self) {
+    fn collect_printing(&mut self) {
         let mut tail = self.tail.clone();
-        self.channel.stream("/plugin.GRPCStdio/StreamStdio".into(), &(), move |reply| {
-            if let Some(printed) = reply.ok().and_then(|message| messages::Printed::decode(message).ok()) {
-                tail.write_all(&printed.data).ok();
-            }
+        self.channel.follow("/plugin.GRPCStdio/StreamStdio", move |message| {
+            tail.write_all(&messages::Printed::decode(message).unwrap_or_default().data).ok();
         });
     }
 }

@@ -1,16 +1,17 @@
-//! As much of gRPC as a plugin needs: one HTTP/2 connection, served by a thread of its own.
-//!
-//! The runtime never runs on a caller's thread, so a host may call from inside a runtime of its own.
+//! As much of gRPC as a plugin needs, on one HTTP/2 connection.
 
 use std::error::Error;
-use std::io;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::task::Poll;
 
 use bytes::{Buf, BufMut, Bytes, BytesMut};
 use h2::RecvStream;
 use h2::client::SendRequest;
 use http::HeaderMap;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use prost::Message;
+
+use super::socket::{Driver, Socket};
 
 /// OpenTofu allows as much.
 const LARGEST_MESSAGE: usize = 64 << 20;
@@ -25,6 +26,8 @@ const WINDOW: u32 = 4 << 20;
 pub(super) enum Failure {
     /// The server does not have the method.
     Unimplemented,
+    /// The caller would not wait any longer.
+    GivenUp,
     Other(String),
 }
 
@@ -34,96 +37,80 @@ impl<E: Error> From<E> for Failure {
     }
 }
 
-pub(super) type Reply = Result<Bytes, Failure>;
-
-struct Request {
-    path: String,
-    body: Bytes,
-    /// Is given each message of the answer, or the failure.
-    deliver: Box<dyn FnMut(Reply) + Send>,
+/// A connection. It makes progress only during a request.
+pub(super) struct Channel {
+    driver: Arc<Driver>,
+    client: SendRequest<Bytes>,
+    /// The connection itself, and the streams that are being followed.
+    background: Vec<Pin<Box<dyn Future<Output = ()> + Send>>>,
 }
-
-/// A connection. It closes when this is dropped.
-pub(super) struct Channel(UnboundedSender<Request>);
 
 impl Channel {
-    pub fn connect(address: &str) -> io::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-        let (sender, requests) = unbounded_channel();
-        let address = address.to_owned();
-        std::thread::Builder::new().spawn(move || runtime.block_on(serve(&address, requests)))?;
-        Ok(Self(sender))
+    pub fn connect(address: &str) -> Result<Self, Box<dyn Error>> {
+        let driver = Arc::<Driver>::default();
+        let socket = Socket::connect(address, driver.clone())?;
+        let mut builder = h2::client::Builder::new();
+        builder.initial_window_size(WINDOW).initial_connection_window_size(WINDOW);
+        // This reads nothing, so it cannot hang.
+        let mut handshake = pin!(builder.handshake(socket));
+        let (client, connection) = driver.run(|context| handshake.as_mut().poll(context))?;
+        Ok(Self { driver, client, background: vec![Box::pin(async { drop(connection.await) })] })
     }
 
-    /// Sends one message. The receiver gets the answer, or disconnects if there is none.
-    pub fn request(&self, path: String, message: &impl prost::Message) -> Receiver<Reply> {
-        let (sender, receiver): (Sender<Reply>, _) = mpsc::channel();
-        self.stream(path, message, move |reply| drop(sender.send(reply)));
-        receiver
-    }
-
-    /// Sends one message, and passes each one that comes back to `deliver`.
-    pub fn stream(
-        &self,
-        path: String,
-        message: &impl prost::Message,
-        deliver: impl FnMut(Reply) + Send + 'static,
-    ) {
-        let message = message.encode_to_vec();
-        let mut body = BytesMut::with_capacity(PREFIX + message.len());
-        body.put_u8(0);
-        body.put_u32(message.len() as u32);
-        body.put_slice(&message);
-        self.0.send(Request { path, body: body.freeze(), deliver: Box::new(deliver) }).ok();
-    }
-}
-
-async fn serve(address: &str, mut requests: UnboundedReceiver<Request>) {
-    let client = open(address).await;
-    while let Some(mut request) = requests.recv().await {
-        match &client {
-            Ok(client) => drop(tokio::spawn(answer(client.clone(), request))),
-            Err(error) => {
-                (request.deliver)(Err(Failure::Other(format!("its socket cannot be reached ({error})"))))
-            }
+    /// Sends one message, and waits for the one that answers it for as long as `is_patient` says.
+    pub fn request(
+        &mut self,
+        path: &str,
+        message: &impl Message,
+        is_patient: impl Fn() -> bool,
+    ) -> Result<Bytes, Failure> {
+        let mut answer = None;
+        {
+            let mut exchange =
+                pin!(exchange(self.client.clone(), path, framed(message), |reply| answer = Some(reply)));
+            self.driver.run(|context| {
+                self.background.retain_mut(|task| task.as_mut().poll(context).is_pending());
+                match exchange.as_mut().poll(context) {
+                    Poll::Pending if !is_patient() => Poll::Ready(Err(Failure::GivenUp)),
+                    progress => progress,
+                }
+            })?;
         }
+        answer.ok_or_else(|| Failure::Other("its answer is empty".into()))
+    }
+
+    /// Opens a stream, if the server has it, and passes each of its messages to `deliver`.
+    pub fn follow(&mut self, path: &'static str, deliver: impl FnMut(Bytes) + Send + 'static) {
+        let stream = exchange(self.client.clone(), path, framed(&()), deliver);
+        self.background.push(Box::pin(async { drop(stream.await) }));
     }
 }
 
-async fn open(address: &str) -> Result<SendRequest<Bytes>, Box<dyn Error>> {
-    #[cfg(unix)]
-    let socket = tokio::net::UnixStream::connect(address).await?;
-    #[cfg(not(unix))]
-    let socket = {
-        let port = address.parse::<std::net::SocketAddr>()?.port();
-        let socket = tokio::net::TcpStream::connect((std::net::Ipv4Addr::LOCALHOST, port)).await?;
-        socket.set_nodelay(true)?;
-        socket
-    };
-    let mut builder = h2::client::Builder::new();
-    builder.initial_window_size(WINDOW).initial_connection_window_size(WINDOW);
-    let (client, connection) = builder.handshake(socket).await?;
-    tokio::spawn(connection);
-    Ok(client)
+fn framed(message: &impl Message) -> Bytes {
+    let message = message.encode_to_vec();
+    let mut body = BytesMut::with_capacity(PREFIX + message.len());
+    body.put_u8(0);
+    body.put_u32(message.len() as u32);
+    body.put_slice(&message);
+    body.freeze()
 }
 
-async fn answer(client: SendRequest<Bytes>, mut request: Request) {
-    if let Err(failure) = exchange(client, &mut request).await {
-        (request.deliver)(Err(failure));
-    }
-}
-
-async fn exchange(client: SendRequest<Bytes>, request: &mut Request) -> Result<(), Failure> {
-    let head = http::Request::post(format!("http://localhost{}", request.path))
+async fn exchange(
+    client: SendRequest<Bytes>,
+    path: &str,
+    body: Bytes,
+    mut deliver: impl FnMut(Bytes),
+) -> Result<(), Failure> {
+    let head = http::Request::post(format!("http://localhost{path}"))
         .header("content-type", "application/grpc")
         .header("te", "trailers")
         .body(())?;
     let (response, mut upload) = client.ready().await?.send_request(head, false)?;
-    upload.send_data(request.body.clone(), true)?;
+    upload.send_data(body, true)?;
     let (head, mut body) = response.await?.into_parts();
     let mut buffer = BytesMut::new();
     while let Some(message) = next_message(&mut body, &mut buffer).await? {
-        (request.deliver)(Ok(message));
+        deliver(message);
     }
     check_status(&body.trailers().await?.unwrap_or(head.headers))
 }

@@ -8,6 +8,7 @@ mod grpc;
 mod messages;
 mod process;
 mod remote;
+mod socket;
 mod tail;
 mod version;
 

@@ -14,6 +14,9 @@ use crate::diagnostic::shorten;
 
 const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 
+/// Calls come one at a time and leave little behind, so more threads and collections only slow them down.
+const GO_SETTINGS: [(&str, &str); 2] = [("GOMAXPROCS", "1"), ("GOGC", "400")];
+
 /// A socket's whole path may have about 100 bytes.
 const LONGEST_TEMPORARY_FOLDER: usize = 64;
 
@@ -65,6 +68,9 @@ impl Process {
             .env("TF_LOG_SDK", "off")
             .env_remove("PLUGIN_CLIENT_CERT")
             .env_remove("PLUGIN_MULTIPLEX_GRPC");
+        for (name, value) in GO_SETTINGS.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()) {
+            command.env(name, value);
+        }
         let guard = Guard::over(&mut command, folder)?;
         let ((stdout, stdout_writer), (mut stderr, stderr_writer)) = (io::pipe()?, io::pipe()?);
         let child = command.stdin(Stdio::null()).stdout(stdout_writer).stderr(stderr_writer).spawn()?;

@@ -1,0 +1,111 @@
+//! A blocking socket that `h2` can use, and the loop that drives it on the caller's own thread.
+//!
+//! A call takes about a tenth of a millisecond, so handing it to a runtime's thread would double its cost.
+
+use std::io::{self, ErrorKind, Read, Write};
+#[cfg(not(unix))]
+use std::net::TcpStream as Stream;
+#[cfg(unix)]
+use std::os::unix::net::UnixStream as Stream;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::task::{Context, Poll, Wake, Waker, ready};
+use std::time::Duration;
+
+use bytes::{Buf, BytesMut};
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+
+/// The longest that one read or write blocks, and so how soon a wait can be given up.
+const LONGEST_BLOCK: Duration = Duration::from_millis(20);
+
+pub(super) struct Socket {
+    stream: Stream,
+    /// Held back until the next read, so that acknowledgements travel with the next request.
+    unsent: BytesMut,
+    driver: Arc<Driver>,
+}
+
+/// Lets the socket block only when polling again would achieve nothing.
+#[derive(Default)]
+pub(super) struct Driver {
+    was_woken: AtomicBool,
+    may_read: AtomicBool,
+}
+
+impl Driver {
+    /// Polls `work` until it is ready.
+    pub fn run<T>(self: &Arc<Self>, mut work: impl FnMut(&mut Context<'_>) -> Poll<T>) -> T {
+        let waker = Waker::from(self.clone());
+        self.may_read.store(false, Relaxed);
+        loop {
+            if let Poll::Ready(result) = work(&mut Context::from_waker(&waker)) {
+                return result;
+            }
+            self.may_read.store(!self.was_woken.swap(false, Relaxed), Relaxed);
+        }
+    }
+}
+
+impl Wake for Driver {
+    fn wake(self: Arc<Self>) {
+        self.was_woken.store(true, Relaxed);
+    }
+}
+
+impl Socket {
+    pub fn connect(address: &str, driver: Arc<Driver>) -> io::Result<Self> {
+        #[cfg(unix)]
+        let stream = Stream::connect(address)?;
+        #[cfg(not(unix))]
+        let stream = {
+            let port = address.parse::<std::net::SocketAddr>().map_err(io::Error::other)?.port();
+            let stream = Stream::connect((std::net::Ipv4Addr::LOCALHOST, port))?;
+            stream.set_nodelay(true)?;
+            stream
+        };
+        stream.set_read_timeout(Some(LONGEST_BLOCK))?;
+        stream.set_write_timeout(Some(LONGEST_BLOCK))?;
+        Ok(Self { stream, unsent: BytesMut::new(), driver })
+    }
+}
+
+fn unless_timed_out<T>(result: io::Result<T>) -> Poll<io::Result<T>> {
+    match result.as_ref().map_err(io::Error::kind) {
+        Err(ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => Poll::Pending,
+        _ => Poll::Ready(result),
+    }
+}
+
+impl AsyncRead for Socket {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        if !self.driver.may_read.swap(false, Relaxed) {
+            return Poll::Pending;
+        }
+        let Self { stream, unsent, .. } = &mut *self;
+        while !unsent.is_empty() {
+            let count = ready!(unless_timed_out(stream.write(unsent)))?;
+            unsent.advance(count);
+        }
+        unless_timed_out(stream.read(buffer.initialize_unfilled())).map_ok(|count| buffer.advance(count))
+    }
+}
+
+impl AsyncWrite for Socket {
+    fn poll_write(mut self: Pin<&mut Self>, _: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        self.unsent.extend_from_slice(bytes);
+        Poll::Ready(Ok(bytes.len()))
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+}
