@@ -65,7 +65,7 @@ impl Facts {
     /// Fails if the value is null, or with the mismatch if it cannot convert to the primitive type `wanted`.
     pub fn mismatch(&self, wanted: &Type) -> Result<(), Option<Mismatch>> {
         match &self.known {
-            Some(value) if value.is_null() => Err(None),
+            Some(value) if value.is_null() => Err(value.converted(wanted).err()),
             Some(value) => value.converted(wanted).map(drop).map_err(Some),
             None if self.ty == *wanted => Ok(()),
             None => self.ty.without_null().converted(wanted).map(drop).map_err(Some),

@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
                 match operand.mismatch(&takes) {
                     // Null is no error in `&&` and `||` as long as the other operand can decide.
                     Err(None) if is_logical => {}
-                    Err(Some(_)) if is_logical && operand.ty.alternatives().contains(&Type::Dynamic) => {}
+                    Err(Some(_)) if is_logical && may_be_bare_null(operand) => {}
                     Err(mismatch) => {
                         self.report(wrong_operand(mismatch), span);
                         return Facts::FAILED;
@@ -110,6 +110,10 @@ fn settles(op: BinaryOp, operand: &Facts) -> bool {
         BinaryOp::Or => operand.truth() == Some(true),
         _ => false,
     }
+}
+
+fn may_be_bare_null(operand: &Facts) -> bool {
+    operand.known.is_none() && operand.ty.alternatives().contains(&Type::Dynamic)
 }
 
 fn wrong_operand(mismatch: Option<Mismatch>) -> Fault {

@@ -3,6 +3,8 @@
 mod checker;
 mod conformance;
 mod examples;
+mod generator;
+mod properties;
 mod support;
 mod syntax;
 mod syntax_json;
