@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, Limits, Source};
-use crate::function::Host;
+use crate::function::{Host, Provider, ProviderLookup};
 use crate::module::{Environment, Module, Survey};
 use crate::providers::Providers;
 
@@ -67,6 +67,18 @@ impl EngineBuilder {
         self
     }
 
+    /// Offers a provider's functions as `provider::NAME::function`, in every module and expression.
+    pub fn provider(mut self, name: &str, provider: impl Provider + 'static) -> Self {
+        self.providers.register(name, Arc::new(provider));
+        self
+    }
+
+    /// Sets whom to ask for a provider that has not been added by name.
+    pub fn provider_lookup(mut self, lookup: impl ProviderLookup + 'static) -> Self {
+        self.providers.set_lookup(Arc::new(lookup));
+        self
+    }
+
     /// Lets calls to `provider::NAME::function` start provider plugins.
     #[cfg(feature = "plugins")]
     pub fn plugins(mut self, options: crate::providers::PluginOptions) -> Self {
@@ -75,7 +87,8 @@ impl EngineBuilder {
     }
 
     /// Makes the engine.
-    pub fn build(self) -> Result<Engine, Error> {
+    pub fn build(mut self) -> Result<Engine, Error> {
+        self.providers.set_host(self.environment.host.clone());
         Ok(Engine {
             environment: Arc::new(Environment { providers: Arc::new(self.providers), ..self.environment }),
         })

@@ -5,11 +5,18 @@ use crate::syntax::{self, TokenKind};
 
 const IGNORE: &str = "hclx:ignore";
 
+/// Whether a run shows a finding. Of the checker's warnings, only a missing plugin bears on the result.
+pub(super) fn concerns_a_run(finding: &Diagnostic) -> bool {
+    finding.is_error() || finding.code() == Code::MissingProvider
+}
+
 /// Drops the repeats of a diagnostic, as when several instances or callers meet one mistake.
 pub(super) fn without_repeats(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = foldhash::HashSet::default();
     diagnostics.retain(|diagnostic| {
-        let place = diagnostic.location().map(|at| (at.source.name().to_owned(), at.span));
+        // A missing plugin is one matter, however many calls it has.
+        let location = diagnostic.location().filter(|_| diagnostic.code() != Code::MissingProvider);
+        let place = location.map(|at| (at.source.name().to_owned(), at.span));
         // One call can lack several variables, and one value can lose several attributes.
         let is_told_apart = place.is_none()
             || diagnostic.code() == Code::InvalidModuleCall

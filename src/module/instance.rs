@@ -6,6 +6,7 @@ use super::blueprint::{Ambient, Blueprint, Definition, Kind, Output, Slot};
 use super::body::BodyRun;
 use super::checking::Checked;
 use super::children::Expansion;
+use super::findings::concerns_a_run;
 use super::inputs::Gathered;
 use super::repetition::{Instances, Repetition};
 use super::variable::Variable;
@@ -122,7 +123,7 @@ impl Instance {
         let (blocking, unreached): (Vec<_>, Vec<_>) = checked
             .findings
             .iter()
-            .filter(|finding| finding.is_error())
+            .filter(|finding| concerns_a_run(finding))
             .cloned()
             .partition(|finding| is_broken || prevents_running(finding.code()));
         let outcome = match Error::unless_clean(blocking) {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::blueprint::{Blueprint, Kind, Slot};
 use super::checking::Inspection;
-use super::findings::{for_showing, without_repeats};
+use super::findings::{concerns_a_run, for_showing, without_repeats};
 use super::inputs::Gathered;
 use super::instance::{Instance, Run};
 use super::section::Written;
@@ -98,7 +98,7 @@ impl Session {
     /// Evaluates the whole module, and gives an object of its outputs, or of a plain file's attributes.
     pub fn outputs(&mut self) -> Result<Answer, Error> {
         Error::unless_clean(self.module.errors())?;
-        let findings = self.module.findings().into_iter().filter(Diagnostic::is_error);
+        let findings = self.module.findings().into_iter().filter(concerns_a_run);
         let (blocking, unreached): (Vec<_>, Vec<_>) =
             findings.partition(|finding| prevents_running(finding.code()));
         self.request(|session, run| {
@@ -141,7 +141,7 @@ impl Session {
         let context = self.environment.checking(&self.root.blueprint.host);
         let (compiled, mut findings, needs) =
             self.compile(&Written { source: source.clone(), expr }, &context);
-        if compiled.facts.always_fails() && findings.is_empty() {
+        if compiled.facts.always_fails() && !findings.iter().any(Diagnostic::is_error) {
             findings = self.scoped().blueprint.errors_behind(needs, &context);
         }
         Error::unless_clean(findings).map(|_| compiled.facts.ty)
@@ -210,7 +210,7 @@ impl Session {
         inspection.extras =
             self.temporaries.iter().map(|(name, value)| (name.clone(), facts(value))).collect();
         let compiled = inspection.compile(written);
-        inspection.findings.retain(Diagnostic::is_error);
+        inspection.findings.retain(concerns_a_run);
         (compiled, inspection.findings, inspection.needs)
     }
 

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::function::{Provider, ProviderLookup};
+use crate::function::{Host, Provider, ProviderLookup};
 
 pub use namespace::Namespace;
 #[cfg(feature = "plugins")]
@@ -40,6 +40,7 @@ pub(crate) struct Requirement {
 pub(crate) struct Providers {
     registered: IndexMap<String, Arc<dyn Provider>>,
     on_demand: Option<Arc<dyn ProviderLookup>>,
+    host: Option<Arc<dyn Host>>,
     #[cfg(feature = "plugins")]
     plugins: Option<plugin::Plugins>,
     /// Whether each call is made twice, and the answers compared.
@@ -57,11 +58,23 @@ impl Providers {
         self.on_demand = Some(lookup);
     }
 
+    /// Sets the host, in whose working folder plugins are sought and run.
+    pub fn set_host(&mut self, host: Arc<dyn Host>) {
+        self.host = Some(host);
+    }
+
     /// Allows plugins to be started.
     #[cfg(feature = "plugins")]
     pub fn set_plugins(&mut self, options: PluginOptions) {
         self.verify = options.verify;
         self.plugins = Some(plugin::Plugins::new(options));
+    }
+
+    /// The plugins as the module tree in `root_folder` sees them, if plugins are allowed.
+    #[cfg(feature = "plugins")]
+    fn plugins(&self, root_folder: Option<&Path>) -> Option<plugin::Search<'_>> {
+        let plugins = self.plugins.as_ref()?;
+        Some(plugins.search(self.host.as_ref().and_then(|host| host.working_folder().ok()), root_folder))
     }
 
     /// The providers as one module names them. Nothing is read or started until one is asked for.

@@ -73,9 +73,9 @@ impl Scope {
             return Ok(Some(provider));
         }
         #[cfg(feature = "plugins")]
-        if let Some(plugins) = &self.providers.plugins {
+        if let Some(plugins) = self.providers.plugins(self.root_folder.as_deref()) {
             let constraint = requirement.version.as_deref();
-            return Ok(Some(match plugins.find(self.root_folder.as_deref(), &address, constraint)? {
+            return Ok(Some(match plugins.find(&address, constraint)? {
                 Ok(plugin) => self.pure(name, plugin.identity(), plugin),
                 Err(missing) => Arc::new(missing),
             }));
@@ -119,8 +119,8 @@ impl Scope {
 
     fn installed(&self) -> Vec<Address> {
         #[cfg(feature = "plugins")]
-        if let Some(plugins) = &self.providers.plugins {
-            return plugins.installed(self.root_folder.as_deref());
+        if let Some(plugins) = self.providers.plugins(self.root_folder.as_deref()) {
+            return plugins.installed();
         }
         Vec::new()
     }

@@ -37,7 +37,7 @@ fn run_groups(prefix: &str) {
     });
 }
 
-fn check(console: &Console, expr: &str, case: &Json) -> Result<(), String> {
+pub fn check(console: &Console, expr: &str, case: &Json) -> Result<(), String> {
     let has_secret =
         |text: &str| ["hunter2", "s3cr3t"].iter().any(|secret| text.to_lowercase().contains(secret));
     let printed = match (console.print(expr), case["value"].as_str()) {

@@ -5,6 +5,13 @@ mod conformance;
 mod examples;
 mod generator;
 mod properties;
+mod providers;
+#[cfg(feature = "lua")]
+mod providers_lua;
+#[cfg(feature = "plugins")]
+mod providers_modules;
+#[cfg(feature = "plugins")]
+mod providers_plugins;
 mod support;
 mod syntax;
 mod syntax_json;

@@ -1,15 +1,18 @@
 //! The Lua provider: conversions, determinism, and limits that the code cannot get past.
 
-use hclx::Code;
+use hclx::{Code, Engine};
 
-use crate::providers::{Expect, assert_outcomes, engine};
+use crate::providers::{Expect, assert_outcomes};
 use Expect::{Fails, Gives};
 
 /// Each case is the body of a function of `x`, the argument, and the outcome.
 fn assert_bodies(cases: &[(&str, &str, Expect)]) {
-    let call = |body, argument| format!("provider::lua::exec(<<LUA\nreturn function(x) {body} end\nLUA\n, {argument})");
-    let cases: Vec<_> = cases.iter().map(|(body, argument, expect)| (call(body, argument), *expect)).collect();
-    assert_outcomes(&engine(), &cases);
+    let call = |body, argument| {
+        format!("provider::lua::exec(<<LUA\nreturn function(x) {body} end\nLUA\n, {argument})")
+    };
+    let cases: Vec<_> =
+        cases.iter().map(|(body, argument, expect)| (call(body, argument), *expect)).collect();
+    assert_outcomes(&Engine::default(), &cases);
 }
 
 const fn fails(text: &'static str) -> Expect {
@@ -20,7 +23,11 @@ const fn fails(text: &'static str) -> Expect {
 fn values_cross_and_come_back() {
     assert_bodies(&[
         ("return x", "{ a = null, b = [null], c = {} }", Gives("{ a = null, b = [null], c = {} }")),
-        ("return x", "[9223372036854775807, 0.1, 1e30, -1/0]", Gives("[9223372036854775807, 0.1, 1e30, -1/0]")),
+        (
+            "return x",
+            "[9223372036854775807, 0.1, 1e30, -1/0]",
+            Gives("[9223372036854775807, 0.1, 1e30, -1/0]"),
+        ),
         ("return #x", "[null, 1, null]", Gives("3")),
         ("x[#x + 1] = 2 return x", "[1, null]", Gives("[1, null, 2]")),
         ("table.remove(x) return x", "[1]", Gives("[]")),
@@ -30,7 +37,7 @@ fn values_cross_and_come_back() {
         ("x.name = 1 return x", "[5]", Gives("{ 1 = 5, name = 1 }")),
         ("x[1e15] = 1 return x", "[]", Gives("{ 1000000000000000 = 1 }")),
         ("return { {}, { [0] = 1, [1.5] = 2 } }", "0", Gives(r#"[[], { 0 = 1, "1.5" = 2 }]"#)),
-        ("error('never run')", "[{ a = unknown() }]", Gives("unknown()")),
+        ("error('never run')", "[{ a = unknown }]", Gives("unknown")),
         ("return x.a", "{ a = 1, b = sensitive(2) }", Gives("sensitive(1)")),
         ("return 0 / 0", "0", fails("NaN")),
         ("return '\\255'", "0", fails("not UTF-8")),
@@ -73,7 +80,11 @@ fn nothing_reaches_outside_or_differs_between_runs() {
             Gives(r#"["abd", true]"#),
         ),
         ("for _ in pairs({ [{}] = 1 }) do end", "0", fails("has no order")),
-        ("return { tostring({}), ('%s %5s'):format(type, {}) }", "0", Gives(r#"["table", "function table"]"#)),
+        (
+            "return { tostring({}), ('%s %5s'):format(type, {}) }",
+            "0",
+            Gives(r#"["table", "function table"]"#),
+        ),
         ("return ('%p'):format('a')", "0", fails("not available")),
         (
             "table.sort(x, function(a, b) return a % 2 < b % 2 end) return x",
@@ -86,14 +97,26 @@ fn nothing_reaches_outside_or_differs_between_runs() {
 #[test]
 fn the_wrapped_library_works_as_usual() {
     assert_bodies(&[
-        ("table.insert(x, 1, 0) table.insert(x, 4, 3) table.insert(x, 4) return x", "[1, 2]", Gives("[0, 1, 2, 3, 4]")),
-        ("return { table.remove(x, 1), table.remove(x, 3) == nil, x }", "[1, 2, 3]", Gives("[1, true, [2, 3]]")),
+        (
+            "table.insert(x, 1, 0) table.insert(x, 4, 3) table.insert(x, 4) return x",
+            "[1, 2]",
+            Gives("[0, 1, 2, 3, 4]"),
+        ),
+        (
+            "return { table.remove(x, 1), table.remove(x, 3) == nil, x }",
+            "[1, 2, 3]",
+            Gives("[1, true, [2, 3]]"),
+        ),
         ("table.insert(x, 3, 0)", "[1]", fails("out of bounds")),
         ("table.sort(x) return table.concat(x, '-', 2)", r#"["c", "a", "b"]"#, Gives(r#""b-c""#)),
         ("return { x:find('.', 1, true) }", r#""a.b""#, Gives("[2, 2]")),
         ("return { x:match('(%a+)=(%d+)', -4) }", r#""a=1 b=22""#, Gives(r#"["b", "22"]"#)),
         ("return { x:gsub('%s+', '_', 1) }", r#""a  b c""#, Gives(r#"["a_b c", 1]"#)),
-        ("local t = {} for w in x:gmatch('[^,]+') do t[#t + 1] = w end return t", r#""a,b""#, Gives(r#"["a", "b"]"#)),
+        (
+            "local t = {} for w in x:gmatch('[^,]+') do t[#t + 1] = w end return t",
+            r#""a,b""#,
+            Gives(r#"["a", "b"]"#),
+        ),
         ("return ('%d%%p %s'):format(5, nil) .. utf8.len(x)", r#""żó""#, Gives(r#""5%p nil2""#)),
         ("return x:find('[a')", r#""a""#, fails("malformed pattern")),
     ]);
@@ -104,7 +127,7 @@ fn the_wrapped_library_works_as_usual() {
 fn no_loop_escapes_the_step_limit() {
     let mut limits = hclx::Limits::default();
     limits.steps = 1_000_000;
-    let engine = hclx::Engine::builder().limits(limits).build().unwrap();
+    let engine = Engine::builder().limits(limits).build().unwrap();
     let bodies = [
         "while true do pcall(function() while true do end end) end",
         "local function spin() while true do end end xpcall(spin, spin)",

@@ -2,14 +2,13 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use prost::Message;
 
 use super::grpc::{Channel, Failure};
-use super::process::{Process, private_folder};
+use super::process::{Launch, Process, private_folder};
 use super::tail::Tail;
 use super::{lock, messages};
 use crate::diagnostic::{Code, Fault};
@@ -25,7 +24,7 @@ const FAILED: &str = "the provider's plugin failed";
 pub(super) struct Client {
     /// The plugin's address and version, for messages.
     label: String,
-    pub program: PathBuf,
+    pub launch: Launch,
     timeout: Duration,
     session: Mutex<Option<Session>>,
 }
@@ -40,8 +39,8 @@ struct Session {
 }
 
 impl Client {
-    pub fn new(label: String, program: PathBuf, timeout: Duration) -> Self {
-        Self { label, program, timeout, session: Mutex::default() }
+    pub fn new(label: String, launch: Launch, timeout: Duration) -> Self {
+        Self { label, launch, timeout, session: Mutex::default() }
     }
 
     pub fn functions(&self) -> Result<messages::Functions, Fault> {
@@ -76,10 +75,11 @@ impl Client {
 
     fn start(&self) -> Result<Session, Fault> {
         let cannot_start = |problem: &dyn Display| {
-            self.fault(CANNOT_START, problem).note(format_args!("its program is {}", self.program.display()))
+            self.fault(CANNOT_START, problem)
+                .note(format_args!("its program is {}", self.launch.program.display()))
         };
         let (folder, tail) = (private_folder().map_err(|error| cannot_start(&error))?, Tail::default());
-        let mut process = Process::spawn(&self.program, folder.path(), tail.clone())
+        let mut process = Process::spawn(&self.launch, folder.path(), tail.clone())
             .map_err(|error| cannot_start(&error))?;
         let connected = process.handshake(self.timeout).and_then(|handshake| {
             match Channel::connect(&handshake.address) {

@@ -22,8 +22,12 @@ use super::address::Address;
 use super::missing::Missing;
 use crate::diagnostic::Fault;
 use client::Client;
+use process::Launch;
 use remote::Plugin;
 use version::Constraint;
+
+/// Where `tofu init` installs plugins.
+const MODULE_FOLDER: &str = ".terraform/providers";
 
 /// Where provider plugins are found, and how they are run. A plugin is a program with the user's rights.
 #[derive(Clone, Debug)]
@@ -61,44 +65,62 @@ impl Plugins {
         Self { options, by_program: Mutex::default() }
     }
 
+    /// Relative paths start from `working_folder`, or else from that of this process.
+    pub fn search(&self, working_folder: Option<PathBuf>, root: Option<&Path>) -> Search<'_> {
+        let working_folder = working_folder.unwrap_or_else(|| ".".into());
+        let root = root.map(|root| working_folder.join(root));
+        let own = root.iter().filter(|_| self.options.use_module_folder).map(|root| root.join(MODULE_FOLDER));
+        let folders =
+            own.chain(self.options.folders.iter().map(|folder| working_folder.join(folder))).collect();
+        Search { plugins: self, working_folder, root, folders }
+    }
+}
+
+/// Where one tree of modules finds its plugins.
+pub(super) struct Search<'a> {
+    plugins: &'a Plugins,
+    working_folder: PathBuf,
+    root: Option<PathBuf>,
+    folders: Vec<PathBuf>,
+}
+
+impl Search<'_> {
     /// The plugin at the version in the lock file, or else the newest that `constraint` allows.
     /// It is not started yet.
     pub fn find(
         &self,
-        root: Option<&Path>,
         address: &Address,
         constraint: Option<&str>,
     ) -> Result<Result<Arc<Plugin>, Missing>, Fault> {
-        let locked = root.map(|root| discovery::locked_version(root, address)).transpose()?.flatten();
+        let locked = self.root.as_ref().map_or(Ok(None), |root| discovery::locked_version(root, address))?;
         let wanted = locked.as_deref().or(constraint);
         let constraint = wanted.map(Constraint::parse).transpose()?.unwrap_or_default();
-        let Some((version, program)) = discovery::newest(&self.folders(root), address, &constraint) else {
+        let Some((version, program)) = discovery::newest(&self.folders, address, &constraint) else {
             let plugin = wanted.map_or_else(|| address.to_string(), |version| format!("{address} {version}"));
-            return Ok(Err(Missing::new(plugin, self.advice())));
+            return Ok(Err(Missing::new(plugin, &self.advice())));
         };
-        let mut by_program = lock(&self.by_program);
+        let mut by_program = lock(&self.plugins.by_program);
         let plugin = by_program.entry(program.clone()).or_insert_with(|| {
-            Arc::new(Plugin::new(Client::new(format!("{address} {version}"), program, self.options.timeout)))
+            let launch = Launch { program, working_folder: self.working_folder.clone() };
+            Arc::new(Plugin::new(Client::new(
+                format!("{address} {version}"),
+                launch,
+                self.plugins.options.timeout,
+            )))
         });
         Ok(Ok(plugin.clone()))
     }
 
     /// The address of every plugin that has a program for this platform, sorted.
-    pub fn installed(&self, root: Option<&Path>) -> Vec<Address> {
-        discovery::installed(&self.folders(root))
+    pub fn installed(&self) -> Vec<Address> {
+        discovery::installed(&self.folders)
     }
 
-    fn folders(&self, root: Option<&Path>) -> Vec<PathBuf> {
-        let own =
-            root.filter(|_| self.options.use_module_folder).map(|root| root.join(".terraform/providers"));
-        own.into_iter().chain(self.options.folders.iter().cloned()).collect()
-    }
-
-    fn advice(&self) -> &'static str {
-        if self.options.use_module_folder {
-            "install it with `tofu init`, or name a folder that holds it with --plugin-dir"
+    fn advice(&self) -> String {
+        if self.plugins.options.use_module_folder {
+            "install it with `tofu init`, or name a folder that holds it with --plugin-dir".into()
         } else {
-            "install it with `tofu init`, and allow it to run with `--plugin-dir .terraform/providers`"
+            format!("install it with `tofu init`, and allow it to run with `--plugin-dir {MODULE_FOLDER}`")
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A plugin's process: its start, its handshake and its end.
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -24,6 +24,12 @@ const LONGEST_HANDSHAKE: u64 = 4096;
 
 /// How long a failed plugin is given to exit by itself, and for its last words to arrive.
 const GRACE: Duration = Duration::from_millis(200);
+
+/// What to run, and where.
+pub(super) struct Launch {
+    pub program: PathBuf,
+    pub working_folder: PathBuf,
+}
 
 /// What a plugin announces on its first line.
 #[derive(Debug, PartialEq)]
@@ -58,10 +64,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// Starts `program`, which is to put its socket in `folder`.
-    pub fn spawn(program: &Path, folder: &Path, mut tail: Tail) -> io::Result<Self> {
-        let mut command = Command::new(program);
+    /// Starts a plugin, which is to put its socket in `folder`.
+    pub fn spawn(launch: &Launch, folder: &Path, mut tail: Tail) -> io::Result<Self> {
+        let mut command = Command::new(&launch.program);
         command
+            .current_dir(&launch.working_folder)
             .env("TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE)
             .env("PLUGIN_PROTOCOL_VERSIONS", "5,6")
             .env("PLUGIN_UNIX_SOCKET_DIR", folder)

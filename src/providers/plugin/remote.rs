@@ -29,7 +29,7 @@ impl Plugin {
 
     /// What tells it from every other plugin.
     pub fn identity(&self) -> String {
-        self.client.program.display().to_string()
+        self.client.launch.program.display().to_string()
     }
 
     fn list(&self) -> Listing {
