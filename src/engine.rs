@@ -37,6 +37,16 @@ impl Engine {
         Module::load(&self.environment, path.as_ref())
     }
 
+    /// Reads a file, such as a template, through the host.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Source, Error> {
+        Ok(crate::module::read_source(&*self.environment.host, path.as_ref(), self.limits())?)
+    }
+
+    /// Ends every plugin's process now, as dropping all that uses the engine would. A later call starts it anew.
+    pub fn stop_plugins(&self) {
+        self.environment.providers.stop_plugins();
+    }
+
     /// Reads a text as a plain file: attributes that may use each other, and blocks.
     pub fn load_plain(&self, source: &Source) -> Module {
         Module::plain(&self.environment, source)

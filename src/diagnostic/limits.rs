@@ -1,3 +1,6 @@
+use std::io::{self, Read};
+use std::path::Path;
+
 use super::{Code, Fault};
 
 const MIB: usize = 1 << 20;
@@ -67,6 +70,14 @@ impl Limits {
             .help(format_args!("raise it with --max-{flag}, or `Limits::{}` in Rust", flag.replace('-', "_")))
     }
 
+    /// Reads the file that was opened at `path`, unless it is larger than the source size limit.
+    pub(crate) fn read(&self, file: io::Result<impl Read>, path: &Path) -> Result<Vec<u8>, Fault> {
+        let (mut bytes, most) = (Vec::new(), (self.source_size as u64).saturating_add(1));
+        file.and_then(|file| file.take(most).read_to_end(&mut bytes))
+            .map_err(|error| unreadable(path, error))?;
+        if bytes.len() > self.source_size { Err(self.exceeded(Limit::SourceSize)) } else { Ok(bytes) }
+    }
+
     /// Runs `work` with enough stack to recurse as deeply as these limits allow, whatever the thread.
     pub(crate) fn with_stack<T>(&self, work: impl FnOnce() -> T) -> T {
         const FRAMES_PER_LEVEL: usize = if cfg!(debug_assertions) { 12 << 10 } else { 2 << 10 };
@@ -74,4 +85,10 @@ impl Limits {
         let needed = (256 << 10) + levels * FRAMES_PER_LEVEL;
         stacker::maybe_grow(needed, needed * 4, work)
     }
+}
+
+/// The fault for a file that the host could not reach.
+pub(crate) fn unreadable(path: &Path, error: io::Error) -> Fault {
+    Fault::new(Code::Unreadable, "the file cannot be read")
+        .detail(format_args!("{}: {error}", path.display()))
 }

@@ -1,10 +1,11 @@
 use std::fmt;
+use std::io::Read;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Code, Diagnostic, Fault};
+use super::{Code, Diagnostic, Fault, Limits};
 
 /// A named text: a file, or an expression given on its own. Cloning is cheap.
 #[derive(Clone)]
@@ -35,6 +36,11 @@ impl Source {
             .detail(format!("{} has invalid bytes on line {line}", source.name()))
             .help("save the file as UTF-8")
             .nowhere())
+    }
+
+    /// Reads a stream to its end as [`Source::decode`] does, unless it is past the source size limit.
+    pub fn read(name: &str, stream: impl Read, limits: &Limits) -> Result<Self, Diagnostic> {
+        Self::decode(name, &limits.read(Ok(stream), name.as_ref()).map_err(Fault::nowhere)?)
     }
 
     /// The file's name, as diagnostics show it.

@@ -2,7 +2,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::diagnostic::{Code, Fault, Limit, Limits};
+use crate::diagnostic::{Fault, Limits};
 
 /// What a path leads to, after following symbolic links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,21 +64,10 @@ fn refused() -> io::Error {
     io::Error::new(io::ErrorKind::PermissionDenied, "the host program grants no access to files")
 }
 
-/// The fault for a file that the host could not reach.
-pub(crate) fn unreadable(path: &Path, error: io::Error) -> Fault {
-    Fault::new(Code::Unreadable, "the file cannot be read")
-        .detail(format_args!("{}: {error}", path.display()))
-}
-
 impl dyn Host + '_ {
     /// Reads a whole file, unless it is larger than the source size limit.
     pub(crate) fn read(&self, path: &Path, limits: &Limits) -> Result<Vec<u8>, Fault> {
-        let mut bytes = Vec::new();
-        let most = (limits.source_size as u64).saturating_add(1);
-        self.open(path)
-            .and_then(|file| file.take(most).read_to_end(&mut bytes))
-            .map_err(|error| unreadable(path, error))?;
-        if bytes.len() > limits.source_size { Err(limits.exceeded(Limit::SourceSize)) } else { Ok(bytes) }
+        limits.read(self.open(path), path)
     }
 }
 

@@ -14,7 +14,6 @@ pub use call::Call;
 pub(crate) use context::Context;
 pub(crate) use definition::Form;
 pub use definition::Function;
-pub(crate) use host::unreadable;
 pub use host::{EntryKind, Host, Sealed, System};
 pub(crate) use infer::Operand;
 pub use infer::Query;

@@ -47,7 +47,7 @@ pub(super) fn module_files(entries: &[String]) -> Vec<&str> {
     names
 }
 
-pub(super) fn read(host: &dyn Host, path: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
+pub(crate) fn read(host: &dyn Host, path: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
     let name = host.display(path);
     let bytes = host.read(path, limits).map_err(|fault| match fault.code() {
         Code::Limit => fault.note(format_args!("the file is {name}")).nowhere(),

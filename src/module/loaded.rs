@@ -9,8 +9,8 @@ use super::loader::Loader;
 use super::{Environment, Inputs, Session, files};
 use crate::builtins::Template;
 use crate::builtins::path::clean;
-use crate::diagnostic::{Diagnostic, Error, Fault, Source};
-use crate::function::{EntryKind, Function, unreadable};
+use crate::diagnostic::{Diagnostic, Error, Fault, Source, unreadable};
+use crate::function::{EntryKind, Function};
 use crate::value::Value;
 
 /// A module with its children, or a plain file. Cloning is cheap, and threads can share one.

@@ -27,6 +27,7 @@ mod variable;
 
 pub(crate) use environment::Environment;
 pub use files::is_module_file;
+pub(crate) use files::read as read_source;
 pub use inputs::Inputs;
 pub use loaded::{Module, Survey};
 pub use session::{Answer, Session};

@@ -50,7 +50,7 @@ impl Answer {
     /// The text that OpenTofu's console prints.
     pub fn to_console(&self, limits: &Limits) -> Result<String, Fault> {
         if self.shows_type {
-            limits.print(|out| self.value.ty().write_console(out, 0))
+            limits.print_bounded(|out| self.value.ty().write_console(out, 0))
         } else {
             self.value.to_console(limits)
         }

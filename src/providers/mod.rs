@@ -77,6 +77,11 @@ impl Providers {
         Some(plugins.search(self.host.as_ref().and_then(|host| host.working_folder().ok()), root_folder))
     }
 
+    pub fn stop_plugins(&self) {
+        #[cfg(feature = "plugins")]
+        self.plugins.iter().for_each(plugin::Plugins::stop);
+    }
+
     /// The providers as one module names them. Nothing is read or started until one is asked for.
     ///
     /// `required` is the module's own `required_providers`. Without a module, a provider's name is its type.

@@ -9,7 +9,7 @@ use crate::types::Type;
 impl Value {
     /// The text that `Display` gives, unless it is longer than the output limit allows.
     pub fn to_console(&self, limits: &Limits) -> Result<String, Fault> {
-        limits.print(|out| write_value(out, self, 0))
+        limits.print_bounded(|out| write_value(out, self, 0))
     }
 
     /// The value on one short line, for a message. Secrets stay hidden.
@@ -20,7 +20,15 @@ impl Value {
 
 impl Limits {
     /// What `write` writes, unless it is longer than the output limit allows.
-    pub(crate) fn print(&self, write: impl FnOnce(&mut Bounded) -> fmt::Result) -> Result<String, Fault> {
+    pub fn print(&self, write: impl FnOnce(&mut dyn Write) -> fmt::Result) -> Result<String, Fault> {
+        self.print_bounded(|out| write(out))
+    }
+
+    /// The same, with no dynamic dispatch for each piece.
+    pub(crate) fn print_bounded(
+        &self,
+        write: impl FnOnce(&mut Bounded) -> fmt::Result,
+    ) -> Result<String, Fault> {
         self.with_stack(|| Bounded::within(self.output, write)).ok_or_else(|| self.exceeded(Limit::Output))
     }
 }

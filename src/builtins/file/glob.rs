@@ -7,8 +7,8 @@ use foldhash::HashSet;
 
 use super::pattern::{self, Choice, NamePattern};
 use super::{STEPS_PER_ACCESS, path};
-use crate::diagnostic::Fault;
-use crate::function::{Context, EntryKind, unreadable};
+use crate::diagnostic::{Fault, unreadable};
+use crate::function::{Context, EntryKind};
 
 /// The regular files that match a clean pattern whose separator is `/`.
 pub(super) fn files(context: &Context, pattern: &str) -> Result<HashSet<PathBuf>, Fault> {

@@ -14,8 +14,8 @@ use sha2::{Digest, Sha256, Sha512};
 
 use super::encoding::to_base64;
 use super::hash::{HASHED_PER_STEP, to_hex};
-use crate::diagnostic::{Code, Fault};
-use crate::function::{Call, EntryKind, unreadable};
+use crate::diagnostic::{Code, Fault, unreadable};
+use crate::function::{Call, EntryKind};
 use crate::types::{Str, Type};
 use crate::value::Value;
 

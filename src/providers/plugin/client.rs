@@ -58,6 +58,10 @@ impl Client {
         answer.ok_or_else(|| self.fault(FAILED, "it does not implement `CallFunction`"))
     }
 
+    pub fn stop(&self) {
+        *lock(&self.session) = None;
+    }
+
     /// The fault for something that the plugin has done wrong.
     pub fn fault(&self, summary: &'static str, problem: impl Display) -> Fault {
         Fault::new(Code::ProviderFailure, summary).detail(format_args!("{}: {problem}", self.label))

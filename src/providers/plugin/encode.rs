@@ -65,20 +65,6 @@ fn write_number(out: &mut Vec<u8>, number: &Number) -> io::Result<()> {
 
 fn type_json(ty: &Type) -> String {
     let mut json = String::new();
-    described(ty).write_json(&mut json).expect("a type's description is plain data");
+    ty.described().write_json(&mut json).expect("a type's description is plain data");
     json
-}
-
-/// A type as the value that its JSON spells, such as `["list", "string"]`.
-fn described(ty: &Type) -> Value {
-    let parts = match ty {
-        Type::List(element) | Type::Set(element) | Type::Map(element) => described(element),
-        Type::Tuple(tuple) => Value::tuple(tuple.items().iter().map(described)),
-        Type::Object(object) => {
-            Value::object(object.attributes().map(|(name, ty)| (name.clone(), described(ty))))
-        }
-        _ if ty.is_primitive() => return ty.keyword().into(),
-        _ => return "dynamic".into(),
-    };
-    Value::tuple([ty.keyword().into(), parts])
 }

@@ -65,6 +65,10 @@ impl Plugins {
         Self { options, by_program: Mutex::default() }
     }
 
+    pub fn stop(&self) {
+        lock(&self.by_program).values().for_each(|plugin| plugin.stop());
+    }
+
     /// Relative paths start from `working_folder`, or else from that of this process.
     pub fn search(&self, working_folder: Option<PathBuf>, root: Option<&Path>) -> Search<'_> {
         let working_folder = working_folder.unwrap_or_else(|| ".".into());

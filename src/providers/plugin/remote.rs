@@ -32,6 +32,10 @@ impl Plugin {
         self.client.launch.program.display().to_string()
     }
 
+    pub fn stop(&self) {
+        self.client.stop();
+    }
+
     fn list(&self) -> Listing {
         let messages::Functions { functions, diagnostics } = self.client.functions()?;
         if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.severity == 1) {

@@ -1,5 +1,7 @@
 use std::fmt::{self, Write};
 
+use crate::diagnostic::{Code, Fault, Limits};
+use crate::types::Type;
 use crate::value::{Value, View};
 
 /// How a value is laid out as JSON. The default is what `jsonencode` gives.
@@ -62,6 +64,36 @@ impl Value {
     /// Writes the value as JSON in the given style.
     pub fn write_json_as(&self, style: JsonStyle, out: &mut impl Write) -> Result<(), JsonError> {
         Writer { out, style, number: String::new() }.value(self)
+    }
+
+    /// The value as JSON in the given style, unless that is longer than the output limit allows.
+    pub fn to_json_text(&self, style: JsonStyle, limits: &Limits) -> Result<String, Fault> {
+        let mut written = Ok(());
+        let text = limits.print_bounded(|out| {
+            written = self.write_json_as(style, out);
+            written.map_err(|_| fmt::Error)
+        });
+        match written {
+            Ok(()) | Err(JsonError::Writer) => text,
+            Err(error) => {
+                Err(Fault::new(Code::TypeMismatch, "the value cannot be written as JSON").detail(error))
+            }
+        }
+    }
+}
+
+impl Type {
+    /// The value that spells this type in OpenTofu's JSON, such as `["list", "string"]`.
+    pub fn described(&self) -> Value {
+        let parts = match self {
+            Type::List(element) | Type::Set(element) | Type::Map(element) => element.described(),
+            Type::Tuple(tuple) => Value::tuple(tuple.items().iter().map(Type::described)),
+            Type::Object(object) => {
+                Value::object(object.attributes().map(|(name, ty)| (name.clone(), ty.described())))
+            }
+            _ => return self.keyword().into(),
+        };
+        Value::tuple([self.keyword().into(), parts])
     }
 }
 

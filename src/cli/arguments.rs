@@ -1,0 +1,240 @@
+//! What can be said on the command line. The doc comments here are the text of `--help`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use super::limits::LimitFlags;
+use super::values::Values;
+
+/// The options that OpenTofu spells with one dash.
+const ONE_DASH: [&str; 7] =
+    ["-var", "-var-file", "-json", "-no-color", "-raw", "-show-sensitive", "-plugin-dir"];
+
+/// Evaluate and type-check HCL: OpenTofu and Terraform modules, plain files and templates
+#[derive(Parser)]
+#[command(name = "hclx", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "\
+Examples:
+  hclx                                    Open the REPL in the current folder
+  hclx eval -e 'cidrhost(\"10.0.0.0/8\", 5)'  Print a value
+  hclx eval ./network --var env=prod      Print a module's outputs
+  hclx check -r                           Find type errors in every module below here")]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    session: Session,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the value of an expression, a module's outputs, or a plain file's attributes
+    #[command(after_help = "\
+Examples:
+  hclx eval -e '[for n in range(3) : n * n]'
+  hclx eval ./network -e local.subnets --var-file prod.tfvars
+  hclx eval ./network --json --allow-unset
+  echo 'port = 8000 + 80' | hclx eval - --json")]
+    Eval(Eval),
+    /// Find mistakes in modules and files, with no values needed
+    #[command(after_help = "\
+Examples:
+  hclx check
+  hclx check -r modules --deny-warnings
+  hclx check ./network --var-file prod.tfvars --json")]
+    Check(Check),
+    /// Print the static type of an expression, without evaluating it
+    #[command(after_help = "\
+Examples:
+  hclx type -e '[for s in var.servers : s.id]'
+  hclx type ./network -e local.subnets")]
+    Type(Type),
+    /// Render a template file, as `templatefile` does
+    #[command(after_help = "\
+Examples:
+  hclx render greeting.tftpl --var name=Ada
+  hclx render hosts.tftpl --var-file hosts.yaml")]
+    Render(Render),
+    /// List the functions, or describe one
+    #[command(after_help = "\
+Examples:
+  hclx functions
+  hclx functions merge
+  hclx functions provider::lua --json")]
+    Functions(Functions),
+    /// Evaluate expressions one after another (the default)
+    #[command(after_help = "\
+Examples:
+  hclx repl ./network --var env=prod
+  echo 'local.subnets' | hclx repl ./network")]
+    Repl(Repl),
+    /// Print a script that completes hclx's options in a shell
+    #[command(after_help = "\
+Examples:
+  source <(hclx completions bash)
+  hclx completions fish > ~/.config/fish/completions/hclx.fish")]
+    Completions {
+        /// The shell that is to read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// A module's folder, a file, or - for standard input
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+    /// Print this expression's value, with PATH as its scope
+    #[arg(short, long, allow_hyphen_values = true)]
+    pub expr: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print a string, a number or a bool with no quotes
+    #[arg(long, requires = "expr", conflicts_with = "json")]
+    pub raw: bool,
+    /// Take a required variable that has no value as unknown, and write unknowns as null in JSON
+    #[arg(long)]
+    pub allow_unset: bool,
+    #[command(flatten)]
+    pub session: Session,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Modules' folders, files, or - for standard input
+    #[arg(default_value = ".", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Check every module below each PATH, except in hidden folders and those that git ignores
+    #[arg(short, long)]
+    pub recursive: bool,
+    /// Print the report to standard output, as `tofu validate -json` does
+    #[arg(long)]
+    pub json: bool,
+    /// Exit with status 1 for warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Type {
+    /// The expression's scope: a module's folder, a file, or - for standard input
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+    /// The expression
+    #[arg(short, long, allow_hyphen_values = true)]
+    pub expr: String,
+    /// Work inside a child module, such as module.network
+    #[arg(long, value_name = "ADDRESS")]
+    pub scope: Option<String>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// The template's file, or - for standard input
+    pub template: PathBuf,
+    /// Print sensitive values
+    #[arg(long)]
+    pub show_sensitive: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Functions {
+    /// A function, such as merge or provider::lua::exec, or a provider, such as provider::lua
+    pub name: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub setup: Setup,
+}
+
+#[derive(Args, Default)]
+pub struct Repl {
+    /// The scope: a module's folder or a file [default: .]
+    pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub session: Session,
+}
+
+// The options of the commands that evaluate expressions in a module.
+#[derive(Args, Default)]
+pub struct Session {
+    /// Evaluate expressions inside a child module, such as module.network
+    #[arg(long, value_name = "ADDRESS")]
+    pub scope: Option<String>,
+    /// Print sensitive values
+    #[arg(long)]
+    pub show_sensitive: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+// The options of every command that reads source text.
+#[derive(Args, Default)]
+pub struct Common {
+    #[command(flatten)]
+    pub values: Values,
+    #[command(flatten)]
+    pub setup: Setup,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+}
+
+#[derive(Args, Default)]
+pub struct Setup {
+    /// Use no colour, as when NO_COLOR is set
+    #[arg(long)]
+    pub no_color: bool,
+    /// Look for provider plugins in DIR, before TF_PLUGIN_CACHE_DIR
+    #[cfg(feature = "plugins")]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath, help_heading = "Providers")]
+    pub plugin_dir: Vec<PathBuf>,
+    /// Make each provider call twice, and fail if the answers differ
+    #[cfg(feature = "plugins")]
+    #[arg(long, help_heading = "Providers")]
+    pub verify_providers: bool,
+}
+
+impl Arguments {
+    /// The command that the words name. Wrong usage, `--help` and `--version` end the process.
+    pub fn read(words: impl IntoIterator<Item = OsString>) -> Command {
+        let words = with_two_dashes(words);
+        // Bare `hclx` has nothing to parse, so it skips the building of the parser.
+        if words.len() <= 1 {
+            return Command::Repl(Repl::default());
+        }
+        let is_plain = words.iter().any(|word| word == "--no-color");
+        let mut parser = Self::command().color(if is_plain { ColorChoice::Never } else { ColorChoice::Auto });
+        let parsed = parser.try_get_matches_from_mut(words).and_then(|found| Self::from_arg_matches(&found));
+        let Self { command, session } = parsed.unwrap_or_else(|error| error.exit());
+        let command = command.unwrap_or(Command::Repl(Repl { path: None, session }));
+        if let Command::Eval(Eval { expr: None, session: Session { scope: Some(_), .. }, .. }) = command {
+            let kind = clap::error::ErrorKind::MissingRequiredArgument;
+            parser.error(kind, "--scope is the scope of an expression, so it needs --expr").exit();
+        }
+        command
+    }
+}
+
+/// The words, with a second dash on each option that is spelt as OpenTofu spells it.
+fn with_two_dashes(words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let (mut spelt, mut are_options_over) = (Vec::<OsString>::new(), false);
+    for word in words {
+        let is_expression = spelt.last().is_some_and(|last| last == "-e" || last == "--expr");
+        let name = word.as_encoded_bytes().split(|&byte| byte == b'=').next().unwrap_or_default();
+        let lacks_dash = ONE_DASH.iter().any(|option| option.as_bytes() == name);
+        are_options_over |= word == "--" && !is_expression;
+        let dash = if lacks_dash && !is_expression && !are_options_over { "-" } else { "" };
+        spelt.push([OsString::from(dash), word].into_iter().collect());
+    }
+    spelt
+}

@@ -1,0 +1,84 @@
+//! `hclx eval`, `hclx type` and `hclx render`.
+
+use std::io::{self, IsTerminal};
+
+use hclx::{Answer, JsonStyle, Module, Session, Source, Value};
+
+use super::arguments::Eval;
+use super::check::{holds_no_module, no_module};
+use super::print::{hidden, not_known};
+use super::{Failure, Options, Outcome, abandon, write_out};
+
+/// The name under which diagnostics show the text of `--expr`.
+const EXPRESSION: &str = "<expr>";
+
+pub(super) fn run(eval: &Eval, options: &Options) -> Outcome {
+    let module = options.load(&options.path)?;
+    if eval.expr.is_none() && module.is_empty() && holds_no_module(&options.path) {
+        return Err(no_module(&options.path)
+            .help("name a module or a file, or give an expression with -e")
+            .into());
+    }
+    let mut session = open(&module, options)?;
+    let answer = match &eval.expr {
+        Some(expr) => session.eval(&Source::new(EXPRESSION, expr))?,
+        None => session.outputs()?,
+    };
+    options.report(&answer.warnings);
+    let text = match &eval.expr {
+        Some(_) => result_text(&answer, eval, options)?,
+        None if !eval.json => options.assignments(&answer.value)?,
+        None if module.is_plain() => {
+            plain_json(&answer.value, JsonStyle::default().indented(0), eval, options)?
+        }
+        None => options.outputs_json(&answer.value)? + "\n",
+    };
+    abandon((module, session, answer));
+    write_out(text)
+}
+
+pub(super) fn print_type(expr: &str, options: &Options) -> Outcome {
+    let session = open(&options.load(&options.path)?, options)?;
+    let ty = session.type_of(&Source::new(EXPRESSION, expr))?;
+    abandon(session);
+    write_out(options.engine.limits().print(|out| writeln!(out, "{ty}"))?)
+}
+
+pub(super) fn render(options: &Options) -> Outcome {
+    let scope = options.engine.load_plain(&Source::new("", ""));
+    let value = scope.render(&options.read(&options.path)?, &options.inputs)?;
+    write_out(options.raw(&value)?)
+}
+
+/// Starts a session, unless the module has errors.
+fn open(module: &Module, options: &Options) -> Result<Session, Failure> {
+    let errors = module.errors();
+    if errors.iter().any(hclx::Diagnostic::is_error) {
+        options.report(&errors);
+        return Err(Failure::Reported);
+    }
+    Ok(options.session(module)?)
+}
+
+/// What is printed for `--expr`.
+fn result_text(answer: &Answer, eval: &Eval, options: &Options) -> Result<String, Failure> {
+    let style = JsonStyle::default();
+    Ok(match (eval.json, eval.raw, answer.shows_type) {
+        (true, _, true) => options.json(&answer.value.ty().described(), style)? + "\n",
+        (true, _, false) => plain_json(&answer.value, style, eval, options)?,
+        // Only a person gets a last newline, which keeps the prompt off the result's line.
+        (_, true, false) => options.raw(&answer.value)? + if io::stdout().is_terminal() { "\n" } else { "" },
+        _ => options.console(answer)? + "\n",
+    })
+}
+
+/// Plain JSON has no way to tell a null from a value that is missing, so none goes missing in silence.
+fn plain_json(value: &Value, style: JsonStyle, eval: &Eval, options: &Options) -> Result<String, Failure> {
+    if !value.is_wholly_known() && !eval.allow_unset {
+        return Err(not_known().note("--allow-unset writes null in each unknown place").into());
+    }
+    if value.holds_sensitive() && !options.shows_sensitive {
+        options.report(&[hidden("a sensitive value is written as null").nowhere().into_warning()]);
+    }
+    Ok(options.json(value, style)? + "\n")
+}

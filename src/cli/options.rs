@@ -1,0 +1,141 @@
+//! What the arguments and the environment come to, and the loading that every command starts with.
+
+use std::env;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use hclx::{Engine, Error, Inputs, Limits, Module, Session, Source, System};
+
+use super::arguments::{self, Command, Common, Setup};
+
+/// The settings of one run.
+pub struct Options {
+    pub engine: Engine,
+    /// The module, plain file or template to work on.
+    pub path: PathBuf,
+    pub inputs: Inputs,
+    /// The address of the child module that expressions are evaluated in.
+    pub scope: Option<String>,
+    pub shows_sensitive: bool,
+    allows_color: bool,
+}
+
+/// Whether a command may run programs that came with the folder that it works on.
+#[derive(Clone, Copy, PartialEq)]
+enum Folder {
+    Trusted,
+    Examined,
+}
+
+impl Options {
+    pub(super) fn of(command: &Command) -> Self {
+        match command {
+            Command::Eval(eval) => {
+                Self::for_session(&eval.session, eval.allow_unset || eval.expr.is_some()).at(&eval.path)
+            }
+            Command::Repl(repl) => {
+                Self::for_session(&repl.session, true).at(repl.path.as_deref().unwrap_or(".".as_ref()))
+            }
+            Command::Type(query) => {
+                let options = Self::with_values(&query.common, Folder::Examined, environment(true));
+                Self { scope: query.scope.clone(), ..options.at(&query.path) }
+            }
+            Command::Render(render) => {
+                let options = Self::with_values(&render.common, Folder::Trusted, environment(false));
+                Self { shows_sensitive: render.show_sensitive, ..options.at(&render.template) }
+            }
+            Command::Check(check) => Self::with_values(&check.common, Folder::Examined, Inputs::new()),
+            Command::Functions(query) => Self::new(&query.setup, Limits::default(), Folder::Trusted),
+            Command::Completions { .. } => Self::new(&Setup::default(), Limits::default(), Folder::Examined),
+        }
+    }
+
+    fn new(setup: &Setup, limits: Limits, folder: Folder) -> Self {
+        let engine = with_plugins(Engine::builder().host(System).limits(limits), setup, folder);
+        let is_set = |name| env::var_os(name).is_some_and(|text| !text.is_empty());
+        let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
+        Self {
+            engine: engine.build().expect("an engine with no declarations builds"),
+            path: ".".into(),
+            inputs: Inputs::new(),
+            scope: None,
+            shows_sensitive: false,
+            allows_color: !setup.no_color && !is_set("NO_COLOR") && !is_dumb,
+        }
+    }
+
+    fn with_values(common: &Common, folder: Folder, weaker: Inputs) -> Self {
+        let options = Self::new(&common.setup, common.limits.limits(), folder);
+        Self { inputs: common.values.add_to(weaker), ..options }
+    }
+
+    fn for_session(session: &arguments::Session, allows_unset: bool) -> Self {
+        let options = Self::with_values(&session.common, Folder::Trusted, environment(allows_unset));
+        Self { scope: session.scope.clone(), shows_sensitive: session.show_sensitive, ..options }
+    }
+
+    fn at(self, path: &Path) -> Self {
+        Self { path: path.to_owned(), ..self }
+    }
+
+    /// Whether what is written to `stream` is to be coloured.
+    pub fn colors(&self, stream: &impl IsTerminal) -> bool {
+        self.allows_color && stream.is_terminal()
+    }
+
+    /// Loads a module or a plain file. `-` is a plain file on standard input.
+    pub fn load(&self, path: &Path) -> Result<Module, Error> {
+        if is_standard_input(path) {
+            Ok(self.engine.load_plain(&self.read(path)?))
+        } else {
+            self.engine.load(path)
+        }
+    }
+
+    /// The text of a file, or of standard input for `-`.
+    pub(super) fn read(&self, path: &Path) -> Result<Source, Error> {
+        if is_standard_input(path) {
+            Ok(Source::read("<stdin>", io::stdin().lock(), self.engine.limits())?)
+        } else {
+            self.engine.read(path)
+        }
+    }
+
+    /// Gives a module its values, shows the warnings about them, and enters the scope.
+    pub fn session(&self, module: &Module) -> Result<Session, Error> {
+        let mut session = module.session(&self.inputs)?;
+        self.report(session.warnings());
+        if let Some(address) = &self.scope {
+            session.enter(address)?;
+        }
+        Ok(session)
+    }
+}
+
+pub(super) fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The values in the process's environment.
+fn environment(allows_unset: bool) -> Inputs {
+    let variables = env::vars_os()
+        .filter(|(name, _)| name.as_encoded_bytes().starts_with(b"TF_"))
+        .map(|(name, text)| (name.to_string_lossy().into_owned(), text.to_string_lossy().into_owned()));
+    Inputs::new().environment(variables).allow_unset(allows_unset)
+}
+
+#[cfg(feature = "plugins")]
+fn with_plugins(engine: hclx::EngineBuilder, setup: &Setup, folder: Folder) -> hclx::EngineBuilder {
+    let cache = env::var_os("TF_PLUGIN_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+    engine.plugins(hclx::PluginOptions {
+        folders: setup.plugin_dir.iter().cloned().chain(cache).collect(),
+        use_module_folder: folder == Folder::Trusted,
+        verify: setup.verify_providers,
+        ..Default::default()
+    })
+}
+
+#[cfg(not(feature = "plugins"))]
+fn with_plugins(engine: hclx::EngineBuilder, _: &Setup, _: Folder) -> hclx::EngineBuilder {
+    engine
+}

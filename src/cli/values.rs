@@ -1,0 +1,67 @@
+//! `--var` and `--var-file`, whose order among each other decides which value wins.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use hclx::Inputs;
+
+/// The values that the command line gives, in its order.
+#[derive(Default)]
+pub struct Values(Vec<Given>);
+
+#[derive(Clone)]
+enum Given {
+    Text { name: String, text: String },
+    File(PathBuf),
+}
+
+impl Values {
+    pub fn add_to(&self, inputs: Inputs) -> Inputs {
+        self.0.iter().fold(inputs, |inputs, given| match given {
+            Given::Text { name, text } => inputs.text(name, text),
+            Given::File(path) => inputs.file(path),
+        })
+    }
+}
+
+fn assignment(word: &str) -> Result<Given, &'static str> {
+    match word.split_once('=') {
+        Some((name, text)) if !name.is_empty() => Ok(Given::Text { name: name.into(), text: text.into() }),
+        _ => Err("write it as NAME=VALUE"),
+    }
+}
+
+impl Args for Values {
+    fn augment_args(command: Command) -> Command {
+        let option = |name| Arg::new(name).long(name).action(ArgAction::Append).help_heading("Values");
+        command.args([
+            option("var")
+                .value_name("NAME=VALUE")
+                .value_parser(assignment)
+                .help("Give a variable a value. Of several, the last wins"),
+            option("var-file")
+                .value_name("FILE")
+                .value_parser(value_parser!(PathBuf))
+                .help("Give the values in a .tfvars, .json or .yaml file"),
+        ])
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Values {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let positions = |name| matches.indices_of(name).into_iter().flatten();
+        let texts = matches.get_many::<Given>("var").into_iter().flatten().cloned();
+        let files = matches.get_many::<PathBuf>("var-file").into_iter().flatten().cloned().map(Given::File);
+        let mut given: Vec<_> = positions("var").zip(texts).chain(positions("var-file").zip(files)).collect();
+        given.sort_by_key(|(position, _)| *position);
+        Ok(Self(given.into_iter().map(|(_, given)| given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|later| self.0.extend(later.0))
+    }
+}
