@@ -18,7 +18,7 @@ const ONE_DASH: [&str; 7] =
 #[command(after_help = "\
 Examples:
   hclx                                    Open the REPL in the current folder
-  hclx eval -e 'cidrhost(\"10.0.0.0/8\", 5)'  Print a value
+  hclx eval -e 'range(1, 10, 3)'          Print a value
   hclx eval ./network --var env=prod      Print a module's outputs
   hclx check -r                           Find type errors in every module below here")]
 pub struct Arguments {
@@ -29,6 +29,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print the value of an expression, a module's outputs, or a plain file's attributes
     #[command(after_help = "\
@@ -95,7 +96,7 @@ pub struct Eval {
     /// Print a string, a number or a bool with no quotes
     #[arg(long, requires = "expr", conflicts_with = "json")]
     pub raw: bool,
-    /// Take a required variable that has no value as unknown, and write unknowns as null in JSON
+    /// Take variables with no value as unknown, and write unknowns as null in JSON
     #[arg(long)]
     pub allow_unset: bool,
     #[command(flatten)]

@@ -1,9 +1,31 @@
 //! The integration tests, as one program so that it is linked once.
 
 mod checker;
+#[cfg(all(
+    unix,
+    feature = "cli",
+    feature = "compression",
+    feature = "crypto",
+    feature = "lua",
+    feature = "yaml"
+))]
+mod cli_functions;
+#[cfg(all(feature = "cli", feature = "yaml"))]
+mod cli_modules;
 mod conformance;
+#[cfg(all(
+    unix,
+    feature = "cli",
+    feature = "compression",
+    feature = "crypto",
+    feature = "lua",
+    feature = "yaml"
+))]
+mod docs;
 mod examples;
 mod generator;
+#[cfg(feature = "cli")]
+mod program;
 mod properties;
 mod providers;
 #[cfg(feature = "lua")]
