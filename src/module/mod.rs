@@ -3,13 +3,17 @@
 //! Loading gives a `Blueprint`, a list of definitions with no cycle left among them. Each definition is
 //! checked when first needed. An `Instance` holds the values of one use of a blueprint.
 
+mod address;
+mod answer;
 mod blueprint;
 mod body;
 mod checking;
 mod children;
 mod constant;
 mod declare;
+mod dropped;
 mod environment;
+mod evaluate;
 mod files;
 mod findings;
 mod graph;
@@ -25,9 +29,10 @@ mod session;
 mod value_file;
 mod variable;
 
+pub use answer::Answer;
 pub(crate) use environment::Environment;
 pub use files::is_module_file;
 pub(crate) use files::read as read_source;
 pub use inputs::Inputs;
 pub use loaded::{Module, Survey};
-pub use session::{Answer, Session};
+pub use session::Session;

@@ -11,9 +11,9 @@ use super::findings::{concerns_a_run, for_showing, without_repeats};
 use super::inputs::Gathered;
 use super::instance::{Instance, Run};
 use super::section::Written;
-use super::{Environment, Inputs, Module};
+use super::{Answer, Environment, Inputs, Module, address};
 use crate::check::{Compiled, Facts, prevents_running};
-use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits, Source, suggest};
+use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits, Source};
 use crate::function::Context;
 use crate::syntax::{self, Expr, ExprKind};
 use crate::types::{Str, Type};
@@ -32,29 +32,6 @@ pub struct Session {
     temporaries: IndexMap<Str, Value>,
     cancelled: Option<Arc<AtomicBool>>,
     requests: u32,
-}
-
-/// A result, with the warnings that came up on the way.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Answer {
-    /// The value. For `type(x)` it is the value of `x`.
-    pub value: Value,
-    /// Whether the expression was `type(…)`, which asks for the value's type.
-    pub shows_type: bool,
-    /// What the checker objects to in code that the run did not reach, and checks that do not hold.
-    pub warnings: Vec<Diagnostic>,
-}
-
-impl Answer {
-    /// The text that OpenTofu's console prints.
-    pub fn to_console(&self, limits: &Limits) -> Result<String, Fault> {
-        if self.shows_type {
-            limits.print_bounded(|out| self.value.ty().write_console(out, 0))
-        } else {
-            self.value.to_console(limits)
-        }
-    }
 }
 
 impl Session {
@@ -170,14 +147,12 @@ impl Session {
     pub fn enter(&mut self, address: &str) -> Result<(), Error> {
         self.scope.clear();
         let source = Source::new("<scope>", address);
-        for (name, suffix) in
-            address_steps(&syntax::parse_expression(&source, &self.environment.limits)?, &source)?
-        {
+        for step in address::steps(&source, &self.environment.limits)? {
             self.request(|session, run| {
-                let step = session.scoped_mut().find_child(&name, &suffix, run);
-                session.scope.push(
-                    step.map_err(|fault| run.diagnostics.push(fault.at(source.at(source.span())))).ok()?,
-                );
+                match session.scoped_mut().find_child(&step, run) {
+                    Ok(child) => session.scope.push(child),
+                    Err(fault) => run.diagnostics.push(fault.at(source.at(source.span()))),
+                }
                 Some((Value::NULL, false))
             })?;
         }
@@ -254,35 +229,6 @@ impl Instance {
             }
         }
     }
-
-    /// Evaluates a call and its inputs, and finds the instance whose address ends in `suffix`.
-    fn find_child(&mut self, name: &str, suffix: &str, run: &mut Run<'_>) -> Result<(Slot, usize), Fault> {
-        let blueprint = self.blueprint.clone();
-        let calls =
-            || blueprint.calls().map(|(slot, call)| (blueprint.definitions[slot].name.as_str(), slot, call));
-        let Some((_, slot, call)) = calls().find(|(known, ..)| *known == name) else {
-            return Err(Fault::new(
-                Code::Undeclared,
-                "there is no such child module, or it is not installed",
-            )
-            .detail(format_args!("`module.{name}` is not at hand"))
-            .maybe_help(suggest(name, calls().map(|(name, ..)| name))));
-        };
-        std::iter::once(&slot).chain(call.inputs.values()).for_each(|&needed| _ = self.demand(needed, run));
-        let suffixes: Vec<String> = self
-            .expansions
-            .get(&slot)
-            .into_iter()
-            .flat_map(|expansion| {
-                (0..expansion.instances.len()).map(|index| expansion.instances.suffix(index))
-            })
-            .collect();
-        suffixes.iter().position(|known| known == suffix).map(|index| (slot, index)).ok_or_else(|| {
-            let addresses = suffixes.iter().map(|suffix| format!("module.{name}{suffix}"));
-            Fault::new(Code::InvalidIndex, "the module has no such instance")
-                .maybe_help(suggest(&format!("module.{name}{suffix}"), addresses))
-        })
-    }
 }
 
 impl Blueprint {
@@ -323,28 +269,4 @@ fn without_type_call(expr: Expr) -> (Expr, bool) {
         }
         _ => (expr, false),
     }
-}
-
-/// The name of each call in a module's address, with its instance's key as an address writes it.
-fn address_steps(address: &Expr, source: &Source) -> Result<Vec<(String, String)>, Diagnostic> {
-    use syntax::StepKind::{Attribute, Index};
-    let malformed = || {
-        Fault::new(Code::Syntax, "this is not the address of a module")
-            .help(r#"write it as `module.network` or `module.app["web"].module.dns[0]`"#)
-            .at(source.at(address.span))
-    };
-    let ExprKind::Path(root, steps) = &address.kind else { return Err(malformed()) };
-    let (mut calls, mut wants_name) = (Vec::<(String, String)>::new(), source.slice(root.span) == "module");
-    for step in steps {
-        match (&step.kind, calls.last_mut()) {
-            (Attribute(name), _) if wants_name => calls.push((name.to_string(), String::new())),
-            (Attribute(word), Some(_)) if word == "module" => {}
-            (Index(key), Some((_, suffix))) if suffix.is_empty() && !wants_name => {
-                *suffix = format!("[{}]", source.slice(key.span))
-            }
-            _ => return Err(malformed()),
-        }
-        wants_name = !wants_name && matches!(step.kind, Attribute(_));
-    }
-    if wants_name { Err(malformed()) } else { Ok(calls) }
 }

@@ -6,7 +6,7 @@ use super::declare::{read_assertions, read_flag, read_marks, read_type};
 use super::names::attribute_name;
 use super::section::{Section, Written};
 use crate::check::Facts;
-use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location, Span, closest};
+use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location, Span};
 use crate::syntax::{self, Expr, ExprKind};
 use crate::types::{Mismatch, PathStep, Str, Type};
 use crate::value::{Marks, TypeConstraint, Value};
@@ -142,55 +142,6 @@ impl Variable {
             error.withheld().showing(&written.source.masked([written.expr.span]))
         } else {
             error
-        }
-    }
-
-    /// A warning for each attribute that a value of type `given` loses on its way in, with the path to it.
-    pub fn dropped_attributes(&self, given: &Type) -> Vec<(Fault, Vec<PathStep>)> {
-        let mut dropped = Vec::new();
-        find_dropped(given, self.constraint.ty(), &mut Vec::new(), &mut dropped);
-        dropped
-    }
-}
-
-fn find_dropped(
-    given: &Type,
-    wanted: &Type,
-    path: &mut Vec<PathStep>,
-    dropped: &mut Vec<(Fault, Vec<PathStep>)>,
-) {
-    for given in given.alternatives() {
-        for (index, part) in given.parts().enumerate() {
-            let step = given.step_to_part(index);
-            let wanted_part = match (wanted, &step) {
-                (Type::Object(object), PathStep::Key(name)) => object.get(name).or_else(|| {
-                    if !dropped.iter().any(|(_, earlier)| earlier.last() == Some(&step)) && dropped.len() < 20
-                    {
-                        let fault =
-                            Fault::new(Code::DroppedAttribute, "the variable's type drops an attribute")
-                                .detail(format_args!(
-                                    "`{name}` is not in the type, so the module never sees it"
-                                ))
-                                .maybe_help(
-                                    closest(name, object.keys().iter())
-                                        .map(|meant| format!("did you mean `{meant}`?")),
-                                );
-                        let declared = object.origin().into_iter().cloned();
-                        let fault = declared.fold(fault, |fault, origin| {
-                            fault.related(origin, "the attributes are declared here")
-                        });
-                        dropped.push((fault, [path.as_slice(), std::slice::from_ref(&step)].concat()));
-                    }
-                    None
-                }),
-                (Type::Tuple(tuple), PathStep::Index(index)) => tuple.get(*index),
-                _ => wanted.collection_element(),
-            };
-            if let Some(wanted_part) = wanted_part.filter(|ty| ty.is_mapping() || ty.is_sequence()) {
-                path.push(step);
-                find_dropped(part, wanted_part, path, dropped);
-                path.pop();
-            }
         }
     }
 }

@@ -1,0 +1,27 @@
+//! What a session gives back.
+
+use crate::diagnostic::{Diagnostic, Fault, Limits};
+use crate::value::Value;
+
+/// A result, with the warnings that came up on the way.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The value. For `type(x)` it is the value of `x`.
+    pub value: Value,
+    /// Whether the expression was `type(…)`, which asks for the value's type.
+    pub shows_type: bool,
+    /// What the checker objects to in code that the run did not reach, and checks that do not hold.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Answer {
+    /// The text that OpenTofu's console prints.
+    pub fn to_console(&self, limits: &Limits) -> Result<String, Fault> {
+        if self.shows_type {
+            limits.print_bounded(|out| self.value.ty().write_console(out, 0))
+        } else {
+            self.value.to_console(limits)
+        }
+    }
+}
