@@ -1,0 +1,59 @@
+//! Compares hclx with the real OpenTofu on generated expressions, and prints each difference, made small.
+//!
+//! ```text
+//! cargo test --test differential -- TOFU SEED COUNT [WORD...]
+//! ```
+//!
+//! Forms that hold one of the words are left out.
+
+#[path = "../suite/generator/mod.rs"]
+mod generator;
+mod shrink;
+mod sides;
+
+use std::collections::BTreeSet;
+use std::process::ExitCode;
+
+use generator::{Expression, Generator};
+use sides::{Sides, Verdict};
+
+/// How many expressions one OpenTofu process gets.
+const BATCH: usize = 250;
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [tofu, seed, count, words @ ..] = &arguments[..]
+        && let (Ok(seed), Ok(count)) = (seed.parse(), count.parse())
+    {
+        let generator = words.iter().fold(Generator::new(seed), |generator, word| generator.without(word));
+        return compare(&mut Sides::new(tofu.as_ref()), generator.take(count));
+    }
+    eprintln!("usage: cargo test --test differential -- TOFU SEED COUNT [WORD...]");
+    ExitCode::from(2)
+}
+
+fn compare(sides: &mut Sides, mut expressions: impl Iterator<Item = Expression>) -> ExitCode {
+    let [mut values, mut failures, mut crashes, mut secrets, mut differences] = [0; 5];
+    let mut shown = BTreeSet::new();
+    while let batch @ [_, ..] = &expressions.by_ref().take(BATCH).collect::<Vec<_>>()[..] {
+        for (expression, verdict) in batch.iter().zip(sides.compare(batch)) {
+            match verdict {
+                Verdict::SameValue => values += 1,
+                Verdict::BothFail => failures += 1,
+                Verdict::Crash => crashes += 1,
+                Verdict::KeepsSecret => secrets += 1,
+                Verdict::Differ(report) => {
+                    differences += 1;
+                    let (small, report) = shrink::smallest(sides, expression.clone(), report);
+                    if shown.insert(small.to_string()) {
+                        println!("{small}\n{report}\n");
+                    }
+                }
+            }
+        }
+    }
+    println!("{values} give the same value, and {failures} fail in both");
+    println!("{crashes} crash OpenTofu, and {secrets} differ only in that hclx keeps a sensitive mark");
+    println!("{differences} differ");
+    ExitCode::from(u8::from(differences > 0))
+}
