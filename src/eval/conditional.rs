@@ -11,23 +11,34 @@ impl Evaluator<'_> {
     #[inline]
     pub fn condition(&mut self, node: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<bool> {
         let value = self.operand(node, loops);
+        self.truth(&value, node, loops, marks)
+    }
+
+    #[inline]
+    fn truth(&mut self, value: &Value, node: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<bool> {
         value.as_bool().or_else(|| {
-            *marks |= value.marks();
             // An unknown passes, whatever its type.
-            value.is_known().then_some(())?;
-            self.primitive(&value, &Type::Bool, node, loops, wrong_condition)?.as_bool()
+            let truth = match value.is_known() {
+                true => self.primitive(value, &Type::Bool, node, loops, wrong_condition)?.as_bool(),
+                false => None,
+            };
+            *marks |= value.marks();
+            truth
         })
     }
 
     pub fn conditional(&mut self, node: &Node, choice: &Conditional, loops: Loops<'_>) -> Value {
         let mut marks = Marks::NONE;
-        let truth = self.condition(&choice.condition, loops, &mut marks);
+        let condition = self.operand(&choice.condition, loops);
+        let truth = self.truth(&condition, &choice.condition, loops, &mut marks);
         let quietly = |evaluator: &mut Self, branch: usize| {
             evaluator.attempt(|evaluator| evaluator.value(&choice.branches[branch], loops)).0
         };
         let Some(holds) = truth else {
             let branches = [quietly(self, 0), quietly(self, 1)];
-            return self.choose(node, branches, None, loops).with_marks(marks);
+            let either = self.choose(node, branches, None, marks, loops);
+            // Of a choice on an invalid condition only the type is left.
+            return if condition.is_known() { Value::unknown(&either.ty()) } else { either };
         };
         let (taken, other) = (usize::from(!holds), usize::from(holds));
         let value = self.value(&choice.branches[taken], loops);
@@ -46,7 +57,7 @@ impl Evaluator<'_> {
         if other.is_untyped() {
             return value.with_marks(marks | other.marks());
         }
-        self.choose(node, if holds { [value, other] } else { [other, value] }, truth, loops).with_marks(marks)
+        self.choose(node, if holds { [value, other] } else { [other, value] }, truth, marks, loops)
     }
 
     fn choose(
@@ -54,8 +65,10 @@ impl Evaluator<'_> {
         node: &Node,
         [then, otherwise]: [Value; 2],
         truth: Option<bool>,
+        condition_marks: Marks,
         loops: Loops<'_>,
     ) -> Value {
+        let marks = condition_marks | then.marks() | otherwise.marks();
         let is_secret = (then.deep_marks() | otherwise.deep_marks()).any();
         let converted = if truth == Some(true) { then.own_weight() } else { otherwise.own_weight() };
         let choice = match Choice::between(then, otherwise) {
@@ -66,7 +79,7 @@ impl Evaluator<'_> {
                 });
             }
         };
-        match choice.take(truth) {
+        let result = match choice.take(truth) {
             Ok(value) if choice.converts(truth) => match self.context.spend_on_bytes(converted) {
                 Ok(()) => self.made(value, node.span),
                 Err(fault) => self.fail_with(node.span, fault),
@@ -79,6 +92,7 @@ impl Evaluator<'_> {
                 });
                 Value::unknown(choice.ty())
             }
-        }
+        };
+        result.with_marks(marks)
     }
 }

@@ -67,7 +67,10 @@ impl Evaluator<'_> {
         let mut marks = collection.marks();
         let can_run = self.is_iterable(&collection, &each.head, loops)
             && each.filter.as_ref().is_none_or(|filter| self.filter_may_work(filter, loops));
-        if !can_run || !collection.is_known() {
+        if !can_run {
+            return Value::UNKNOWN;
+        }
+        if !collection.is_known() {
             return Value::UNKNOWN.with_marks(marks);
         }
         let result = match &each.key {

@@ -76,9 +76,13 @@ impl<'a> Evaluator<'a> {
                 StepKind::Splat(each) => {
                     let was_secret = self.context.is_secret.get();
                     self.context.is_secret.set(was_secret || value.marks().any());
-                    let result = self.splat(path, value.bare(), each, step.span, loops);
+                    let result = self.splat(path, value, each, step.span, loops);
                     self.context.is_secret.set(was_secret);
-                    result.with_marks(value.marks())
+                    if value.is_null() && !result.is_known() {
+                        result
+                    } else {
+                        result.with_marks(value.marks())
+                    }
                 }
             });
         }
@@ -97,7 +101,8 @@ impl<'a> Evaluator<'a> {
         slice.call(&mut [of.clone(), start, end], self.context, &self.compiled.registry)
     }
 
-    fn splat(&mut self, path: &Node, source: &Value, each: &[Step], span: Span, loops: Loops<'_>) -> Value {
+    fn splat(&mut self, path: &Node, marked: &Value, each: &[Step], span: Span, loops: Loops<'_>) -> Value {
+        let source = marked.bare();
         let items = match source.view() {
             View::List(items) | View::Set(items) | View::Tuple(items) => items,
             View::Null if source.ty().is_sequence() => {
@@ -108,7 +113,7 @@ impl<'a> Evaluator<'a> {
             View::Unknown if source.ty().is_sequence() => {
                 return self.splat_of_unknown(path, source, each, loops);
             }
-            _ => std::slice::from_ref(source),
+            _ => std::slice::from_ref(marked),
         };
         if let Err(fault) = self.context.spend(items.len() * (each.len() + 1)) {
             return self.fail_with(span, fault);
@@ -121,12 +126,16 @@ impl<'a> Evaluator<'a> {
                 None => self.follow(path, item, each, loops),
             });
             if self.failures.any_since(before) {
-                if source.as_sequence().is_none() {
-                    return Value::UNKNOWN;
-                }
-                self.note_element(before, &index.into());
+                let sequence = match source.as_sequence() {
+                    Some(_) => {
+                        self.note_element(before, &index.into());
+                        source.clone()
+                    }
+                    None if source.is_certainly_not_null() => Value::tuple([source.clone()]),
+                    None => return Value::UNKNOWN,
+                };
                 let (shape, _) =
-                    self.attempt(|evaluator| evaluator.splat_of_unknown(path, source, each, loops));
+                    self.attempt(|evaluator| evaluator.splat_of_unknown(path, &sequence, each, loops));
                 return Value::unknown(&shape.ty());
             }
         }

@@ -76,7 +76,9 @@ impl Evaluator<'_> {
                 self.append("", rendering)
             }
             _ => {
-                rendering.marks |= value.marks();
+                if !value.is_null() {
+                    rendering.marks |= value.marks();
+                }
                 if value.is_known()
                     && let Some(text) =
                         self.primitive(&value, &Type::String, node, loops, wrong_interpolation)
@@ -118,14 +120,16 @@ impl Evaluator<'_> {
         rendering: &mut Rendering,
     ) -> bool {
         let collection = self.operand(&head.collection, loops);
-        rendering.marks |= collection.marks();
-        let can_run = self.is_iterable(&collection, head, loops) && collection.is_known();
-        if can_run {
-            self.each_element(&collection, head, loops, |evaluator, loops| {
-                evaluator.render(body, loops, rendering);
-                0
-            });
+        if !self.is_iterable(&collection, head, loops) || !collection.is_known() {
+            return false;
         }
-        can_run
+        let mut rounds = Rendering { span: rendering.span, unknown_at: None, marks: Marks::NONE };
+        self.each_element(&collection, head, loops, |evaluator, loops| {
+            evaluator.render(body, loops, &mut rounds);
+            0
+        });
+        let is_known = rounds.unknown_at.is_none();
+        rendering.marks |= collection.marks() | if is_known { rounds.marks } else { Marks::NONE };
+        is_known
     }
 }

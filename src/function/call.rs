@@ -73,7 +73,11 @@ impl<'a> Call<'a> {
 #[derive(Default)]
 struct Prepared {
     marks: Marks,
+    /// Those of the marks that the result gets even if an unknown keeps the body from running.
+    lasting_marks: Marks,
     has_unknown: bool,
+    /// Whether an argument that must be wholly known has an unknown inside.
+    holds_unknown: bool,
     has_untyped: bool,
     /// Whether the result may hold parts of the arguments, whose memory is counted already.
     shares_parts: bool,
@@ -104,7 +108,7 @@ impl Function {
         let call = Call { function: self, arguments, has_secret: prepared.marks.any(), context, registry };
         let mut result = if prepared.has_untyped {
             Value::UNKNOWN
-        } else if prepared.has_unknown {
+        } else if prepared.has_unknown || prepared.holds_unknown {
             call.unknown()?
         } else {
             let result = (self.body)(&call)?;
@@ -124,7 +128,8 @@ impl Function {
         };
         context.admit(&result, bytes)?;
         context.spend_on_bytes(bytes)?;
-        Ok(result.with_marks(prepared.marks))
+        let was_skipped = prepared.has_untyped || prepared.has_unknown;
+        Ok(result.with_marks(if was_skipped { prepared.lasting_marks } else { prepared.marks }))
     }
 
     fn prepare(&self, arguments: &mut [Value]) -> Result<Prepared, Fault> {
@@ -145,14 +150,19 @@ impl Function {
                 Unknowns::Inside => argument.is_known(),
                 Unknowns::All => true,
             };
-            prepared.has_unknown |= !is_known_enough;
+            prepared.has_unknown |= !is_known_enough && !argument.is_known();
+            prepared.holds_unknown |= !is_known_enough;
             if parameter.marks != MarkHandling::MoveAll {
                 prepared.shares_parts = true;
             } else if !parameter.is_searched {
                 prepared.bytes_read += argument.weight();
             }
             if argument.deep_marks().any() {
-                prepared.marks |= take_marks(argument, parameter.marks, is_known_enough);
+                let marks = take_marks(argument, parameter.marks, is_known_enough);
+                prepared.marks |= marks;
+                if parameter.marks == MarkHandling::MoveAll {
+                    prepared.lasting_marks |= marks;
+                }
             }
         }
         Ok(prepared)

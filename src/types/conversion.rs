@@ -108,11 +108,14 @@ fn to_collection(from: &Type, to: &Type, element: &Type) -> Result<Type, Mismatc
     Ok(to.map_parts(|_| common.clone()))
 }
 
-/// A bare null beside a structure breaks a list or a set. In a map it takes the type of the others.
+/// A bare null beside a structure breaks a list or a set. In a map it takes the type of the others,
+/// and if those differ too, only a known value fails to convert.
 fn common_beside_null(to: &Type, parts: &[Type]) -> Option<Type> {
     let mut typed = parts.iter().filter(|&part| *part != Type::Dynamic);
     match typed.next() {
         None => Some(Type::Dynamic),
-        Some(first) => (to.is_mapping() && typed.all(|part| part == first)).then(|| first.clone()),
+        Some(_) if !to.is_mapping() => None,
+        Some(first) if typed.all(|part| part == first) => Some(first.clone()),
+        Some(_) => Some(if parts.iter().all(Type::is_exact) { Type::Dynamic } else { Type::Any }),
     }
 }

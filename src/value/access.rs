@@ -42,7 +42,7 @@ impl Value {
             return None;
         }
         if collection.is_untyped() || key.is_untyped() {
-            return Some(Value::UNKNOWN.with_marks(marks));
+            return Some(Value::UNKNOWN.with_marks(self.marks()));
         }
         let by_name = match collection.view() {
             View::Map(_) | View::Object(_) => true,
@@ -57,12 +57,12 @@ impl Value {
         let found = match collection.ty() {
             Type::List(element) | Type::Map(element) => Value::unknown(&element),
             Type::Tuple(tuple) if let Some(index) = key.as_number() => {
-                Value::unknown(tuple.get(usize::try_from(index.to_i64()?).ok()?)?)
+                Value::unknown(tuple.get(usize::try_from(index.to_i64()?).ok()?)?).with_marks(marks)
             }
             Type::Tuple(_) | Type::Object(_) => Value::UNKNOWN,
             _ => return None,
         };
-        Some(found.with_marks(marks))
+        Some(found.with_marks(self.marks()))
     }
 
     /// What a loop sees as the key of the element at `index`: a name, a set's element itself, or the index.

@@ -45,11 +45,11 @@ pub(crate) fn operand<'v>(value: &'v Value, ty: &Type, index: usize) -> Result<C
 
 pub(crate) fn unary(op: UnaryOp, value: &Value) -> Result<Value, Fault> {
     let ty = unary_type(op);
-    let result = match &operand(value, &ty, 0)?.0 {
+    let result: Value = match &operand(value, &ty, 0)?.0 {
         Repr::Number(number) => number.negated().into(),
         Repr::Bool(flag) => (!flag).into(),
         Repr::Null(_) => return Err(null_operand().blame(0)),
-        _ => Value::unknown_not_null(&ty),
+        _ => return Ok(Value::unknown_not_null(&ty)),
     };
     Ok(result.with_marks(value.marks()))
 }

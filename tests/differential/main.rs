@@ -41,13 +41,13 @@ fn compare(sides: &mut Sides, mut expressions: impl Iterator<Item = Expression>)
                 Verdict::SameValue => values += 1,
                 Verdict::BothFail => failures += 1,
                 Verdict::Crash => crashes += 1,
-                Verdict::KeepsSecret => secrets += 1,
-                Verdict::Differ(report) => {
-                    differences += 1;
-                    let (small, report) = shrink::smallest(sides, expression.clone(), report);
-                    if shown.insert(small.to_string()) {
-                        println!("{small}\n{report}\n");
-                    }
+                Verdict::KeepsMark(_) => secrets += 1,
+                Verdict::Differ(_) => differences += 1,
+            }
+            if verdict.report().is_some() {
+                let (small, verdict) = shrink::smallest(sides, expression.clone(), verdict);
+                if shown.insert(small.to_string()) {
+                    println!("{small}\n{}\n", verdict.report().unwrap_or_default());
                 }
             }
         }

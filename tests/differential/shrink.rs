@@ -1,4 +1,6 @@
-//! Makes an expression as small as it can be while the two sides still differ on it.
+//! Makes an expression as small as it can be while the two sides still differ on it in the same way.
+
+use std::mem::discriminant;
 
 use crate::generator::Expression;
 use crate::sides::{Sides, Verdict};
@@ -8,20 +10,18 @@ const SIMPLEST: [&str; 6] = ["1", "\"a\"", "true", "[]", "{}", "var.unknown"];
 /// How many smaller expressions are tried in one go.
 const ROUND: usize = 40;
 
-pub fn smallest(sides: &mut Sides, expression: Expression, report: String) -> (Expression, String) {
+pub fn smallest(sides: &mut Sides, expression: Expression, verdict: Verdict) -> (Expression, Verdict) {
     let size = |expression: &Expression| expression.to_string().len();
     let mut candidates = simplifications(&expression);
     candidates.retain(|candidate| size(candidate) < size(&expression) && sides.is_well_formed(candidate));
     candidates.sort_by_cached_key(size);
     let smaller = candidates.chunks(ROUND).find_map(|round| {
-        round.iter().zip(sides.compare(round)).find_map(|(candidate, verdict)| match verdict {
-            Verdict::Differ(report) => Some((candidate.clone(), report)),
-            _ => None,
-        })
+        let is_alike = |other: &Verdict| discriminant(other) == discriminant(&verdict);
+        round.iter().cloned().zip(sides.compare(round)).find(|(_, other)| is_alike(other))
     });
     match smaller {
-        Some((smaller, report)) => smallest(sides, smaller, report),
-        None => (expression, report),
+        Some((smaller, verdict)) => smallest(sides, smaller, verdict),
+        None => (expression, verdict),
     }
 }
 

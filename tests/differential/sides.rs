@@ -21,7 +21,7 @@ pub enum Verdict {
     /// OpenTofu panics, so there is nothing to compare.
     Crash,
     /// The values are the same, but hclx hides more of them.
-    KeepsSecret,
+    KeepsMark(String),
     Differ(String),
 }
 
@@ -34,6 +34,13 @@ struct Printed {
 
 const NO_RESULTS: &str = "[]";
 const SEPARATOR: &str = "\"-- next --\"\n";
+
+impl Verdict {
+    /// Both answers, if they differ.
+    pub fn report(&self) -> Option<&str> {
+        if let Verdict::KeepsMark(report) | Verdict::Differ(report) = self { Some(report) } else { None }
+    }
+}
 
 impl Sides {
     /// Makes the copy of the scope the working folder.
@@ -60,10 +67,12 @@ impl Sides {
                 (None, _) => Verdict::Crash,
                 (Some(theirs), Err(_)) if theirs.results == NO_RESULTS => Verdict::BothFail,
                 (Some(theirs), Ok(ours)) if theirs == ours => Verdict::SameValue,
-                (Some(theirs), Ok(ours)) if ours.hides_more_than(&theirs) => Verdict::KeepsSecret,
                 (Some(theirs), ours) => {
-                    let ours = ours.map_or_else(|error| error.to_string(), |ours| ours.on_one_line());
-                    Verdict::Differ(format!("  tofu: {}\n  hclx: {ours}", theirs.on_one_line()))
+                    let keeps_mark = ours.as_ref().is_ok_and(|ours| ours.hides_more_than(&theirs));
+                    let ours = ours
+                        .map_or_else(|error| error.diagnostics()[0].summary().into(), Printed::on_one_line);
+                    let report = format!("  tofu: {}\n  hclx: {ours}", theirs.on_one_line());
+                    if keeps_mark { Verdict::KeepsMark(report) } else { Verdict::Differ(report) }
                 }
             }
         });
@@ -111,10 +120,13 @@ impl Printed {
     }
 
     fn hides_more_than(&self, other: &Self) -> bool {
-        false && self.ty == other.ty
+        let mut pieces = self.results.split("(sensitive value)");
+        let rest = pieces.next().and_then(|first| other.results.strip_prefix(first));
+        let rest = pieces.fold(rest, |rest, piece| Some(rest?.split_once(piece)?.1));
+        self.ty == other.ty && self.results != other.results && rest.is_some()
     }
 
-    fn on_one_line(&self) -> String {
+    fn on_one_line(self) -> String {
         let text = format!("{} of type {}", self.results, self.ty);
         if self.results == NO_RESULTS { "an error".into() } else { text.lines().map(str::trim).collect() }
     }

@@ -140,9 +140,10 @@ impl Group {
     }
 }
 
-/// An expression for the value and for what printing hides: what is under its mark, and whether it is null.
+/// An expression for the value and for what printing hides: what is under its mark, whether it is null,
+/// and whether an unknown is marked.
 pub fn probed(expression: &Expression) -> String {
-    format!("[for v in [{expression}] : [v, nonsensitive(v), issensitive(v), nonsensitive(v == null)]][0]")
+    format!("[for v in [{expression}] : [v, nonsensitive(v), nonsensitive(v == null), false && v == 0]][0]")
 }
 
 fn is_scalar_pair([wide, narrow]: &[&str; 2]) -> bool {
