@@ -203,6 +203,10 @@ pub struct Setup {
     #[cfg(feature = "plugins")]
     #[arg(long, help_heading = "Providers")]
     pub verify_providers: bool,
+    /// Give up on a plugin that takes this long to start or to answer [default: 20]
+    #[cfg(feature = "plugins")]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Providers")]
+    pub plugin_timeout: Option<u32>,
 }
 
 impl Arguments {

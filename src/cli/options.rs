@@ -127,11 +127,12 @@ fn environment(allows_unset: bool) -> Inputs {
 #[cfg(feature = "plugins")]
 fn with_plugins(engine: hclx::EngineBuilder, setup: &Setup, folder: Folder) -> hclx::EngineBuilder {
     let cache = env::var_os("TF_PLUGIN_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let timeout = setup.plugin_timeout.map(|seconds| std::time::Duration::from_secs(seconds.into()));
     engine.plugins(hclx::PluginOptions {
         folders: setup.plugin_dir.iter().cloned().chain(cache).collect(),
         use_module_folder: folder == Folder::Trusted,
         verify: setup.verify_providers,
-        ..Default::default()
+        timeout: timeout.unwrap_or(hclx::PluginOptions::default().timeout),
     })
 }
 

@@ -32,6 +32,7 @@ pub(crate) struct Requirement {
     pub name: String,
     pub source: Option<String>,
     /// A version constraint, such as `~> 5.0`.
+    #[cfg_attr(not(feature = "plugins"), expect(dead_code, reason = "only plugins have versions"))]
     pub version: Option<String>,
 }
 

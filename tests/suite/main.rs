@@ -28,6 +28,8 @@ mod generator;
 mod program;
 mod properties;
 mod providers;
+#[cfg(all(unix, feature = "cli", feature = "plugins"))]
+mod providers_cli;
 #[cfg(feature = "lua")]
 mod providers_lua;
 #[cfg(feature = "plugins")]

@@ -1,0 +1,67 @@
+//! Plugins under the command line: which folders are trusted, and that no process is left behind.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use crate::providers_plugins::{folder, install, is_alive};
+use crate::support::assert_all;
+
+/// A module that has the test plugin in its own `.terraform`, as `p`.
+fn module() -> TempDir {
+    let folder = folder();
+    install(&folder.path().join(".terraform/providers"), "registry.opentofu.org/acme/five/1.0.0");
+    let main = "terraform {\n required_providers {\n p = { source = \"acme/five\" }\n }\n}\n";
+    fs::write(folder.path().join("main.tf"), main).unwrap();
+    folder
+}
+
+fn hclx(module: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hclx"));
+    command.args(arguments.split(' ')).current_dir(module).env_remove("TF_PLUGIN_CACHE_DIR");
+    command
+}
+
+#[test]
+fn flags_reach_the_plugins() {
+    let cases = [
+        ("eval -e provider::p::count(0)", 0, "1\n"),
+        ("eval -e provider::p::count(0) --verify-providers", 1, "two answers"),
+        ("eval -e provider::p::hang() --plugin-timeout 1", 1, "1s"),
+        ("type -e provider::p::count(0)", 0, "any\n"),
+        ("type -e provider::p::count(0) --plugin-dir .terraform/providers", 0, "number\n"),
+        ("functions", 0, "provider::p::count(value: any) -> number"),
+        ("functions provider::p::count", 0, "Tells how often"),
+    ];
+    let module = module();
+    assert_all(&cases, |&(arguments, status, text)| {
+        let output = hclx(&module, arguments).output().unwrap();
+        let printed = String::from_utf8_lossy(if status == 0 { &output.stdout } else { &output.stderr });
+        let is_right = output.status.code() == Some(status) && printed.contains(text);
+        if is_right { Ok(()) } else { Err(format!("{arguments}: {output:?}")) }
+    });
+}
+
+#[test]
+fn no_plugin_outlives_the_program() {
+    let module = module();
+    for signal in [None, Some("INT"), Some("TERM"), Some("KILL")] {
+        let mut repl = hclx(&module, "repl").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut input, mut pid) = (repl.stdin.take().unwrap(), String::new());
+        writeln!(input, "provider::p::pid()").unwrap();
+        BufReader::new(repl.stdout.as_mut().unwrap()).read_line(&mut pid).unwrap();
+        assert!(is_alive(pid.trim()), "{pid}");
+        if let Some(signal) = signal {
+            Command::new("kill").args(["-s", signal, &repl.id().to_string()]).status().unwrap();
+        }
+        drop(input);
+        repl.wait().unwrap();
+        let start = Instant::now();
+        while is_alive(pid.trim()) {
+            assert!(signal.is_some() && start.elapsed() < Duration::from_secs(10), "it outlives {signal:?}");
+        }
+    }
+}
