@@ -121,6 +121,17 @@ impl<'a> Lexer<'a> {
         Self { keeps_comments: true, ..self }
     }
 
+    /// Starts inside the frames, if any, that [`Lexer::into_frames`] gave for the text before.
+    pub fn inside(mut self, mut frames: Vec<Frame>) -> Self {
+        self.top = frames.pop().unwrap_or(self.top);
+        Self { outer: frames, ..self }
+    }
+
+    pub fn into_frames(mut self) -> Vec<Frame> {
+        self.outer.push(self.top);
+        self.outer
+    }
+
     /// Goes on from `start`, inside the outermost `start.depth` of the blocks that are open now.
     pub fn resume(&mut self, start: ItemStart) {
         let mut fresh = Self::starting_at(self.text, start.offset, Context::File, self.nesting_limit);

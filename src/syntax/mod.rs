@@ -19,6 +19,6 @@ mod visit;
 pub use ast::*;
 pub use parse::{parse_body, parse_expression, parse_template};
 pub use references::{Reference, for_each_reference, references};
-pub use scan::{TokenKind, is_incomplete, tokens};
+pub use scan::{Draft, TokenKind, is_incomplete, tokens};
 pub use token::is_identifier;
 pub use visit::{Visitor, walk_attribute, walk_block, walk_body, walk_expr, walk_part, walk_step};
