@@ -15,6 +15,12 @@ pub struct Answer {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl From<Value> for Answer {
+    fn from(value: Value) -> Self {
+        Self { value, shows_type: false, warnings: Vec::new() }
+    }
+}
+
 impl Answer {
     /// The text that OpenTofu's console prints.
     pub fn to_console(&self, limits: &Limits) -> Result<String, Fault> {

@@ -5,8 +5,10 @@ use super::body::Item;
 use super::repetition::{Outlook, Repetition};
 use super::section::Written;
 use super::variable::{Variable, locate};
-use crate::check::{Binding, Checking, Compiled, Facts, Reach, Scope, wrong_condition, wrong_interpolation};
-use crate::diagnostic::{Code, Diagnostic, Fault, Span};
+use crate::check::{
+    Binding, Checking, Compiled, Facts, Reach, Scope, undeclared, wrong_condition, wrong_interpolation,
+};
+use crate::diagnostic::{Code, Diagnostic, Fault, Span, closest};
 use crate::function::Context;
 use crate::syntax::Reference;
 use crate::types::{Mismatch, Str, Type};
@@ -76,8 +78,7 @@ impl Scope for Inspection<'_> {
             let (slot, facts) = (blueprint.definitions.len() + position, self.extras[position].1.clone());
             return Ok(Binding { slot, steps: 0, facts, is_constant: false });
         }
-        let (slot, output, steps) =
-            blueprint.target(reference).ok_or_else(|| blueprint.names.explain(reference))?;
+        let (slot, output, steps) = blueprint.target(reference).ok_or_else(|| self.explain(reference))?;
         let slot = blueprint.view(slot, output);
         // A variable's own rules use it while it is being checked.
         if let Some(variable) = blueprint.variable(slot) {
@@ -99,6 +100,18 @@ impl<'a> Inspection<'a> {
             reach: Reach::Live,
             findings: Vec::new(),
             needs: Vec::new(),
+        }
+    }
+
+    /// Why a reference leads nowhere. Its first word may be a slip for one of the extra names.
+    fn explain(&self, reference: Reference<'_>) -> (Fault, Span) {
+        let (root, names) = (reference.root, &self.blueprint.names);
+        let extras = || self.extras.iter().map(|(name, _)| name).filter(|name| !name.is_empty());
+        match closest(root, extras()) {
+            Some(_) if names.get(&[root]).is_none() && names.namespace_of(root).is_none() => {
+                (undeclared("the name is not declared", root, extras()), reference.span)
+            }
+            _ => names.explain(reference),
         }
     }
 

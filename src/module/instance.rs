@@ -70,6 +70,19 @@ impl Instance {
         self.states[slot] == State::Done
     }
 
+    /// A definition's value, if nothing must be run to get it. A variable's rules are left unchecked.
+    pub fn value_at_hand(&self, slot: Slot, checking: &Context<'_>) -> Option<Value> {
+        match (self.blueprint.variable(slot), self.given.get(&slot)) {
+            _ if self.has_value(slot) => Some(self.values[slot].clone()),
+            (Some(_), Some(given)) => given.as_ref().ok().cloned(),
+            (Some(variable), None) => {
+                let unknown = || Value::unknown(variable.constraint.ty());
+                Some(variable.default.clone().unwrap_or_else(unknown).with_marks(variable.marks))
+            }
+            (None, _) => self.blueprint.checked(slot, checking).facts.known.clone(),
+        }
+    }
+
     /// Evaluates a definition and all that it needs, and tells whether that went well.
     pub fn demand(&mut self, slot: Slot, run: &mut Run<'_>) -> bool {
         if !self.has_value(slot) {

@@ -63,6 +63,11 @@ impl Module {
             && self.blueprint.definitions.iter().all(|definition| definition.location.is_none())
     }
 
+    /// Whether a reference can start with `name`, as with `var`, a resource type or a plain file's attribute.
+    pub fn declares(&self, name: &str) -> bool {
+        self.blueprint.names.get(&[name]).is_some()
+    }
+
     /// The errors that loading found here and in the children: syntax, malformed blocks and the like.
     pub fn errors(&self) -> Vec<Diagnostic> {
         without_repeats(

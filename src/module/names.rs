@@ -93,7 +93,7 @@ impl NameTree {
         }
     }
 
-    fn namespace_of(&self, name: &str) -> Option<&'static str> {
+    pub fn namespace_of(&self, name: &str) -> Option<&'static str> {
         ["local", "var", "module", "data"]
             .into_iter()
             .find(|namespace| self.get(&[namespace, name]).is_some())

@@ -13,9 +13,9 @@ use super::instance::{Instance, Run};
 use super::section::Written;
 use super::{Answer, Environment, Inputs, Module, address};
 use crate::check::{Compiled, Facts, prevents_running};
-use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits, Source};
+use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits, Source, closest};
 use crate::function::Context;
-use crate::syntax::{self, Expr, ExprKind};
+use crate::syntax::{self, Expr, ExprKind, Reference, Visitor};
 use crate::types::{Str, Type};
 use crate::value::Value;
 
@@ -32,6 +32,17 @@ pub struct Session {
     temporaries: IndexMap<Str, Value>,
     cancelled: Option<Arc<AtomicBool>>,
     requests: u32,
+}
+
+/// An expression from outside, ready to run.
+struct Prepared {
+    compiled: Compiled,
+    /// Those of the checker's findings that concern a run.
+    findings: Vec<Diagnostic>,
+    /// The definitions that it needs.
+    needs: Vec<Slot>,
+    /// The values of the slots after those of the definitions.
+    temporaries: Vec<Value>,
 }
 
 impl Session {
@@ -95,12 +106,11 @@ impl Session {
             without_type_call(syntax::parse_expression(source, &self.environment.limits)?);
         let written = Written { source: source.clone(), expr };
         self.request(|session, run| {
-            let (compiled, findings, needs) = session.compile(&written, run.checking);
+            let Prepared { compiled, findings, needs, temporaries } = session.compile(&written, run.checking);
             let (blocking, unreached): (Vec<_>, Vec<_>) =
                 findings.into_iter().partition(|finding| prevents_running(finding.code()));
             run.diagnostics.extend(blocking);
             run.unreached.extend(unreached);
-            let temporaries = session.temporaries.values().cloned().collect::<Vec<_>>();
             let instance = session.scoped_mut();
             let is_ready = needs
                 .iter()
@@ -116,12 +126,27 @@ impl Session {
     pub fn type_of(&self, source: &Source) -> Result<Type, Error> {
         let expr = syntax::parse_expression(source, &self.environment.limits)?;
         let context = self.environment.checking(&self.root.blueprint.host);
-        let (compiled, mut findings, needs) =
+        let Prepared { compiled, mut findings, needs, .. } =
             self.compile(&Written { source: source.clone(), expr }, &context);
         if compiled.facts.always_fails() && !findings.iter().any(Diagnostic::is_error) {
             findings = self.scoped().blueprint.errors_behind(needs, &context);
         }
         Error::unless_clean(findings).map(|_| compiled.facts.ty)
+    }
+
+    /// The value of an expression that has no call, if all that it uses is at hand: variables, constants,
+    /// temporaries, and what has been evaluated before. It is quick and has no effect, and so suits completion.
+    pub fn peek(&self, source: &Source) -> Option<Value> {
+        let expr = syntax::parse_expression(source, &self.environment.limits).ok();
+        let written = Written { source: source.clone(), expr: expr.filter(|expr| !has_call(expr))? };
+        let (instance, context) = (self.scoped(), self.environment.checking(&self.root.blueprint.host));
+        let Prepared { compiled, findings, needs, temporaries } = self.compile(&written, &context);
+        let mut values = vec![Value::NULL; instance.blueprint.definitions.len()];
+        for slot in needs {
+            values[slot] = instance.value_at_hand(slot, &context)?;
+        }
+        values.extend(temporaries);
+        Error::unless_clean(findings).and_then(|_| compiled.run(&values, &context)).ok()
     }
 
     /// Gives later expressions `name` for a value. It hides anything else of that name.
@@ -144,8 +169,18 @@ impl Session {
     /// Makes later expressions see one instance of a child module, with the inputs that it is really given.
     ///
     /// The address starts at the root, as in `module.network` or `module.app["web"].module.dns[0]`.
+    /// After a failure they see what they saw before.
     pub fn enter(&mut self, address: &str) -> Result<(), Error> {
+        let before = std::mem::take(&mut self.scope);
+        self.descend(address).inspect_err(|_| self.scope = before)
+    }
+
+    /// Makes later expressions see the root module again.
+    pub fn leave(&mut self) {
         self.scope.clear();
+    }
+
+    fn descend(&mut self, address: &str) -> Result<(), Error> {
         let source = Source::new("<scope>", address);
         for step in address::steps(&source, &self.environment.limits)? {
             self.request(|session, run| {
@@ -176,17 +211,31 @@ impl Session {
         })
     }
 
-    /// The compiled expression, its errors, and the definitions that it needs.
-    fn compile(&self, written: &Written, context: &Context<'_>) -> (Compiled, Vec<Diagnostic>, Vec<Slot>) {
+    fn compile(&self, written: &Written, context: &Context<'_>) -> Prepared {
         let mut inspection = Inspection::new(&self.scoped().blueprint, context);
         let facts = |value: &Value| {
             Facts::of(if value.deep_marks().any() { Type::Any } else { value.ty().loosened() })
         };
-        inspection.extras =
-            self.temporaries.iter().map(|(name, value)| (name.clone(), facts(value))).collect();
+        let used = self.temporaries_of(&written.expr);
+        inspection.extras = used.iter().map(|(&name, value)| (name.clone(), facts(value))).collect();
         let compiled = inspection.compile(written);
-        inspection.findings.retain(concerns_a_run);
-        (compiled, inspection.findings, inspection.needs)
+        let Inspection { mut findings, needs, .. } = inspection;
+        findings.retain(concerns_a_run);
+        Prepared { compiled, findings, needs, temporaries: used.into_values().cloned().collect() }
+    }
+
+    /// The temporaries that an expression names, or misspells. The others must cost it nothing.
+    fn temporaries_of(&self, expr: &Expr) -> IndexMap<&Str, &Value> {
+        let mut used = IndexMap::new();
+        syntax::for_each_reference(expr, |Reference { root, .. }| {
+            let meant = || {
+                let is_declared = self.scoped().blueprint.names.get(&[root]).is_some();
+                let name = (!is_declared).then(|| closest(root, self.temporaries.keys()))??;
+                self.temporaries.get_key_value(name.as_str())
+            };
+            used.extend(self.temporaries.get_key_value(&Str::from(root)).or_else(meant));
+        });
+        used
     }
 
     /// Runs `work` with fresh limits. It gives a value and whether its type is to be shown, or adds errors.
@@ -254,6 +303,21 @@ fn selected_workspace(blueprint: &Blueprint, limits: &Limits) -> String {
         .map(|file| file.text().trim().to_owned())
         .filter(|name| !name.is_empty())
         .unwrap_or("default".into())
+}
+
+fn has_call(expr: &Expr) -> bool {
+    struct Search(bool);
+
+    impl Visitor<'_> for Search {
+        fn visit_expr(&mut self, expr: &Expr) {
+            self.0 |= matches!(expr.kind, ExprKind::Call(_));
+            syntax::walk_expr(self, expr);
+        }
+    }
+
+    let mut search = Search(false);
+    search.visit_expr(expr);
+    search.0
 }
 
 /// The argument of `type(…)` and true, or else the expression itself.

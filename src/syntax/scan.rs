@@ -131,8 +131,8 @@ impl Draft {
             if token.is_mistake() || (token.is_closer() && context.closer() != Some(token)) {
                 break Some(lexeme);
             }
-            self.needs_operand =
-                (token.is_infix() || matches!(token, Token::Not | Token::Assign)) && !lexer.is_after_operand();
+            self.needs_operand = (token.is_infix() || matches!(token, Token::Not | Token::Assign))
+                && !lexer.is_after_operand();
         };
         self.open = lexer.into_frames();
         mistake

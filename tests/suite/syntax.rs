@@ -349,6 +349,17 @@ fn a_prompt_waits_only_where_another_line_can_help() {
 }
 
 #[test]
+fn a_draft_ends_at_its_last_line() {
+    for text in
+        ["[\n\n[1],\n]", "<<E\n${\n1}\\\nE", "1 /* a\n(\n*/ +\n2", "1 \\\n+ 2", "\u{feff}(\n)", "[\n'"]
+    {
+        let mut draft = syntax::Draft::default();
+        let last = text.lines().position(|line| !draft.push_line(line));
+        assert_eq!(last, Some(text.lines().count() - 1), "{text}");
+    }
+}
+
+#[test]
 fn tokens_cover_broken_text_too() {
     let text = "[for a in b.true : \"c${null}\" ; 1] # d\r\n\"e";
     let found: Vec<_> =
