@@ -21,6 +21,7 @@ use arguments::{Arguments, Command};
 pub use functions::describe;
 pub use options::Options;
 pub use print::write_out;
+pub use report::say;
 
 /// How a command ended.
 pub type Outcome = Result<(), Failure>;

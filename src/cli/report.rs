@@ -31,7 +31,7 @@ impl Options {
 }
 
 /// Writes to standard error. If that fails, there is nowhere left to say so.
-pub(super) fn say(text: impl Display) {
+pub fn say(text: impl Display) {
     io::stderr().write_all(text.to_string().as_bytes()).ok();
 }
 

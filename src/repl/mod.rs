@@ -1,25 +1,27 @@
-//! The REPL.
+//! The REPL. A [`Console`] answers entries, which come from a terminal or from a pipe.
 
-use std::io;
+mod complete;
+mod console;
+mod cursor;
+mod entry;
+mod hint;
+mod history;
+mod piped;
+mod style;
+mod terminal;
+mod workspace;
 
-use hclx::{Session, Source};
+use std::io::{self, IsTerminal};
 
-use crate::cli::{Failure, Options, Outcome, abandon, write_out};
+use console::Console;
 
-/// Evaluates each input, and prints its result.
+use crate::cli::{Options, Outcome, abandon};
+
+/// Answers entries until the input ends or one asks to leave.
 pub fn run(options: &Options) -> Outcome {
-    let module = options.load(&options.path)?;
-    options.report(&module.errors());
-    let mut session = options.session(&module)?;
-    for line in io::stdin().lines() {
-        write_out(answer(&mut session, &line?, options)? + "\n")?;
-    }
-    abandon((module, session));
-    Ok(())
-}
-
-fn answer(session: &mut Session, input: &str, options: &Options) -> Result<String, Failure> {
-    let answer = session.eval(&Source::new("<input>", input))?;
-    options.report(&answer.warnings);
-    Ok(options.console(&answer)?)
+    let mut console = Console::open(options)?;
+    let outcome =
+        if io::stdin().is_terminal() { terminal::run(&mut console) } else { piped::run(&mut console) };
+    abandon(console);
+    outcome
 }

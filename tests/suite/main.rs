@@ -36,6 +36,12 @@ mod providers_lua;
 mod providers_modules;
 #[cfg(feature = "plugins")]
 mod providers_plugins;
+#[cfg(feature = "cli")]
+mod repl;
+#[cfg(all(feature = "cli", unix))]
+mod repl_screen;
+#[cfg(all(feature = "cli", unix))]
+mod repl_terminal;
 mod support;
 mod syntax;
 mod syntax_json;

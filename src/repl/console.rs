@@ -1,0 +1,192 @@
+//! What each entry does, wherever it comes from.
+
+use std::path::{Path, PathBuf};
+
+use hclx::{Answer, Code, Diagnostic, Error, Fault, JsonStyle, Source, Survey, Value};
+
+use super::entry::{Command, Entry, Usage, help};
+use super::workspace::Workspace;
+use crate::cli::{Options, describe};
+
+/// The words that show all that they hold when they stand alone.
+const NAMESPACES: [&str; 3] = ["var", "local", "module"];
+
+pub(super) struct Console<'a> {
+    pub options: &'a Options,
+    pub workspace: Workspace,
+}
+
+/// What an entry comes to. With an error among the diagnostics, it counts as failed.
+pub(super) struct Reply {
+    pub output: Output,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub(super) enum Output {
+    Nothing,
+    /// The entry was empty.
+    Blank,
+    /// A value or a type.
+    Code(String),
+    Prose(String),
+    /// Files have been read, and their problems are yet to be shown.
+    Loaded,
+    Quit,
+}
+
+impl From<Output> for Reply {
+    fn from(output: Output) -> Self {
+        Self { output, diagnostics: Vec::new() }
+    }
+}
+
+impl From<Error> for Reply {
+    fn from(error: Error) -> Self {
+        Self { output: Output::Nothing, diagnostics: error.into_iter().collect() }
+    }
+}
+
+impl<'a> Console<'a> {
+    pub fn open(options: &'a Options) -> Result<Self, Error> {
+        Ok(Self { options, workspace: Workspace::open(options, &options.path, options.scope.as_deref())? })
+    }
+
+    /// Carries out one whole entry, which diagnostics call `origin`.
+    pub fn answer(&mut self, origin: &str, text: &str) -> Reply {
+        let reply = match Entry::parse(text) {
+            Entry::Blank => Ok(Output::Blank.into()),
+            Entry::Comment => Ok(Output::Nothing.into()),
+            Entry::Command { word, argument } => self.command(word, &Source::new(origin, argument)),
+            Entry::Binding { name, expression } => self.bind(name, &Source::new(origin, expression)),
+            Entry::Expression(text) => self.show(&Source::new(origin, text), Options::console),
+        };
+        reply.unwrap_or_else(Reply::from)
+    }
+
+    fn command(&mut self, word: &str, source: &Source) -> Result<Reply, Error> {
+        let (argument, workspace) = (source.text(), &mut self.workspace);
+        let output = match Usage::check(word, argument)? {
+            Command::Type => {
+                let ty = workspace.session.type_of(source)?;
+                Output::Code(self.options.engine.limits().print(|out| write!(out, "{ty}"))?)
+            }
+            Command::Json => return self.show(source, json),
+            Command::Doc => {
+                let name = argument.trim_end_matches(['(', ')']);
+                Output::Prose(describe(name, &*workspace.session.module().function(name)?))
+            }
+            Command::Vars => self.list()?,
+            Command::Load => {
+                workspace.reopen(self.options, &typed_path(argument), None).map(|()| Output::Loaded)?
+            }
+            Command::Reload => {
+                let (path, scope) = (workspace.path.clone(), workspace.scope.clone());
+                workspace.reopen(self.options, &path, scope.as_deref()).map(|()| Output::Loaded)?
+            }
+            Command::Scope => workspace
+                .enter(Some(argument).filter(|address| !address.is_empty()))
+                .map(|()| Output::Nothing)?,
+            Command::Help => Output::Prose(help()),
+            Command::Quit => Output::Quit,
+        };
+        Ok(output.into())
+    }
+
+    /// Evaluates an expression, and makes its value the last result.
+    fn show(
+        &mut self,
+        source: &Source,
+        print: fn(&Options, &Answer) -> Result<String, Fault>,
+    ) -> Result<Reply, Error> {
+        let answer = self.evaluate(source)?;
+        let output = Output::Code(print(self.options, &answer)?);
+        if !answer.shows_type {
+            self.workspace.session.bind("_", answer.value);
+        }
+        Ok(Reply { output, diagnostics: answer.warnings })
+    }
+
+    fn bind(&mut self, name: &str, source: &Source) -> Result<Reply, Error> {
+        let session = &self.workspace.session;
+        if NAMESPACES.contains(&name) || session.module().declares(name) {
+            return Err(Fault::new(Code::Duplicate, "a temporary cannot take a name that is in use")
+                .detail(format_args!("`{name}` would hide what the files declare"))
+                .into());
+        }
+        let answer = self.evaluate(source)?;
+        if answer.shows_type {
+            return Err(Fault::new(Code::TypeMismatch, "a type is not a value, so it cannot be kept").into());
+        }
+        self.workspace.session.bind(name, answer.value);
+        Ok(Reply { output: Output::Nothing, diagnostics: answer.warnings })
+    }
+
+    fn evaluate(&mut self, source: &Source) -> Result<Answer, Error> {
+        match source.text().trim() {
+            namespace if NAMESPACES.contains(&namespace) && !self.workspace.session.module().is_plain() => {
+                self.contents(namespace)
+            }
+            _ => self.workspace.session.eval(source),
+        }
+    }
+
+    /// An object of the members that have a value. The errors of the others go along as its warnings do.
+    fn contents(&mut self, namespace: &str) -> Result<Answer, Error> {
+        let (mut values, mut diagnostics) = (Vec::new(), Vec::new());
+        for name in self.names(&[namespace]) {
+            match self.member(&format!("{namespace}.{name}"))? {
+                Ok(answer) => {
+                    values.push((name, answer.value));
+                    diagnostics.push(answer.warnings);
+                }
+                Err(error) => diagnostics.push(error.into_iter().collect()),
+            }
+        }
+        let mut answer = Answer::from(Value::object(values));
+        answer.warnings = Survey::merge(diagnostics);
+        Ok(answer)
+    }
+
+    /// A line for each variable, local and temporary, or for each name of a plain file.
+    fn list(&mut self) -> Result<Output, Error> {
+        let (module, mut lines) = (self.workspace.session.module(), Vec::new());
+        let declared = ["var", "local"].into_iter().filter(|_| !module.is_plain()).flat_map(|namespace| {
+            self.names(&[namespace]).into_iter().map(move |name| format!("{namespace}.{name}"))
+        });
+        let bare = self.names(&[]).into_iter().filter(|name| module.is_plain() || !module.declares(name));
+        for reference in declared.chain(bare).collect::<Vec<_>>() {
+            lines.push(match self.member(&reference)? {
+                Ok(answer) => format!("{reference} = {}", answer.value.brief()),
+                Err(error) => format!("{reference} # fails: {}", error.diagnostics()[0].summary()),
+            });
+        }
+        Ok(Output::Code(if lines.is_empty() { "# nothing is defined".to_owned() } else { lines.join("\n") }))
+    }
+
+    /// Evaluates one of many references. Only a cancellation stops them all.
+    fn member(&mut self, reference: &str) -> Result<Result<Answer, Error>, Error> {
+        match self.workspace.session.eval(&Source::new("<input>", reference)) {
+            Err(error) if error.code() == Code::Cancelled => Err(error),
+            outcome => Ok(outcome),
+        }
+    }
+
+    fn names(&self, path: &[&str]) -> Vec<String> {
+        self.workspace.session.names(path).into_iter().map(str::to_owned).collect()
+    }
+}
+
+fn json(options: &Options, answer: &Answer) -> Result<String, Fault> {
+    let value = if answer.shows_type { &answer.value.ty().described() } else { &answer.value };
+    options.json(value, JsonStyle::default().indented(0))
+}
+
+/// A path as Tab writes it: perhaps in quotes, with escaped spaces, or starting at `~`.
+fn typed_path(text: &str) -> PathBuf {
+    let text = rustyline::completion::unescape(text.trim_matches(['"', '\'']), cfg!(unix).then_some('\\'));
+    let path = Path::new(&*text);
+    path.strip_prefix("~")
+        .ok()
+        .zip(std::env::home_dir())
+        .map_or(path.to_owned(), |(rest, home)| home.join(rest))
+}
