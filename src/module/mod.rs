@@ -7,6 +7,7 @@ mod address;
 mod answer;
 mod blueprint;
 mod body;
+mod calls;
 mod checking;
 mod children;
 mod constant;

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use indexmap::IndexMap;
 
 use super::blueprint::{Blueprint, Kind, Slot};
+use super::calls::has_call;
 use super::checking::Inspection;
 use super::findings::{concerns_a_run, for_showing, without_repeats};
 use super::inputs::Gathered;
@@ -15,7 +16,7 @@ use super::{Answer, Environment, Inputs, Module, address};
 use crate::check::{Compiled, Facts, prevents_running};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits, Source, closest};
 use crate::function::Context;
-use crate::syntax::{self, Expr, ExprKind, Reference, Visitor};
+use crate::syntax::{self, Expr, ExprKind, Reference};
 use crate::types::{Str, Type};
 use crate::value::Value;
 
@@ -138,7 +139,8 @@ impl Session {
     /// temporaries, and what has been evaluated before. It is quick and has no effect, and so suits completion.
     pub fn peek(&self, source: &Source) -> Option<Value> {
         let expr = syntax::parse_expression(source, &self.environment.limits).ok();
-        let written = Written { source: source.clone(), expr: expr.filter(|expr| !has_call(expr))? };
+        let written =
+            Written { source: source.clone(), expr: expr.filter(|expr| !has_call(expr, |_| true))? };
         let (instance, context) = (self.scoped(), self.environment.checking(&self.root.blueprint.host));
         let Prepared { compiled, findings, needs, temporaries } = self.compile(&written, &context);
         let mut values = vec![Value::NULL; instance.blueprint.definitions.len()];
@@ -147,6 +149,13 @@ impl Session {
         }
         values.extend(temporaries);
         Error::unless_clean(findings).and_then(|_| compiled.run(&values, &context)).ok()
+    }
+
+    /// Whether an expression draws on a call of `sensitive` or on a sensitive output. If it does, the names
+    /// in its static type may be the keys of a secret.
+    pub fn conceals(&self, source: &Source) -> bool {
+        syntax::parse_expression(source, &self.environment.limits)
+            .is_ok_and(|expr| self.scoped().blueprint.conceals(&expr))
     }
 
     /// Gives later expressions `name` for a value. It hides anything else of that name.
@@ -303,21 +312,6 @@ fn selected_workspace(blueprint: &Blueprint, limits: &Limits) -> String {
         .map(|file| file.text().trim().to_owned())
         .filter(|name| !name.is_empty())
         .unwrap_or("default".into())
-}
-
-fn has_call(expr: &Expr) -> bool {
-    struct Search(bool);
-
-    impl Visitor<'_> for Search {
-        fn visit_expr(&mut self, expr: &Expr) {
-            self.0 |= matches!(expr.kind, ExprKind::Call(_));
-            syntax::walk_expr(self, expr);
-        }
-    }
-
-    let mut search = Search(false);
-    search.visit_expr(expr);
-    search.0
 }
 
 /// The argument of `type(…)` and true, or else the expression itself.

@@ -43,8 +43,7 @@ fn in_expression(session: &Session, text: &str) -> (usize, Vec<Pair>) {
         Place::Name => scope.first_words(typed),
         Place::Function { namespace } => starting_with(typed, functions(&session.module(), namespace, "(")),
         Place::Attribute(operand) => {
-            let prefix = typed[1..].trim_start();
-            scope.members(operand).into_iter().filter(|key| key.starts_with(prefix)).map(step).collect()
+            closest(typed[1..].trim_start(), &scope.members(operand)).into_iter().map(step).collect()
         }
         Place::Key(operand) => {
             let keys = scope.keys(operand).into_iter().map(|key| quoted(&key));
@@ -102,13 +101,22 @@ impl Scope<'_> {
         let mappings = values.iter().filter_map(Value::as_mapping);
         let mut keys: BTreeSet<_> =
             mappings.flat_map(|found| found.keys()).map(|key| key.to_string()).collect();
-        if !values.iter().any(|value| matches!(value.view(), View::Hidden))
+        let is_secret = values.iter().any(|value| matches!(value.view(), View::Hidden));
+        if !is_secret
+            && !self.session.conceals(&source)
             && let Ok(ty) = self.session.type_of(&source)
         {
             keys.extend(attributes(&(0..depth).fold(ty, |ty, _| ty.element())));
         }
         keys
     }
+}
+
+/// The keys that start with `typed`, or else those that have it further in: long names often share their start.
+fn closest(typed: &str, keys: &BTreeSet<String>) -> Vec<String> {
+    let any_starts = keys.iter().any(|key| key.starts_with(typed));
+    let fits = |key: &&String| if any_starts { key.starts_with(typed) } else { key.contains(typed) };
+    keys.iter().filter(fits).cloned().collect()
 }
 
 /// The elements of a sequence. A secret stands for its own.

@@ -48,7 +48,7 @@ impl From<Error> for Reply {
 
 impl<'a> Console<'a> {
     pub fn open(options: &'a Options) -> Result<Self, Error> {
-        Ok(Self { options, workspace: Workspace::open(options, &options.path, options.scope.as_deref())? })
+        Ok(Self { options, workspace: Workspace::open(options)? })
     }
 
     /// Carries out one whole entry, which diagnostics call `origin`.
@@ -57,7 +57,9 @@ impl<'a> Console<'a> {
             Entry::Blank => Ok(Output::Blank.into()),
             Entry::Comment => Ok(Output::Nothing.into()),
             Entry::Command { word, argument } => self.command(word, &Source::new(origin, argument)),
-            Entry::Binding { name, expression } => self.bind(name, &Source::new(origin, expression)),
+            Entry::Assignment { target, expression } => {
+                self.assign(&target, &Source::new(origin, expression))
+            }
             Entry::Expression(text) => self.show(&Source::new(origin, text), Options::console),
         };
         reply.unwrap_or_else(Reply::from)
@@ -76,13 +78,8 @@ impl<'a> Console<'a> {
                 Output::Prose(describe(name, &*workspace.session.module().function(name)?))
             }
             Command::Vars => self.list()?,
-            Command::Load => {
-                workspace.reopen(self.options, &typed_path(argument), None).map(|()| Output::Loaded)?
-            }
-            Command::Reload => {
-                let (path, scope) = (workspace.path.clone(), workspace.scope.clone());
-                workspace.reopen(self.options, &path, scope.as_deref()).map(|()| Output::Loaded)?
-            }
+            Command::Load => workspace.load(self.options, &typed_path(argument)).map(|()| Output::Loaded)?,
+            Command::Reload => workspace.reload(&self.options.engine).map(|()| Output::Loaded)?,
             Command::Scope => workspace
                 .enter(Some(argument).filter(|address| !address.is_empty()))
                 .map(|()| Output::Nothing)?,
@@ -106,18 +103,20 @@ impl<'a> Console<'a> {
         Ok(Reply { output, diagnostics: answer.warnings })
     }
 
-    fn bind(&mut self, name: &str, source: &Source) -> Result<Reply, Error> {
-        let session = &self.workspace.session;
-        if NAMESPACES.contains(&name) || session.module().declares(name) {
-            return Err(Fault::new(Code::Duplicate, "a temporary cannot take a name that is in use")
-                .detail(format_args!("`{name}` would hide what the files declare"))
-                .into());
-        }
+    fn assign(&mut self, target: &[&str], source: &Source) -> Result<Reply, Error> {
         let answer = self.evaluate(source)?;
-        if answer.shows_type {
-            return Err(Fault::new(Code::TypeMismatch, "a type is not a value, so it cannot be kept").into());
+        match *target {
+            _ if answer.shows_type => {
+                return Err(
+                    Fault::new(Code::TypeMismatch, "a type is not a value, so it cannot be kept").into()
+                );
+            }
+            ["var", name] => self.workspace.set_variable(name, answer.value)?,
+            [name] if !self.workspace.session.module().declares(name) => {
+                self.workspace.session.bind(name, answer.value);
+            }
+            _ => return Err(cannot_be_set(target).into()),
         }
-        self.workspace.session.bind(name, answer.value);
         Ok(Reply { output: Output::Nothing, diagnostics: answer.warnings })
     }
 
@@ -153,7 +152,8 @@ impl<'a> Console<'a> {
         let declared = ["var", "local"].into_iter().filter(|_| !module.is_plain()).flat_map(|namespace| {
             self.names(&[namespace]).into_iter().map(move |name| format!("{namespace}.{name}"))
         });
-        let bare = self.names(&[]).into_iter().filter(|name| module.is_plain() || !module.declares(name));
+        let is_listed = |name: &String| !module.declares(name) || (module.is_plain() && name != "var");
+        let bare = self.names(&[]).into_iter().filter(is_listed);
         for reference in declared.chain(bare).collect::<Vec<_>>() {
             lines.push(match self.member(&reference)? {
                 Ok(answer) => format!("{reference} = {}", answer.value.brief()),
@@ -173,6 +173,15 @@ impl<'a> Console<'a> {
 
     fn names(&self, path: &[&str]) -> Vec<String> {
         self.workspace.session.names(path).into_iter().map(str::to_owned).collect()
+    }
+}
+
+fn cannot_be_set(target: &[&str]) -> Fault {
+    match target {
+        [name] => Fault::new(Code::Duplicate, "a temporary cannot take a name that is in use")
+            .detail(format_args!("`{name}` would hide what the files declare")),
+        _ => Fault::new(Code::Syntax, "only a temporary or a variable can be set")
+            .help("write `name = …` or `var.name = …`; to compare, write `==`"),
     }
 }
 

@@ -73,19 +73,6 @@ struct Frame<'a> {
     heads: Vec<Range<usize>>,
 }
 
-impl Frame<'_> {
-    fn is_template(&self) -> bool {
-        self.opener == "\"" || self.opener.starts_with("<<")
-    }
-
-    fn is_closed_by(&self, text: &str) -> bool {
-        match self.opener.strip_prefix("<<") {
-            Some(marker) => !text.ends_with('\n') && text.trim() == marker.trim_start_matches('-').trim(),
-            None => text == "\"",
-        }
-    }
-}
-
 impl<'a> Cursor<'a> {
     pub fn at_end_of(text: &'a str) -> Self {
         let mut cursor = Self { text, frames: vec![Frame::default()], latest: [None; 2] };
@@ -131,6 +118,11 @@ impl<'a> Cursor<'a> {
         parentheses.find_map(|frame| Some((frame.subject?.text, frame.commas)))
     }
 
+    /// What closes the innermost open bracket or template.
+    pub fn awaited(&self) -> Option<&'a str> {
+        self.top().closer()
+    }
+
     /// What is indexed and where the key starts, if nothing but an open string follows the bracket.
     fn open_key(&self) -> Option<(Operand<'a>, usize)> {
         let (index, key_start) = match &self.frames[..] {
@@ -161,7 +153,8 @@ impl<'a> Cursor<'a> {
         match (token.kind, token.text) {
             (TokenKind::Comment, _) | (TokenKind::Punctuation, "." | "::") => {}
             (TokenKind::String, text) if frame.is_template() => {
-                if frame.is_closed_by(text) {
+                // Of a heredoc's lines, only the last lacks its newline.
+                if frame.closer() == Some(text.trim_start()) {
                     self.close(token);
                 }
             }
@@ -199,7 +192,22 @@ impl<'a> Cursor<'a> {
     }
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    fn is_template(&self) -> bool {
+        self.opener == "\"" || self.opener.starts_with("<<")
+    }
+
+    fn closer(&self) -> Option<&'a str> {
+        Some(match self.opener {
+            "" => return None,
+            "(" => ")",
+            "[" => "]",
+            "\"" => "\"",
+            heredoc if heredoc.starts_with("<<") => heredoc.trim_start_matches(['<', '-']).trim_end(),
+            _ => "}",
+        })
+    }
+
     fn add_splat(&mut self) {
         self.operand = self.operand.map(|(start, splats)| (start, splats + 1));
     }

@@ -83,6 +83,7 @@ pub(super) fn help() -> String {
     let entries = [
         ("EXPR", "show the value; `_` is then that value"),
         ("NAME = EXPR", "keep the value as a temporary"),
+        ("var.NAME = EXPR", "give a variable that value"),
         ("var, local, module", "show all their members"),
     ];
     let keys = [
@@ -100,8 +101,15 @@ pub(super) fn help() -> String {
 pub(super) enum Entry<'a> {
     Blank,
     Comment,
-    Command { word: &'a str, argument: &'a str },
-    Binding { name: &'a str, expression: &'a str },
+    Command {
+        word: &'a str,
+        argument: &'a str,
+    },
+    /// `name = …`, or the same with dots in the name.
+    Assignment {
+        target: Vec<&'a str>,
+        expression: &'a str,
+    },
     Expression(&'a str),
 }
 
@@ -123,12 +131,25 @@ impl<'a> Entry<'a> {
         let is_comment = |word: &str| !word.starts_with("/*") || word[2..].ends_with("*/");
         let mut code = syntax::tokens(text)
             .filter(|&(kind, span)| kind != TokenKind::Comment || !is_comment(&text[span.range()]));
-        match (code.next(), code.next()) {
-            (None, _) => Self::Comment,
-            (Some((TokenKind::Name, name)), Some((_, sign))) if &text[sign.range()] == "=" => {
-                Self::Binding { name: &text[name.range()], expression: text[sign.range().end..].trim_start() }
+        let mut target = Vec::new();
+        loop {
+            match (code.next(), code.next()) {
+                (None, _) if target.is_empty() => return Self::Comment,
+                (Some((TokenKind::Name, name)), Some((_, sign))) => {
+                    target.push(&text[name.range()]);
+                    match &text[sign.range()] {
+                        "." => {}
+                        "=" => {
+                            return Self::Assignment {
+                                target,
+                                expression: text[sign.range().end..].trim_start(),
+                            };
+                        }
+                        _ => return Self::Expression(text),
+                    }
+                }
+                _ => return Self::Expression(text),
             }
-            _ => Self::Expression(text),
         }
     }
 }

@@ -17,7 +17,7 @@ use signal_hook::consts::SIGINT;
 use super::complete::complete;
 use super::console::{Console, Output, Reply};
 use super::entry::entries;
-use super::hint::Signature;
+use super::hint::Hint;
 use super::history::HistoryFile;
 use super::style::{Style, paint_code, paint_input, printable};
 use crate::cli::{Failure, Outcome, say, write_out};
@@ -127,7 +127,7 @@ impl Terminal<'_, '_> {
         };
         let unset: Vec<&str> = session.names(&["var"]).into_iter().filter(is_unset).collect();
         if !unset.is_empty() {
-            say(format_args!("These variables have no value, and so are unknown: {}.\n", unset.join(", ")));
+            say(format_args!("Unknown until given a value with `var.NAME = …`: {}.\n", unset.join(", ")));
         }
     }
 }
@@ -153,10 +153,10 @@ impl Completer for Terminal<'_, '_> {
 }
 
 impl Hinter for Terminal<'_, '_> {
-    type Hint = Signature;
+    type Hint = Hint;
 
-    fn hint(&self, line: &str, position: usize, _: &Context<'_>) -> Option<Signature> {
-        Signature::at_end_of(&line[..position], &self.console.workspace.session.module(), self.color)
+    fn hint(&self, line: &str, position: usize, _: &Context<'_>) -> Option<Hint> {
+        Hint::at(line, position, &self.console.workspace.session.module(), self.color)
     }
 }
 

@@ -1,13 +1,14 @@
-//! What is open: a module or a plain file, a scope in it, and the temporaries.
+//! What is open: a module or a plain file, its values, a scope in it, and the temporaries.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use hclx::{Diagnostic, Error, Module, Session};
+use hclx::{Code, Diagnostic, Engine, Error, Fault, Inputs, Module, Session, Source, Value};
 
 use crate::cli::Options;
 
+/// A change that fails leaves everything as it was.
 pub(super) struct Workspace {
     pub path: PathBuf,
     /// The address of the child module that entries are evaluated in.
@@ -16,29 +17,48 @@ pub(super) struct Workspace {
     /// Setting it cancels the running evaluation. It outlasts each session.
     pub cancelled: Arc<AtomicBool>,
     root: Module,
+    inputs: Inputs,
 }
 
 impl Workspace {
-    pub fn open(options: &Options, path: &Path, scope: Option<&str>) -> Result<Self, Error> {
-        let root = options.engine.load(path)?;
-        let (session, cancelled) = (root.session(&options.inputs)?, Arc::default());
-        let mut workspace = Self { path: path.to_owned(), scope: None, session, cancelled, root };
-        workspace.enter(scope)?;
+    pub fn open(options: &Options) -> Result<Self, Error> {
+        let (path, inputs) = (options.path.clone(), options.inputs.clone());
+        let (root, cancelled) = (options.engine.load(&path)?, Arc::<AtomicBool>::default());
+        let mut session = root.session(&inputs)?;
+        session.cancel_on(cancelled.clone());
+        let mut workspace = Self { path, scope: None, session, cancelled, root, inputs };
+        workspace.enter(options.scope.as_deref())?;
         Ok(workspace)
     }
 
-    /// Reads `path` afresh, and keeps the temporaries. After a failure everything is as it was.
-    pub fn reopen(&mut self, options: &Options, path: &Path, scope: Option<&str>) -> Result<(), Error> {
-        let mut fresh = Self::open(options, path, scope)?;
-        self.session.bindings().for_each(|(name, value)| fresh.session.bind(name, value.clone()));
-        *self = Self { cancelled: self.cancelled.clone(), ..fresh };
-        self.session.cancel_on(self.cancelled.clone());
+    /// Opens another path, at its root and with the command line's values.
+    pub fn load(&mut self, options: &Options, path: &Path) -> Result<(), Error> {
+        let fresh = self.restarted(options.engine.load(path)?, options.inputs.clone())?;
+        *self = Self { path: path.to_owned(), ..fresh };
         Ok(())
     }
 
-    /// Goes into a child module, or back to the root. After a failure the scope is as it was.
+    pub fn reload(&mut self, engine: &Engine) -> Result<(), Error> {
+        let mut fresh = self.restarted(engine.load(&self.path)?, self.inputs.clone())?;
+        fresh.enter(self.scope.as_deref())?;
+        *self = fresh;
+        Ok(())
+    }
+
+    /// Gives a variable of the root a value, if its type and its rules accept it.
+    pub fn set_variable(&mut self, name: &str, value: Value) -> Result<(), Error> {
+        if self.scope.is_some() {
+            let fault = Fault::new(Code::InvalidVariable, "only its caller sets a child module's variables");
+            return Err(fault.help("go back to the root with `:scope`").into());
+        }
+        let mut fresh = self.restarted(self.root.clone(), self.inputs.clone().value(name, value))?;
+        fresh.session.eval(&Source::new("<input>", format!("var.{name}")))?;
+        *self = fresh;
+        Ok(())
+    }
+
+    /// Goes into a child module, or back to the root.
     pub fn enter(&mut self, scope: Option<&str>) -> Result<(), Error> {
-        self.session.cancel_on(self.cancelled.clone());
         match scope {
             Some(address) => self.session.enter(address)?,
             None => self.session.leave(),
@@ -56,5 +76,13 @@ impl Workspace {
     pub fn checked_problems(&self) -> Vec<Diagnostic> {
         let errors = self.root.check().into_iter().filter(Diagnostic::is_error);
         errors.chain(self.session.warnings().iter().cloned()).collect()
+    }
+
+    /// A workspace with these temporaries, at the root, in which nothing has been evaluated yet.
+    fn restarted(&self, root: Module, inputs: Inputs) -> Result<Self, Error> {
+        let (mut session, cancelled) = (root.session(&inputs)?, self.cancelled.clone());
+        session.cancel_on(cancelled.clone());
+        self.session.bindings().for_each(|(name, value)| session.bind(name, value.clone()));
+        Ok(Self { path: self.path.clone(), scope: None, session, cancelled, root, inputs })
     }
 }

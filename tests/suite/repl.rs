@@ -35,7 +35,14 @@ module "app" {
 }
 "#;
 
-const CHILD: &str = "variable \"port\" { type = number }\noutput \"url\" { value = \":${var.port}\" }\n";
+const CHILD: &str = r#"
+variable "port" { type = number }
+output "url" { value = ":${var.port}" }
+output "login" {
+  value     = { classified = var.port }
+  sensitive = true
+}
+"#;
 
 /// A module with a child, secrets, and locals that fail when they are evaluated.
 pub fn module() -> TempDir {
@@ -72,11 +79,12 @@ fn entries_give_their_results() {
         ("x = 2\nx =\n x * 3\nx == 6\n", "true\n"),
         ("7\nx = 1\ntype(x)\n:type x\n_ + 1\n_ + 1\n", "7\nnumber\nnumber\n8\n9\n"),
         ("s = var.tokens\ns\n\"${s.classified.hush}!\"\n", "(sensitive value)\n(sensitive value)\n"),
-        ("module\n", "{\n  \"app\" = {\n    \"url\" = \":81\"\n  }\n}\n"),
+        ("module\n", "{\n  \"app\" = {\n    \"login\" = (sensitive value)\n    \"url\" = \":81\"\n  }\n}\n"),
         (":type [for s in var.servers :\n s.name]\n", "tuple(string...)\n"),
         (":json {a = [\nvar.tags.team]}\n", "{\n  \"a\": [\n    \"ops\"\n  ]\n}\n"),
         (":scope module.app\nvar\nlocal\n:scope\nlocal.one\n", "{\n  \"port\" = 81\n}\n{}\n1\n"),
         ("x = 2\n:load a\\ file.hcl\nbase + x\n:vars\n", "7\nbase = 5\nx = 2\n_ = 7\n"),
+        ("x = 1\nvar.tags = {team = 4}\nlocal.later\n:reload\nlocal.late + x\n", "5\n5\n"),
         (":load app/\nvar.port\n", "(known after apply)\n"),
     ];
     let folder = module();
@@ -93,12 +101,16 @@ fn entries_give_their_results() {
 fn a_failed_entry_is_reported_and_the_rest_go_on() {
     let cases = [
         ("1\n[\n2]\nnope\n3\n", "1\n[\n  2,\n]\n3\n", "<input at line 4>"),
-        ("1\n[2,\n3", "1\n", "`[`"),
+        ("1\n[2,\n3", "1\n", "a bracket is never closed"),
         ("1\n/* open\n2", "1\n", "comment"),
         ("total = 1\ntotl\n", "", "did you mean `total`?"),
         ("var = 1\nvar.tags.team\n", "\"ops\"\n", "a temporary cannot take a name that is in use"),
         ("x = 1\nx = nope\nx\n", "1\n", "not declared"),
         ("local\n", "{\n  \"hidden\" = (sensitive value)\n  \"one\" = 1\n}\n", "tonumber"),
+        ("var.tags = 1\nvar.tags.team\n", "\"ops\"\n", "map"),
+        ("var.tag = {}\n", "", "did you mean `tags`?"),
+        ("local.one = 2\nlocal.one\n", "1\n", "only a temporary or a variable can be set"),
+        (":scope module.app\nvar.port = 1\n", "", "only its caller"),
         (":nope\n1\n", "1\n", "there is no such command"),
         (":type\n1\n", "1\n", "the command needs an argument"),
         (":reload now\n", "", "the command takes no argument"),

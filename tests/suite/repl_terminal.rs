@@ -40,10 +40,13 @@ fn tab_completes() {
         (":scope m\t", ":scope module.app"),
         (":type var.se\t", ":type var.servers"),
         ("1 + cidrh\t", "1 + cidrhost("),
-        ("prov\tte\tencode_t\t", "provider::terraform::encode_tfvars("),
+        ("prov\t", "provider::"),
+        #[cfg(feature = "lua")]
+        ("provider::l\tex\t", "provider::lua::exec("),
+        ("var.oos\t", "var.loose"),
         ("x = loc\to\t", "x = local.one"),
         ("mix\t.o\t", "mixed.open"),
-        ("module.\t.\t", "module.app.url"),
+        ("module.\t.u\t", "module.app.url"),
         ("var.servers[0].disks[0].\t", "var.servers[0].disks[0].size"),
         ("var.servers[*].disks[*].\t", "var.servers[*].disks[*].size"),
         ("var.servers.*.n\t", "var.servers.*.name"),
@@ -81,6 +84,7 @@ fn tab_shows_no_secret_and_runs_no_call() {
         "var.tokens[\"\t",
         "mixed.shut.\t",
         "local.hidden.\t",
+        "module.app.login.\t",
         "sensitive({ classified = 1 }).\t",
         "[for t in [var.tokens] : t.\t",
         "[for t in var.tokens : t.\t",
@@ -114,6 +118,11 @@ fn an_entry_goes_on_over_lines_and_is_recalled_whole() {
     let mut terminal = Terminal::open(folder.path(), &[], &[]);
     assert_eq!(terminal.enter("max(\r1,\r2) +\r3"), "> max(\n1,\n2) +\n3\n5");
     assert_eq!(terminal.enter(UP), "> max(\n1,\n2) +\n3\n5");
+    terminal.clear();
+    terminal.press("[[1],\r");
+    terminal.wait(|screen| screen.contents().contains("waiting for ]"));
+    terminal.press("]\r");
+    assert!(!terminal.next_prompt().contains("waiting"));
     assert_eq!(terminal.enter("trimspace(<<EOT\r\ta\rEOT\r)").lines().last(), Some("\"a\""));
 }
 
@@ -167,7 +176,7 @@ fn a_module_with_errors_opens_and_shows_them() {
     let folder = folder_with([("main.tf", main)]);
     let mut terminal = Terminal::open(folder.path(), &[], &[]);
     let greeting = terminal.next_prompt();
-    assert!(greeting.contains("did you mean `upper`?") && greeting.contains("unknown: zone."), "{greeting}");
+    assert!(greeting.contains("did you mean `upper`?") && greeting.contains(": zone."), "{greeting}");
     assert_eq!(terminal.enter("local.good"), "> local.good\n1");
     fs::write(folder.path().join("main.tf"), main.replace("uper", "upper")).unwrap();
     assert!(!terminal.enter(":reload").contains("error"));
