@@ -25,3 +25,31 @@ pub fn run(options: &Options) -> Outcome {
     abandon(console);
     outcome
 }
+
+#[cfg(test)]
+mod tests {
+    use hclx::{Engine, Inputs, Source};
+
+    use super::{complete, entry, hint, style};
+
+    #[test]
+    fn any_text_can_be_typed() {
+        let words: Vec<_> =
+            "m|é|for x in m|if|endfor|1|.|*|\"|\\|${|%{|~|}|{|[|]|upper(|)|,|:|::|?|=| |\n|\r|\
+            <<E\n|\nE|#|/*|*/|“|\u{feff}|:t |:doc |provider"
+                .split('|')
+                .collect();
+        let module = Engine::default().load_plain(&Source::new("file", "m = { \"é é\" = [1], a = 2 }"));
+        let (session, mut random) = (module.session(&Inputs::new()).unwrap(), fastrand::Rng::with_seed(1));
+        for _ in 0..5_000 {
+            let text: String = (0..random.usize(..9)).map(|_| words[random.usize(..words.len())]).collect();
+            assert!(text.is_char_boundary(complete::complete(&session, &text).0), "{text:?}");
+            let painted = format!("m{}", style::paint_input(&text));
+            let unpainted: String =
+                painted.split('\x1b').map(|part| part.split_once('m').unwrap().1).collect();
+            assert_eq!(unpainted, text);
+            hint::Hint::at(&text, text.len(), &module, true);
+            entry::entries(&text).0.iter().for_each(|entry| _ = entry::Entry::parse(entry));
+        }
+    }
+}
