@@ -15,9 +15,9 @@ mod value;
 pub use diagnostic::{
     Code, Diagnostic, Error, Fault, Label, Limits, Location, Position, Severity, Source, Span,
 };
-pub use engine::{Engine, EngineBuilder};
+pub use engine::{Engine, EngineBuilder, Evaluation, Program, VariableType, eval};
 pub use function::{
-    Argument, Arity, Call, EntryKind, FromValue, Function, Host, Output, Parameter, Provider, ProviderLookup,
+    Arity, Call, Closure, Confined, EntryKind, Function, Host, InMemory, Parameter, Provider, ProviderLookup,
     Query, Rest, Sealed, System,
 };
 pub use module::{Answer, Inputs, Module, Session, Survey, is_module_file};
@@ -25,4 +25,7 @@ pub use providers::Namespace;
 #[cfg(feature = "plugins")]
 pub use providers::PluginOptions;
 pub use types::{ObjectType, Str, TupleType, Type};
-pub use value::{JsonError, JsonStyle, Mapping, Number, NumberError, TypeConstraint, Value, View};
+pub use value::{
+    FromValue, IntoValue, JsonError, JsonStyle, Mapping, Number, NumberError, TypeConstraint, Typed, Value,
+    View, as_sensitive,
+};

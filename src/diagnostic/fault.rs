@@ -50,6 +50,12 @@ impl Fault {
         self
     }
 
+    /// Says which part of a value the detail is about.
+    pub(crate) fn within(self, path: impl fmt::Display) -> Self {
+        let detail = format!("at {path}: {}", self.0.derived.detail);
+        self.detail(detail)
+    }
+
     /// Adds advice on how to mend it.
     pub fn help(self, help: impl fmt::Display) -> Self {
         self.note(format_args!("help: {help}"))
@@ -163,6 +169,8 @@ impl fmt::Display for Fault {
         }
     }
 }
+
+impl std::error::Error for Fault {}
 
 impl From<String> for Fault {
     fn from(detail: String) -> Self {

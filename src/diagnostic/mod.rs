@@ -11,6 +11,7 @@ mod limits;
 mod render;
 mod report;
 mod source;
+mod stack;
 mod suggest;
 
 pub(crate) use bounded::Bounded;
@@ -21,4 +22,5 @@ pub use limits::Limits;
 pub(crate) use limits::{Limit, unreadable};
 pub use report::{Diagnostic, Label, Severity};
 pub use source::{Location, Position, Source, Span};
+pub(crate) use stack::{SHALLOW, descend};
 pub(crate) use suggest::{closest, shorten, suggest};

@@ -105,6 +105,26 @@ impl Source {
     }
 }
 
+/// A source named `<input>`.
+impl<T: AsRef<str> + ?Sized> From<&T> for Source {
+    fn from(text: &T) -> Self {
+        text.as_ref().to_owned().into()
+    }
+}
+
+/// A source named `<input>`.
+impl From<String> for Source {
+    fn from(text: String) -> Self {
+        Self::new("<input>", text)
+    }
+}
+
+impl From<&Source> for Source {
+    fn from(source: &Source) -> Self {
+        source.clone()
+    }
+}
+
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0) || (self.name() == other.name() && self.text() == other.text())

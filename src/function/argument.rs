@@ -8,7 +8,7 @@ use crate::types::{Str, Type};
 use crate::value::{Number, Value};
 
 /// A Rust type that one argument can be read as.
-pub trait FromValue<'a>: Sized {
+pub(crate) trait Unpack<'a>: Sized {
     /// The parameter that such an argument has.
     fn parameter() -> Parameter;
 
@@ -16,8 +16,8 @@ pub trait FromValue<'a>: Sized {
     fn from_value(value: &'a Value) -> Result<Self, Fault>;
 }
 
-/// A Rust type that a function's body can take: a [`FromValue`], an `Option` or a [`Rest`] of one, or `&Call`.
-pub trait Argument<'a>: Sized {
+/// A Rust type that a function's body can take: a [`Unpack`], an `Option` or a [`Rest`] of one, or `&Call`.
+pub(crate) trait Argument<'a>: Sized {
     /// The parameter that it adds to the signature, if any.
     fn declare() -> Option<Parameter>;
 
@@ -26,7 +26,7 @@ pub trait Argument<'a>: Sized {
 }
 
 /// A Rust type that a function's body can give.
-pub trait Output {
+pub(crate) trait Output {
     /// The type of such results. It is `any` for a [`Value`].
     fn ty() -> Type;
 
@@ -46,7 +46,7 @@ impl<T> Deref for Rest<T> {
     }
 }
 
-impl<'a, T: FromValue<'a>> Argument<'a> for T {
+impl<'a, T: Unpack<'a>> Argument<'a> for T {
     fn declare() -> Option<Parameter> {
         Some(T::parameter())
     }
@@ -60,7 +60,7 @@ impl<'a, T: FromValue<'a>> Argument<'a> for T {
 }
 
 /// A last argument that may be left out.
-impl<'a, T: FromValue<'a>> Argument<'a> for Option<T> {
+impl<'a, T: Unpack<'a>> Argument<'a> for Option<T> {
     fn declare() -> Option<Parameter> {
         Some(T::parameter().with_arity(Arity::Optional))
     }
@@ -71,7 +71,7 @@ impl<'a, T: FromValue<'a>> Argument<'a> for Option<T> {
     }
 }
 
-impl<'a, T: FromValue<'a>> Argument<'a> for Rest<T> {
+impl<'a, T: Unpack<'a>> Argument<'a> for Rest<T> {
     fn declare() -> Option<Parameter> {
         Some(T::parameter().with_arity(Arity::Variadic))
     }
@@ -98,7 +98,7 @@ impl<'a> Argument<'a> for &'a Call<'a> {
 
 macro_rules! from_value {
     ($($rust:ty: $ty:expr, $read:expr;)*) => {$(
-        impl<'a> FromValue<'a> for $rust {
+        impl<'a> Unpack<'a> for $rust {
             fn parameter() -> Parameter {
                 Parameter::new("value", $ty)
             }
@@ -121,7 +121,7 @@ from_value! {
     bool: Type::Bool, Value::as_bool;
 }
 
-impl<'a> FromValue<'a> for i64 {
+impl<'a> Unpack<'a> for i64 {
     fn parameter() -> Parameter {
         Parameter::new("value", Type::Number)
     }
@@ -136,7 +136,7 @@ impl<'a> FromValue<'a> for i64 {
 }
 
 /// A list whose elements are all known.
-impl<'a, T: FromValue<'a>> FromValue<'a> for Vec<T> {
+impl<'a, T: Unpack<'a>> Unpack<'a> for Vec<T> {
     fn parameter() -> Parameter {
         Parameter::new("values", Type::list(T::parameter().ty)).wholly_known()
     }

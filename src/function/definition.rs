@@ -144,7 +144,11 @@ impl Function {
             documentation: self.documentation.clone(),
             parameters: self.parameters.clone(),
             result: self.result.clone(),
-            rule: self.rule.clone(),
+            // A host may well write `dynamic` for "any type", which the checker would take to mean null.
+            rule: self
+                .rule
+                .clone()
+                .map(|rule| Arc::new(move |query: &Query<'_>| Ok(rule(query)?.loosened())) as _),
             body: Box::new(move |call| around(call, &|| (inner.body)(call))),
             warning: self.warning.clone(),
             ..*self

@@ -2,19 +2,26 @@
 
 mod argument;
 mod call;
+mod closure;
+mod confined;
 mod context;
 mod definition;
 mod host;
+mod in_memory;
 mod infer;
 mod parameter;
 mod registry;
 
-pub use argument::{Argument, FromValue, Output, Rest};
+pub use argument::Rest;
+pub(crate) use argument::{Argument, Output, Unpack};
 pub use call::Call;
+pub use closure::Closure;
+pub use confined::Confined;
 pub(crate) use context::Context;
 pub(crate) use definition::Form;
 pub use definition::Function;
 pub use host::{EntryKind, Host, Sealed, System};
+pub use in_memory::InMemory;
 pub(crate) use infer::Operand;
 pub use infer::Query;
 pub use parameter::{Arity, Parameter};

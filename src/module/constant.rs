@@ -1,11 +1,11 @@
 //! Expressions that may use neither names nor functions: defaults, flags and the values in variable files.
 
-use crate::check::{Checking, Names};
+use crate::check::{Checking, Names, type_constraint};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits, Source, Span};
 use crate::function::{Context, Sealed};
-use crate::syntax::{Expr, ExprKind, Visitor, for_each_reference, walk_expr};
+use crate::syntax::{Expr, ExprKind, Visitor, for_each_reference, parse_expression, walk_expr};
 use crate::types::Str;
-use crate::value::Value;
+use crate::value::{TypeConstraint, Value};
 
 pub(super) fn evaluate(expr: &Expr, source: &Source, limits: &Limits) -> Result<Value, Diagnostic> {
     match &expr.kind {
@@ -25,6 +25,12 @@ pub(super) fn evaluate(expr: &Expr, source: &Source, limits: &Limits) -> Result<
     let compiled =
         Checking::new(&registry, &context, &mut Vec::new()).compile(expr, source, &mut &Names::default());
     compiled.run(&[], &context).map_err(Error::into_first)
+}
+
+/// Reads a source that is one type expression.
+pub(crate) fn parse_type(source: &Source, limits: &Limits) -> Result<TypeConstraint, Diagnostic> {
+    let expr = parse_expression(source, limits).map_err(Error::into_first)?;
+    limits.with_stack(|| type_constraint(&expr, source, &mut |default| evaluate(default, source, limits)))
 }
 
 struct FirstCall(Option<Span>);

@@ -10,6 +10,7 @@ mod body;
 mod calls;
 mod checking;
 mod children;
+mod config;
 mod constant;
 mod declare;
 mod dropped;
@@ -31,6 +32,7 @@ mod value_file;
 mod variable;
 
 pub use answer::Answer;
+pub(crate) use constant::parse_type;
 pub(crate) use environment::Environment;
 pub use files::is_module_file;
 pub(crate) use files::read as read_source;

@@ -1,14 +1,17 @@
 use std::sync::Arc;
 
 use crate::diagnostic::Fault;
-use crate::function::{Function, Provider};
+use crate::function::{Closure, Function, Provider};
 
 /// A [`Provider`] that is simply a list of functions.
 ///
 /// ```
-/// use hclx::{Function, Namespace, Type};
+/// use hclx::{Engine, Namespace};
 ///
-/// let geo = Namespace::new().with(Function::new("home", [], Type::String, |_| Ok("eu-west-1".into())));
+/// let geo = Namespace::new().function("depot", |region: &str| format!("{region}-1"));
+/// let engine = Engine::builder().provider("geo", geo).build()?;
+/// assert_eq!(engine.compile(r#"provider::geo::depot("eu")"#)?.eval(&())?, "eu-1".into());
+/// # Ok::<(), hclx::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Namespace {
@@ -19,6 +22,11 @@ impl Namespace {
     /// A namespace with no functions.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Adds a [closure](Closure) as a function.
+    pub fn function<Signature>(self, name: &str, closure: impl Closure<Signature>) -> Self {
+        self.with(closure.into_function(name))
     }
 
     /// Adds a function, in place of any other of that name.

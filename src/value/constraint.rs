@@ -47,6 +47,10 @@ impl TypeConstraint {
         self.ty.loosened()
     }
 
+    pub(crate) fn has_defaults(&self) -> bool {
+        self.defaults.is_some()
+    }
+
     /// Fills in the defaults and converts the value.
     pub(crate) fn apply(&self, value: &Value) -> Result<Value, Mismatch> {
         value.convert_with(&self.ty, self.defaults.as_deref())

@@ -29,6 +29,9 @@ impl Value {
             (View::List(_), Type::List(to))
             | (View::Set(_), Type::Set(to))
             | (View::Map(_), Type::Map(to)) => **to == Type::Dynamic || self.element_type() == Some(to),
+            (View::Object(_), Type::Object(_)) | (View::Tuple(_), Type::Tuple(_)) => {
+                matches!(self.container().map(Container::shape), Some(Shape::Structure(own)) if own.get() == Some(ty))
+            }
             _ => false,
         }
     }

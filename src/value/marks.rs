@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Value;
 use super::repr::Repr;
+use crate::types::PathStep;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Marks(u8);
@@ -82,6 +83,23 @@ impl Value {
             _ => self.bare().clone(),
         };
         lasting.with_marks(self.marks().without(Marks::EPHEMERAL))
+    }
+
+    /// Follows a path as far as no mark is in the way. Gives the steps that were taken, and the part reached.
+    pub(crate) fn follow_in_the_open<'p>(&self, path: &'p [PathStep]) -> (&'p [PathStep], &Value) {
+        let mut part = self;
+        for (taken, step) in path.iter().enumerate() {
+            let next = match step {
+                PathStep::Attribute(key) | PathStep::Key(key) => {
+                    part.as_mapping().and_then(|entries| entries.get(key))
+                }
+                PathStep::Index(index) => part.as_sequence().and_then(|items| items.get(*index)),
+                PathStep::Element => None,
+            };
+            let Some(next) = next else { return (&path[..taken], part) };
+            part = next;
+        }
+        (path, part)
     }
 
     /// The marks on the value itself.

@@ -3,6 +3,7 @@
 mod access;
 pub(crate) mod access_rule;
 mod assembler;
+mod bridge;
 mod choice;
 mod constraint;
 mod container;
@@ -19,6 +20,8 @@ mod set;
 mod unknown;
 
 pub(crate) use assembler::{Assembler, DecodeError};
+pub(crate) use bridge::Misfit;
+pub use bridge::{FromValue, IntoValue, Typed, as_sensitive};
 pub(crate) use choice::{Choice, inconsistent_branches};
 pub(crate) use constraint::Defaults;
 pub use constraint::TypeConstraint;

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{NEEDS_SEQUENCE, any_list, not_ordered, sequence_like};
 use crate::builtins::control::same_type;
 use crate::diagnostic::{Code, Fault};
-use crate::function::{Call, FromValue, Query};
+use crate::function::{Call, Query, Unpack};
 use crate::types::{Str, Type};
 use crate::value::{Number, Unknown, Value, View};
 

@@ -1,0 +1,124 @@
+use std::sync::Arc;
+
+use super::variables::{Variable, VariableLookup, VariableType, Variables};
+use super::{Engine, Shared};
+use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits};
+use crate::function::{Closure, Function, Host, Provider, ProviderLookup};
+use crate::module::Environment;
+use crate::providers::Providers;
+use crate::syntax::is_identifier;
+
+/// Sets up an [`Engine`]. Of two settings for one name, the later wins.
+#[derive(Default)]
+#[must_use = "nothing is made before `build`"]
+pub struct EngineBuilder {
+    environment: Environment,
+    providers: Providers,
+    variables: Vec<(String, VariableType)>,
+    lookup: Option<Box<VariableLookup>>,
+    errors: Vec<Diagnostic>,
+}
+
+impl EngineBuilder {
+    /// Declares a variable for expressions and templates, with a type such as `"list(string)"` or `"any"`.
+    pub fn variable(mut self, name: &str, ty: impl Into<VariableType>) -> Self {
+        self.check_name(name);
+        self.variables.push((name.to_owned(), ty.into()));
+        self
+    }
+
+    /// Sets whom to ask, while compiling, for the type of a name that is not declared.
+    pub fn variable_lookup<T: Into<VariableType>>(
+        mut self,
+        lookup: impl Fn(&str) -> Option<T> + Send + Sync + 'static,
+    ) -> Self {
+        self.lookup = Some(Box::new(move |name| lookup(name).map(T::into)));
+        self
+    }
+
+    /// Adds a [closure](Closure) as a function, in place of any built-in of that name.
+    pub fn function<Signature>(self, name: &str, closure: impl Closure<Signature>) -> Self {
+        self.define(closure.into_function(name))
+    }
+
+    /// Adds a function that has more than a closure tells, such as a rule for its result's type.
+    pub fn define(mut self, function: Function) -> Self {
+        let name = function.name().to_owned();
+        self.check_name(&name);
+        self.environment.registry.set(&name, Some(Arc::new(function.held_to_its_type())));
+        self
+    }
+
+    /// Removes a function. It is an error if there is none of that name.
+    pub fn without_function(mut self, name: &str) -> Self {
+        match self.environment.registry.find(name) {
+            Ok(function) => self.environment.registry.set(function.name(), None),
+            Err(fault) => self.errors.push(fault.nowhere()),
+        }
+        self
+    }
+
+    /// Adds the functions that are called as `provider::NAME::function`, most easily a [`Namespace`](crate::Namespace).
+    pub fn provider(mut self, name: &str, provider: impl Provider + 'static) -> Self {
+        self.check_name(name);
+        self.providers.register(name, Arc::new(provider));
+        self
+    }
+
+    /// Sets whom to ask for a provider that was not added.
+    pub fn provider_lookup(mut self, lookup: impl ProviderLookup + 'static) -> Self {
+        self.providers.set_lookup(Arc::new(lookup));
+        self
+    }
+
+    /// Lets calls to `provider::NAME::function` start provider plugins.
+    #[cfg(feature = "plugins")]
+    pub fn plugins(mut self, options: crate::providers::PluginOptions) -> Self {
+        self.providers.set_plugins(options);
+        self
+    }
+
+    /// Sets the way to files, the clock and randomness.
+    pub fn host(mut self, host: impl Host + 'static) -> Self {
+        self.environment.host = Arc::new(host);
+        self
+    }
+
+    /// Sets the bounds on each input and each evaluation.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.environment.limits = limits;
+        self
+    }
+
+    /// Turns constant folding and the skipping of needless branches on or off. No result depends on it.
+    pub fn shortcuts(mut self, shortcuts: bool) -> Self {
+        self.environment.shortcuts = shortcuts;
+        self
+    }
+
+    /// Makes the engine, unless a name or a type is malformed.
+    pub fn build(mut self) -> Result<Engine, Error> {
+        let mut variables = Variables::default();
+        for (name, ty) in std::mem::take(&mut self.variables) {
+            match Variable::new(&name, ty, &self.environment.limits) {
+                Ok(variable) => drop(variables.insert(variable.name.clone(), Arc::new(variable))),
+                Err(error) => self.errors.push(error),
+            }
+        }
+        Error::unless_clean(std::mem::take(&mut self.errors))?;
+        Ok(self.finish(variables))
+    }
+
+    pub(super) fn finish(mut self, variables: Variables) -> Engine {
+        self.providers.set_host(self.environment.host.clone());
+        let environment = Arc::new(Environment { providers: Arc::new(self.providers), ..self.environment });
+        Engine(Arc::new(Shared { environment, registry: Default::default(), variables, lookup: self.lookup }))
+    }
+
+    fn check_name(&mut self, name: &str) {
+        if !is_identifier(name) {
+            let fault = Fault::new(Code::Syntax, "a name must be an identifier");
+            self.errors.push(fault.detail(format_args!("{name:?} is not")).nowhere());
+        }
+    }
+}

@@ -1,0 +1,90 @@
+use std::fmt::{self, Display};
+
+use serde::{de, ser};
+
+use crate::diagnostic::{Code, Fault, shorten, suggest};
+use crate::types::{Mismatch, PathStep};
+
+/// Why a value and a Rust type do not go together, and where inside the value.
+#[derive(Debug)]
+pub(crate) struct Misfit {
+    pub fault: Fault,
+    /// The steps from the whole value to the part at fault.
+    pub path: Vec<PathStep>,
+}
+
+impl Misfit {
+    pub(super) const SUMMARY: &str = "the value does not fit the Rust type";
+
+    pub(super) fn new(problem: impl Display) -> Self {
+        Fault::new(Code::TypeMismatch, Self::SUMMARY).detail(problem).into()
+    }
+
+    /// Places the misfit one step further inside.
+    #[cold]
+    pub(super) fn within(mut self, step: PathStep) -> Self {
+        self.path.insert(0, step);
+        self
+    }
+}
+
+impl From<Fault> for Misfit {
+    fn from(fault: Fault) -> Self {
+        Self { fault, path: Vec::new() }
+    }
+}
+
+impl From<Mismatch> for Misfit {
+    fn from(mismatch: Mismatch) -> Self {
+        Self::new(mismatch)
+    }
+}
+
+impl From<Misfit> for Fault {
+    fn from(Misfit { fault, path }: Misfit) -> Self {
+        if path.is_empty() || fault.is_fatal() {
+            return fault;
+        }
+        fault.within(PathStep::spell(&path).trim_start_matches('.'))
+    }
+}
+
+impl Display for Misfit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fault.fmt(f)
+    }
+}
+
+impl std::error::Error for Misfit {}
+
+impl ser::Error for Misfit {
+    fn custom<T: Display>(problem: T) -> Self {
+        Fault::new(Code::TypeMismatch, "the Rust data cannot become a value").detail(problem).into()
+    }
+}
+
+impl de::Error for Misfit {
+    fn custom<T: Display>(problem: T) -> Self {
+        Self::new(problem)
+    }
+
+    fn missing_field(name: &'static str) -> Self {
+        let fault = Fault::new(Code::MissingAttribute, "an attribute is missing");
+        fault.detail(format_args!("`{name}` is required")).into()
+    }
+
+    fn unknown_field(name: &str, expected: &'static [&'static str]) -> Self {
+        Self::unexpected(name, expected)
+    }
+
+    fn unknown_variant(name: &str, expected: &'static [&'static str]) -> Self {
+        Self::unexpected(name, expected)
+    }
+}
+
+impl Misfit {
+    fn unexpected(name: &str, expected: &[&str]) -> Self {
+        let fault = Self::new(format_args!("`{}` is not expected here", shorten(name, 60))).fault;
+        fault.maybe_help(suggest(name, expected)).into()
+    }
+}

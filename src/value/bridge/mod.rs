@@ -1,0 +1,11 @@
+//! Values to and from Rust's own types: through serde for data, and through traits for closures.
+
+mod decode;
+mod encode;
+mod error;
+mod foreign;
+mod native;
+
+pub use encode::as_sensitive;
+pub(crate) use error::Misfit;
+pub use native::{FromValue, IntoValue, Typed};

@@ -1,0 +1,316 @@
+//! Rust's own types as values: `From` and `TryFrom`, and the traits that give a closure its signature.
+
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fmt::Display;
+use std::hash::BuildHasher;
+
+use ecow::eco_format;
+
+use super::Misfit;
+use crate::diagnostic::{Code, Error, Fault};
+use crate::types::{Keys, Str, Type};
+use crate::value::{Number, NumberError, Value};
+
+/// A Rust type that stands for a type of the language.
+pub trait Typed {
+    /// That type. [`Type::Dynamic`] stands for any.
+    fn ty() -> Type;
+}
+
+/// A Rust type that a host function can take as an argument.
+pub trait FromValue: Typed {
+    /// The type itself, borrowing for `'a` if it borrows.
+    type Borrowed<'a>;
+
+    /// Whether the argument may be null.
+    const IS_NULLABLE: bool = false;
+
+    /// Reads a value that has been converted to [`Typed::ty`], and holds no unknown and no mark.
+    fn from_value(value: &Value) -> Result<Self::Borrowed<'_>, Fault>;
+}
+
+/// A Rust type that a host function can give. A `Result` of one is one too.
+pub trait IntoValue: Typed {
+    /// The value, which must be of [`Typed::ty`].
+    fn into_value(self) -> Result<Value, Fault>;
+}
+
+macro_rules! typed {
+    ($($ty:expr => $($rust:ty),+;)*) => {$($(
+        impl Typed for $rust {
+            fn ty() -> Type {
+                $ty
+            }
+        }
+    )+)*};
+}
+
+/// Scalars are read as serde reads them, which checks each number's range.
+macro_rules! scalars {
+    ($ty:expr => $($rust:ty),+) => {$(
+        typed!($ty => $rust;);
+
+        impl FromValue for $rust {
+            type Borrowed<'a> = Self;
+
+            fn from_value(value: &Value) -> Result<Self, Fault> {
+                Ok(value.decode()?)
+            }
+        }
+
+        impl TryFrom<&Value> for $rust {
+            type Error = Error;
+
+            fn try_from(value: &Value) -> Result<Self, Error> {
+                value.deserialize()
+            }
+        }
+
+        impl TryFrom<Value> for $rust {
+            type Error = Error;
+
+            fn try_from(value: Value) -> Result<Self, Error> {
+                value.deserialize()
+            }
+        }
+
+        gives!($rust);
+    )+};
+}
+
+macro_rules! gives {
+    ($($rust:ty),+) => {$(
+        impl IntoValue for $rust {
+            fn into_value(self) -> Result<Value, Fault> {
+                Value::try_from(self).map_err(|error| Fault::call("the function failed").detail(error))
+            }
+        }
+    )+};
+}
+
+scalars!(Type::Bool => bool);
+scalars!(Type::Number => i8, i16, i32, i64, i128, u8, u16, u32, u64, u128, usize, f32, f64);
+scalars!(Type::String => String);
+gives!(&str, Str, Number, Value);
+
+typed! {
+    Type::String => &str, Str;
+    Type::Number => Number;
+    Type::Dynamic => Value, &Value;
+}
+
+impl FromValue for &str {
+    type Borrowed<'a> = &'a str;
+
+    fn from_value(value: &Value) -> Result<&str, Fault> {
+        Ok(value.decode()?)
+    }
+}
+
+impl FromValue for Number {
+    type Borrowed<'a> = Self;
+
+    fn from_value(value: &Value) -> Result<Self, Fault> {
+        value.as_number().cloned().ok_or_else(null_element)
+    }
+}
+
+impl FromValue for Value {
+    type Borrowed<'a> = Self;
+    const IS_NULLABLE: bool = true;
+
+    fn from_value(value: &Value) -> Result<Self, Fault> {
+        Ok(value.clone())
+    }
+}
+
+impl FromValue for &Value {
+    type Borrowed<'a> = &'a Value;
+    const IS_NULLABLE: bool = true;
+
+    fn from_value(value: &Value) -> Result<&Value, Fault> {
+        Ok(value)
+    }
+}
+
+fn null_element() -> Fault {
+    Fault::new(Code::NullValue, "the argument must not hold null")
+}
+
+macro_rules! from_integers {
+    ($($rust:ty),*) => {$(
+        impl From<$rust> for Value {
+            fn from(number: $rust) -> Self {
+                i64::try_from(number).map_or_else(
+                    |_| Number::from_ibig(number.into()).expect("128 bits are in range").into(),
+                    Value::from,
+                )
+            }
+        }
+    )*};
+}
+
+from_integers!(i8, i16, i128, u8, u16, u128);
+
+macro_rules! from_floats {
+    ($($rust:ty),*) => {$(
+        /// The number that the float prints as, so that Rust's `0.1` is the language's `0.1`. NaN is an error.
+        impl TryFrom<$rust> for Value {
+            type Error = NumberError;
+
+            fn try_from(number: $rust) -> Result<Self, NumberError> {
+                if number.is_nan() {
+                    return Err(NumberError::NotANumber);
+                }
+                Ok(eco_format!("{number:?}").parse::<Number>()?.into())
+            }
+        }
+    )*};
+}
+
+from_floats!(f32, f64);
+
+impl<T: Typed> Typed for Option<T> {
+    fn ty() -> Type {
+        T::ty()
+    }
+}
+
+impl<T: FromValue> FromValue for Option<T> {
+    type Borrowed<'a> = Option<T::Borrowed<'a>>;
+    const IS_NULLABLE: bool = true;
+
+    fn from_value(value: &Value) -> Result<Self::Borrowed<'_>, Fault> {
+        (!value.is_null()).then(|| T::from_value(value)).transpose()
+    }
+}
+
+impl<T: IntoValue> IntoValue for Option<T> {
+    fn into_value(self) -> Result<Value, Fault> {
+        self.map_or_else(|| Ok(Value::null(&T::ty())), T::into_value)
+    }
+}
+
+/// `None` is a null of the type that `T` stands for.
+impl<T: Typed + Into<Value>> From<Option<T>> for Value {
+    fn from(option: Option<T>) -> Self {
+        option.map_or_else(|| Value::null(&T::ty()), T::into)
+    }
+}
+
+impl<T: Typed, E> Typed for Result<T, E> {
+    fn ty() -> Type {
+        T::ty()
+    }
+}
+
+/// A [`Fault`] is reported as it is. The text of any other error is withheld if an argument was sensitive.
+impl<T: IntoValue, E: Display + 'static> IntoValue for Result<T, E> {
+    fn into_value(self) -> Result<Value, Fault> {
+        let fault = |error: E| {
+            (&error as &dyn Any).downcast_ref().cloned().unwrap_or_else(|| Fault::from(error.to_string()))
+        };
+        self.map_err(fault)?.into_value()
+    }
+}
+
+/// The collection `ty` of a Rust collection's elements. Where its element type is open, it may be a structure.
+fn collect(ty: &Type, keys: Option<Keys>, items: Vec<Value>) -> Value {
+    if ty.has_placeholder() {
+        return Value::inferred(keys, items);
+    }
+    let structure = match keys {
+        Some(keys) => Value::object_from(keys, items.into_iter()),
+        None => Value::tuple(items),
+    };
+    // Only a `Typed` that belies its own values leaves a structure here, and its user's check refuses that.
+    structure.convert(ty).unwrap_or(structure)
+}
+
+/// The type of a collection of `T`. One of values may be a tuple or an object, so nothing is promised.
+fn collection_of<T: Typed>(kind: fn(Type) -> Type) -> Type {
+    let element = T::ty();
+    if element.has_placeholder() { Type::Dynamic } else { kind(element) }
+}
+
+fn wrong_kind(value: &Value, wanted: &str) -> Fault {
+    match value.is_null() {
+        true => null_element(),
+        false => Misfit::new(format_args!("{wanted} is needed, but this is {}", value.ty().brief())).into(),
+    }
+}
+
+macro_rules! sequences {
+    ($($rust:ident<T $(, $hasher:ident)?>: $kind:expr;)*) => {$(
+        impl<T: Typed $(, $hasher)?> Typed for $rust<T $(, $hasher)?> {
+            fn ty() -> Type {
+                collection_of::<T>($kind)
+            }
+        }
+
+        impl<T: IntoValue $(, $hasher)?> IntoValue for $rust<T $(, $hasher)?> {
+            fn into_value(self) -> Result<Value, Fault> {
+                Ok(collect(&Self::ty(), None, self.into_iter().map(T::into_value).collect::<Result<_, _>>()?))
+            }
+        }
+
+        /// The element type is the one that `T` stands for, even if there are no elements.
+        impl<T: Typed + Into<Value> $(, $hasher)?> From<$rust<T $(, $hasher)?>> for Value {
+            fn from(items: $rust<T $(, $hasher)?>) -> Self {
+                collect(&collection_of::<T>($kind), None, items.into_iter().map(T::into).collect())
+            }
+        }
+    )*};
+}
+
+sequences! {
+    Vec<T>: Type::list;
+    BTreeSet<T>: Type::set;
+    HashSet<T, S>: Type::set;
+}
+
+impl<T: FromValue> FromValue for Vec<T> {
+    type Borrowed<'a> = Vec<T::Borrowed<'a>>;
+
+    fn from_value(value: &Value) -> Result<Self::Borrowed<'_>, Fault> {
+        value.as_sequence().ok_or_else(|| wrong_kind(value, "a list"))?.iter().map(T::from_value).collect()
+    }
+}
+
+macro_rules! mappings {
+    ($($rust:ident $(<$hasher:ident>)?),*) => {$(
+        impl<K, T: Typed $(, $hasher)?> Typed for $rust<K, T $(, $hasher)?> {
+            fn ty() -> Type {
+                collection_of::<T>(Type::map)
+            }
+        }
+
+        impl<T: FromValue $(, $hasher: BuildHasher + Default)?> FromValue for $rust<String, T $(, $hasher)?> {
+            type Borrowed<'a> = $rust<String, T::Borrowed<'a> $(, $hasher)?>;
+
+            fn from_value(value: &Value) -> Result<Self::Borrowed<'_>, Fault> {
+                let entries = value.as_mapping().ok_or_else(|| wrong_kind(value, "a map"))?.iter();
+                entries.map(|(key, value)| Ok((key.to_string(), T::from_value(value)?))).collect()
+            }
+        }
+
+        impl<K: Into<Str>, T: IntoValue $(, $hasher)?> IntoValue for $rust<K, T $(, $hasher)?> {
+            fn into_value(self) -> Result<Value, Fault> {
+                let entries = self.into_iter().map(|(key, value)| Ok((key.into(), value.into_value()?)));
+                let (keys, values) = Keys::split(entries.collect::<Result<_, Fault>>()?);
+                Ok(collect(&Self::ty(), Some(keys), values))
+            }
+        }
+
+        /// The element type is the one that `T` stands for, even if there are no entries.
+        impl<K: Into<Str>, T: Typed + Into<Value> $(, $hasher)?> From<$rust<K, T $(, $hasher)?>> for Value {
+            fn from(entries: $rust<K, T $(, $hasher)?>) -> Self {
+                let (keys, values) = Keys::split(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect());
+                collect(&collection_of::<T>(Type::map), Some(keys), values)
+            }
+        }
+    )*};
+}
+
+mappings!(BTreeMap, HashMap<S>);
