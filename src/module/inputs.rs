@@ -8,7 +8,7 @@ use super::blueprint::{Blueprint, Slot};
 use super::value_file::ValueFile;
 use super::variable::{Variable, locate};
 use super::{Environment, constant, files};
-use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Source, suggest};
+use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Limits, Source, suggest};
 use crate::syntax;
 use crate::types::Str;
 use crate::value::Value;
@@ -96,6 +96,10 @@ impl Inputs {
         }
         for given in &self.given {
             let (name, offer) = match given {
+                Given::Value(_, value) if value.depth() > environment.limits.depth => {
+                    gathered.diagnostics.push(environment.limits.exceeded(Limit::Depth).nowhere());
+                    continue;
+                }
                 Given::Value(name, value) => (name, Offer::Value(value.clone())),
                 Given::Text(name, text) => (name, Offer::Text(format!("--var {name}"), text.clone())),
                 Given::File(path) => {

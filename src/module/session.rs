@@ -14,7 +14,7 @@ use super::instance::{Instance, Run};
 use super::section::Written;
 use super::{Answer, Environment, Inputs, Module, address};
 use crate::check::{Compiled, Facts, prevents_running};
-use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits, Source, closest};
+use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limit, Limits, Source, closest};
 use crate::function::Context;
 use crate::syntax::{self, Expr, ExprKind, Reference};
 use crate::types::{Str, Type};
@@ -103,6 +103,9 @@ impl Session {
 
     /// Evaluates one expression, and only those definitions that it needs. `type(x)` works as a whole expression.
     pub fn eval(&mut self, source: &Source) -> Result<Answer, Error> {
+        if self.temporaries.values().any(|value| value.depth() > self.environment.limits.depth) {
+            return Err(self.environment.limits.exceeded(Limit::Depth).into());
+        }
         let (expr, shows_type) =
             without_type_call(syntax::parse_expression(source, &self.environment.limits)?);
         let written = Written { source: source.clone(), expr };

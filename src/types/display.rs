@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::Type;
+use super::structure::Measure;
 use crate::diagnostic::Bounded;
 
 impl Type {
@@ -128,7 +129,7 @@ impl Display for Type {
             },
             Type::Tuple(tuple) => {
                 f.write_str("tuple([")?;
-                separated(f, tuple.items().iter(), ", ")?;
+                Measure::of(self).descend(|| separated(f, tuple.items().iter(), ", "))?;
                 f.write_str("])")
             }
             Type::Object(object) => {
@@ -147,7 +148,7 @@ impl Display for Type {
                     })
                 });
                 f.write_str("object({")?;
-                separated(f, attributes, ", ")?;
+                Measure::of(self).descend(|| separated(f, attributes, ", "))?;
                 f.write_str("})")
             }
         }

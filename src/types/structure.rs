@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use super::{Keys, Str, Type};
-use crate::diagnostic::Location;
+use crate::diagnostic::{Location, descend};
 
 /// Facts about a whole type. Structures store theirs, so that no question needs a deep walk.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -34,6 +34,12 @@ impl Measure {
         }
     }
 
+    /// Takes a step into the type. That of a value which a host has built can be of any depth.
+    #[inline]
+    pub fn descend<T>(self, step: impl FnOnce() -> T) -> T {
+        descend(self.depth.into(), step)
+    }
+
     fn around<'a>(parts: impl IntoIterator<Item = &'a Type>, open: bool) -> Self {
         let empty = Self { size: 1, depth: 1, inexact: open, open, ..Self::default() };
         parts.into_iter().map(Self::of).fold(empty, |whole, part| Self {
@@ -52,7 +58,6 @@ fn digest(parts: impl Hash) -> u64 {
 }
 
 /// The elements of a tuple type.
-#[derive(PartialEq, Eq)]
 pub struct TupleType {
     digest: u64,
     measure: Measure,
@@ -80,6 +85,21 @@ impl TupleType {
     /// The type of the element at `index`, if there can be one.
     pub fn get(&self, index: usize) -> Option<&Type> {
         self.items.get(index).or(self.rest())
+    }
+}
+
+impl PartialEq for TupleType {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+            && self.measure.descend(|| self.items == other.items && self.rest == other.rest)
+    }
+}
+
+impl Eq for TupleType {}
+
+impl Drop for TupleType {
+    fn drop(&mut self) {
+        self.measure.descend(|| self.items.clear());
     }
 }
 
@@ -125,7 +145,9 @@ impl ObjectType {
 
     /// The same keys and origin with other types, none of them optional.
     pub(crate) fn with_types(&self, types: Vec<Type>, rest: Type) -> Self {
-        Self { origin: self.origin.clone(), ..Self::new(self.keys.clone(), types, rest) }
+        let mut object = Self::new(self.keys.clone(), types, rest);
+        object.origin.clone_from(&self.origin);
+        object
     }
 
     /// Marks attributes of a type constraint as optional, with one flag per key.
@@ -138,8 +160,9 @@ impl ObjectType {
     }
 
     /// Remembers where the attributes were written down, for diagnostics.
-    pub(crate) fn declared_at(self, origin: Location) -> Self {
-        Self { origin: Some(origin), ..self }
+    pub(crate) fn declared_at(mut self, origin: Location) -> Self {
+        self.origin = Some(origin);
+        self
     }
 
     pub(crate) fn origin(&self) -> Option<&Location> {
@@ -184,13 +207,19 @@ impl PartialEq for ObjectType {
     fn eq(&self, other: &Self) -> bool {
         self.digest == other.digest
             && self.keys == other.keys
-            && self.types == other.types
+            && self.measure.descend(|| self.types == other.types)
             && self.rest == other.rest
             && self.optional == other.optional
     }
 }
 
 impl Eq for ObjectType {}
+
+impl Drop for ObjectType {
+    fn drop(&mut self) {
+        self.measure.descend(|| self.types.clear());
+    }
+}
 
 impl Hash for ObjectType {
     fn hash<H: Hasher>(&self, state: &mut H) {

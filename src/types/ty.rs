@@ -185,7 +185,7 @@ impl Type {
     pub fn loosened(&self) -> Type {
         match self {
             Type::Dynamic => Type::Any,
-            _ if self.has_placeholder() => self.map_parts(Type::loosened),
+            _ if self.has_placeholder() => Measure::of(self).descend(|| self.map_parts(Type::loosened)),
             _ => self.required(),
         }
     }

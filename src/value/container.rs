@@ -7,6 +7,7 @@ use triomphe::ThinArc;
 
 use super::repr::Repr;
 use super::{Marks, Value, View};
+use crate::diagnostic::{SHALLOW, descend};
 use crate::types::{Keys, ObjectType, Problem, Str, Type};
 
 #[derive(Clone)]
@@ -85,6 +86,11 @@ impl Container {
     }
 
     #[inline]
+    pub fn depth(&self) -> usize {
+        self.summary().depth as usize
+    }
+
+    #[inline]
     pub fn own_weight(&self) -> usize {
         size_of::<Header>() + size_of_val(self.items())
     }
@@ -121,7 +127,26 @@ impl Container {
             Shape::List(element) => Type::list(element.clone()),
             Shape::Set(element) => Type::set(element.clone()),
             Shape::Map(element) => Type::map(element.clone()),
-            Shape::Structure(ty) => ty.get_or_init(structure).clone(),
+            Shape::Structure(ty) => ty.get_or_init(|| descend(self.depth(), structure)).clone(),
+        }
+    }
+
+    /// Hands the elements to a guarded drop, and leaves an empty container in their place.
+    #[cold]
+    fn drop_deep(&mut self) {
+        let (depth, shape) = (self.depth(), Shape::Structure(OnceLock::new()));
+        let summary = Summary { depth: 1, ..*self.summary() };
+        let empty = ThinArc::from_header_and_iter(Header { keys: None, summary, shape }, [].into_iter());
+        let deep = std::mem::replace(&mut self.0, empty);
+        descend(depth, || drop(deep));
+    }
+}
+
+impl Drop for Container {
+    #[inline]
+    fn drop(&mut self) {
+        if self.depth() > SHALLOW {
+            self.drop_deep();
         }
     }
 }

@@ -3,6 +3,7 @@ use std::hash::{Hash, Hasher};
 use super::container::{Container, Shape};
 use super::repr::Repr;
 use super::{Value, View};
+use crate::diagnostic::descend;
 
 impl Value {
     /// What the language's `==` says, ignoring marks: `None` if it depends on an unknown.
@@ -87,7 +88,7 @@ fn same_container(a: &Container, b: &Container) -> bool {
         (Shape::Structure(_), Shape::Structure(_)) => true,
         _ => false,
     };
-    a.is_same(b) || (same_kind && a.keys() == b.keys() && a.items() == b.items())
+    a.is_same(b) || (same_kind && a.keys() == b.keys() && descend(a.depth(), || a.items() == b.items()))
 }
 
 impl Hash for Value {
@@ -96,9 +97,9 @@ impl Hash for Value {
             Repr::Bool(flag) => flag.hash(state),
             Repr::Number(number) => number.hash(state),
             Repr::String(text) => text.hash(state),
-            Repr::Container(container) => {
+            Repr::Container(container) => descend(container.depth(), || {
                 (container.keys().map(|keys| &**keys), container.items()).hash(state)
-            }
+            }),
             Repr::Null(_) | Repr::Unknown(_) => state.write_u8(2),
             Repr::Marked(_, inner) => inner.hash(state),
         }

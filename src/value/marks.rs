@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Value;
 use super::repr::Repr;
+use crate::diagnostic::descend;
 use crate::types::PathStep;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -65,9 +66,9 @@ impl Value {
     pub fn revealed(&self) -> Value {
         let bare = self.bare();
         match bare.container() {
-            Some(container) if container.summary().marks.any() => {
+            Some(container) if container.summary().marks.any() => descend(container.depth(), || {
                 container.with_items(container.items().iter().map(Value::revealed).collect())
-            }
+            }),
             _ => bare.clone(),
         }
     }

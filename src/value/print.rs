@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{Quoted, Value, View};
-use crate::diagnostic::{Bounded, Fault, Limit, Limits, shorten};
+use crate::diagnostic::{Bounded, Fault, Limit, Limits, descend, shorten};
 use crate::types::Type;
 
 impl Value {
@@ -68,7 +68,7 @@ fn write_value(out: &mut impl Write, value: &Value, indent: usize) -> fmt::Resul
             write_string(out, &entries.keys()[index], indent + 2)?;
             out.write_str(" = ")?;
         }
-        write_value(out, item, indent + 2)?;
+        descend(item.depth(), || write_value(out, item, indent + 2))?;
         if entries.is_none() {
             out.write_char(',')?;
         }

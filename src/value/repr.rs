@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use super::container::{Container, Shape};
 use super::{Mapping, Marks, Number, Unknown};
+use crate::diagnostic::descend;
 use crate::types::{Str, Type};
 
 /// A value of the language. It is immutable, and cheap to clone and to share between threads.
@@ -202,7 +203,7 @@ impl Value {
     /// How many containers nest inside each other in it.
     #[inline]
     pub(crate) fn depth(&self) -> usize {
-        self.bare().container().map_or(0, |container| container.summary().depth as usize)
+        self.bare().container().map_or(0, Container::depth)
     }
 
     /// Whether the value is one of those that `ty` describes.
@@ -210,6 +211,10 @@ impl Value {
     /// Null fits every type, an empty collection fits every collection of its kind, and an unknown
     /// fits if it may turn out to.
     pub fn fits(&self, ty: &Type) -> bool {
+        descend(self.depth(), || self.fits_here(ty))
+    }
+
+    fn fits_here(&self, ty: &Type) -> bool {
         let all_fit = |items: &[Value], ty| items.iter().all(|item| item.fits(ty));
         match (self.bare().view(), ty) {
             (_, Type::Never) => false,

@@ -22,6 +22,9 @@ mod conformance;
     feature = "yaml"
 ))]
 mod docs;
+mod embedding;
+mod embedding_data;
+mod embedding_safety;
 mod examples;
 mod generator;
 #[cfg(feature = "cli")]

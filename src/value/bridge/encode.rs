@@ -6,7 +6,7 @@
 use serde::ser::{self, Error as _, Serialize, Serializer};
 
 use super::Misfit;
-use crate::diagnostic::{Error, Fault, Limit, Limits};
+use crate::diagnostic::{Error, Fault, Limit, Limits, SHALLOW};
 use crate::types::{Keys, PathStep, Str, Type};
 use crate::value::Value;
 use crate::value::container::{Container, Shape};
@@ -53,10 +53,12 @@ impl Value {
 
     /// A list or a map if there are items and they have one type, and otherwise a tuple or an object.
     pub(super) fn inferred(keys: Option<Keys>, mut items: Vec<Value>) -> Self {
-        let shape = match Value::share_type(&mut items) {
-            Ok(Type::Dynamic) | Err(_) => Shape::Structure(Default::default()),
-            Ok(element) if keys.is_some() => Shape::Map(element),
-            Ok(element) => Shape::List(element),
+        // Only a structure's type is safe to walk at any depth.
+        let is_shallow = items.iter().all(|item| item.depth() < SHALLOW);
+        let shape = match is_shallow.then(|| Value::share_type(&mut items)) {
+            None | Some(Ok(Type::Dynamic) | Err(_)) => Shape::Structure(Default::default()),
+            Some(Ok(element)) if keys.is_some() => Shape::Map(element),
+            Some(Ok(element)) => Shape::List(element),
         };
         Container::make(shape, keys, items.into_iter())
     }

@@ -1,5 +1,6 @@
 use std::fmt::{self, Write};
 
+use crate::diagnostic::descend;
 use crate::diagnostic::{Code, Fault, Limits};
 use crate::types::Type;
 use crate::value::{Value, View};
@@ -119,7 +120,7 @@ impl<W: Write> Writer<'_, W> {
             View::Hidden if !self.style.hides_as_null => return Err(JsonError::Hidden),
             View::Null | View::Unknown | View::Hidden => self.out.write_str("null")?,
             View::List(items) | View::Set(items) | View::Tuple(items) => {
-                self.container("[", items.iter(), "]", Self::value)?;
+                descend(value.depth(), || self.container("[", items.iter(), "]", Self::value))?;
             }
             View::Map(entries) | View::Object(entries) => {
                 self.container("{", entries.iter(), "}", |writer, (key, value)| {
@@ -128,7 +129,7 @@ impl<W: Write> Writer<'_, W> {
                     if writer.style.level.is_some() {
                         writer.out.write_str(" ")?;
                     }
-                    writer.value(value)
+                    descend(value.depth(), || writer.value(value))
                 })?;
             }
         }
