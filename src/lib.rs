@@ -1,4 +1,58 @@
 //! The HCL expression language, with OpenTofu's answers and a static type checker.
+//!
+//! ```
+//! assert_eq!(hclx::eval(r#"upper("hello")"#)?, "HELLO".into());
+//! # Ok::<(), hclx::Error>(())
+//! ```
+//!
+//! An [`Engine`] declares variables and functions. Type errors come when it compiles, and the
+//! [`Program`] then serves any number of inputs and threads.
+//!
+//! ```
+//! use std::collections::HashMap;
+//!
+//! use hclx::{Engine, Namespace};
+//! use serde::Serialize;
+//!
+//! #[derive(Serialize)]
+//! struct Order {
+//!     region: &'static str,
+//!     prices: Vec<f64>,
+//! }
+//!
+//! #[derive(Serialize)]
+//! struct Input<'a> {
+//!     order: &'a Order,
+//! }
+//!
+//! let fees = HashMap::from([("eu-1", 4.9)]);
+//! let engine = Engine::builder()
+//!     .variable("order", "object({ region = string, prices = list(number) })")
+//!     .function("shipping", move |depot: &str| fees.get(depot).copied().ok_or("no such depot"))
+//!     .provider("geo", Namespace::new().function("depot", |region: &str| format!("{region}-1")))
+//!     .build()?;
+//! let program = engine.compile("sum(order.prices) + shipping(provider::geo::depot(order.region))")?;
+//!
+//! let order = &Order { region: "eu", prices: vec![0.1, 0.2] };
+//! let total: f64 = program.eval(&Input { order })?.deserialize()?;
+//! assert_eq!(total, 5.2);
+//! # Ok::<(), hclx::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | evaluate an expression or a template | [`Engine::compile`], [`Engine::compile_template`] |
+//! | read a configuration file into a struct | [`Engine::load_plain`], [`Module::deserialize`] |
+//! | check or evaluate a Terraform or OpenTofu module | [`Engine::load`], [`Module`], [`Session`] |
+//! | add functions and providers | [`Closure`], [`Function`], [`Namespace`] |
+//! | make and read values | [`Value`], [`View`], [`Type`] |
+//! | grant access to files | [`Confined`], [`InMemory`], [`System`], [`Host`] |
+//! | bound or cancel an evaluation | [`Limits`], [`Evaluation`] |
+//! | show an error, or find its place | [`Error`], [`Diagnostic`], [`Code`] |
+//! | write a linter | [`syntax`] |
+//!
+//! By default an engine reads no file and no environment variable, and starts no process. Nothing shows a
+//! sensitive value until it is [revealed](Value::revealed).
 
 mod builtins;
 mod check;
@@ -26,6 +80,10 @@ pub use providers::Namespace;
 pub use providers::PluginOptions;
 pub use types::{ObjectType, Str, TupleType, Type};
 pub use value::{
-    FromValue, IntoValue, JsonError, JsonStyle, Mapping, Number, NumberError, TypeConstraint, Typed, Value,
-    View, as_sensitive,
+    FromValue, IntoValue, JsonError, JsonStyle, Mapping, Number, NumberError, Typed, Value, View,
+    as_sensitive,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;

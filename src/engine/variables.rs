@@ -12,14 +12,14 @@ use crate::syntax::Reference;
 use crate::types::{PathStep, Str, Type};
 use crate::value::{TypeConstraint, Value};
 
-/// A variable's type: text as a `variable` block writes it, a [`Type`], or a [`TypeConstraint`].
+/// A variable's type: a [`Type`], or text as a `variable` block writes it.
 #[derive(Clone, Debug)]
 pub struct VariableType(Spelling);
 
 #[derive(Clone, Debug)]
 enum Spelling {
     Text(String),
-    Parsed(TypeConstraint),
+    Type(Type),
 }
 
 impl From<&str> for VariableType {
@@ -36,13 +36,7 @@ impl From<String> for VariableType {
 
 impl From<Type> for VariableType {
     fn from(ty: Type) -> Self {
-        TypeConstraint::from(ty).into()
-    }
-}
-
-impl From<TypeConstraint> for VariableType {
-    fn from(constraint: TypeConstraint) -> Self {
-        Self(Spelling::Parsed(constraint))
+        Self(Spelling::Type(ty))
     }
 }
 
@@ -58,7 +52,7 @@ impl Variable {
     pub fn new(name: &str, ty: VariableType, limits: &Limits) -> Result<Self, Diagnostic> {
         let constraint = match ty.0 {
             Spelling::Text(text) => parse_type(&Source::new(format!("<type of {name}>"), text), limits)?,
-            Spelling::Parsed(constraint) => constraint,
+            Spelling::Type(ty) => ty.into(),
         };
         let facts = Facts::declared(constraint.static_type());
         Ok(Self { name: name.into(), ty: constraint.ty().required(), constraint, facts })

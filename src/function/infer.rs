@@ -64,12 +64,12 @@ impl<'a> Query<'a> {
     }
 
     /// Whether the last argument stands for any number of arguments of its type, none included.
-    pub fn is_spread(&self) -> bool {
+    pub(crate) fn is_spread(&self) -> bool {
         self.is_spread
     }
 
     /// Whether the checker is asking.
-    pub fn is_checking(&self) -> bool {
+    pub(crate) fn is_checking(&self) -> bool {
         self.is_checking
     }
 

@@ -1,5 +1,6 @@
 //! The values that are given to a root module, and which of them wins.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
@@ -30,6 +31,13 @@ enum Given {
     Value(String, Value),
     Text(String, String),
     File(PathBuf),
+}
+
+/// Shows no value, since only the module knows which of its variables are sensitive.
+impl fmt::Debug for Inputs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inputs").finish_non_exhaustive()
+    }
 }
 
 impl Inputs {

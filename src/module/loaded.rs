@@ -1,5 +1,6 @@
 //! A loaded module, as users of the library see it.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -137,6 +138,12 @@ impl Module {
     /// The functions of one provider. A plugin is started to list them.
     pub fn provider_functions(&self, provider: &str) -> Result<Vec<Arc<Function>>, Fault> {
         self.blueprint.registry.provider(provider)?.functions()
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Module").field("outputs", &self.blueprint.outputs.keys()).finish_non_exhaustive()
     }
 }
 

@@ -1,5 +1,6 @@
 //! A module with values for its variables, in which expressions and outputs are evaluated.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -44,6 +45,12 @@ struct Prepared {
     needs: Vec<Slot>,
     /// The values of the slots after those of the definitions.
     temporaries: Vec<Value>,
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("module", &self.module).finish_non_exhaustive()
+    }
 }
 
 impl Session {
@@ -103,11 +110,11 @@ impl Session {
 
     /// Evaluates one expression, and only those definitions that it needs. `type(x)` works as a whole expression.
     pub fn eval(&mut self, source: &Source) -> Result<Answer, Error> {
-        if self.temporaries.values().any(|value| value.depth() > self.environment.limits.depth) {
-            return Err(self.environment.limits.exceeded(Limit::Depth).into());
-        }
         let (expr, shows_type) =
             without_type_call(syntax::parse_expression(source, &self.environment.limits)?);
+        if self.temporaries_of(&expr).values().any(|value| value.depth() > self.environment.limits.depth) {
+            return Err(self.environment.limits.exceeded(Limit::Depth).into());
+        }
         let written = Written { source: source.clone(), expr };
         self.request(|session, run| {
             let Prepared { compiled, findings, needs, temporaries } = session.compile(&written, run.checking);

@@ -58,7 +58,7 @@ impl Type {
     }
 
     /// A tuple that starts with `items` and goes on with any number of `rest`.
-    pub fn open_tuple(items: impl IntoIterator<Item = Type>, rest: Type) -> Self {
+    pub(crate) fn open_tuple(items: impl IntoIterator<Item = Type>, rest: Type) -> Self {
         TupleType::new(items.into_iter().collect(), rest).into()
     }
 
@@ -68,7 +68,10 @@ impl Type {
     }
 
     /// An object that has `attributes`, and any number of others whose values are `rest`.
-    pub fn open_object<K: Into<Str>>(attributes: impl IntoIterator<Item = (K, Type)>, rest: Type) -> Self {
+    pub(crate) fn open_object<K: Into<Str>>(
+        attributes: impl IntoIterator<Item = (K, Type)>,
+        rest: Type,
+    ) -> Self {
         let (keys, types) = Keys::split(attributes.into_iter().map(|(key, ty)| (key.into(), ty)).collect());
         ObjectType::new(keys, types, rest).into()
     }
@@ -99,7 +102,7 @@ impl Type {
     }
 
     /// Whether it is the type of `[]` or of `{}`.
-    pub fn is_empty_structure(&self) -> bool {
+    pub(crate) fn is_empty_structure(&self) -> bool {
         self.length() == Some(0)
     }
 
@@ -150,7 +153,7 @@ impl Type {
     }
 
     /// Whether a value can have exactly this type: it holds none of the checker's own forms.
-    pub fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         !Measure::of(self).inexact
     }
 
@@ -171,7 +174,7 @@ impl Type {
     }
 
     /// The type that an unknown takes at run time: each of the checker's own forms becomes `dynamic`.
-    pub fn erased(&self) -> Type {
+    pub(crate) fn erased(&self) -> Type {
         match self {
             _ if self.is_exact() => self.clone(),
             _ if self.collection_element().is_some() || self.length().is_some() => {
@@ -182,7 +185,7 @@ impl Type {
     }
 
     /// What the checker knows about a value that meets this constraint: each `dynamic` becomes `any`.
-    pub fn loosened(&self) -> Type {
+    pub(crate) fn loosened(&self) -> Type {
         match self {
             Type::Dynamic => Type::Any,
             _ if self.has_placeholder() => Measure::of(self).descend(|| self.map_parts(Type::loosened)),

@@ -6,7 +6,7 @@ use crate::types::{Mismatch, Type};
 
 /// A type as a `variable` block writes it: with `any`, `optional(…)` and the defaults of optional attributes.
 #[derive(Clone, Debug)]
-pub struct TypeConstraint {
+pub(crate) struct TypeConstraint {
     ty: Type,
     defaults: Option<Arc<Defaults>>,
 }

@@ -176,6 +176,7 @@ fn nothing_shows_a_secret() {
         format!("{:?}", run("number", "x", json!({ SECRET: 1 }))),
         format!("{:?}", Value::from_serialize(&Input { x: BTreeMap::from([(SECRET, f64::NAN)]) })),
         format!("{:?}", config("service = var.x\n").deserialize_revealed::<Config>(&inputs)),
+        format!("{:?}", Inputs::new().text("password", SECRET)),
         format!("{:?}", InMemory::new().file("terraform.tfvars", SECRET)),
     ];
     for text in shown {

@@ -173,7 +173,7 @@ fn runaway_modules_end_in_an_error() {
         ("local.y\ny = local.x".into(), Code::Cycle),
         (r#"templatefile("self", {})"#.into(), Code::CallFailed),
         (r#"file("huge")"#.into(), Code::Limit),
-        (r#"file("latin1")"#.into(), Code::CallFailed),
+        (r#"file("latin1")"#.into(), Code::Encoding),
     ];
     let alias = |n: usize| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(", "));
     let files = InMemory::new()
@@ -213,7 +213,7 @@ fn a_host_can_build_values_of_any_depth() {
             assert!(
                 hidden.revealed() == deep && hasher.hash_one(hidden.revealed()) == hasher.hash_one(&deep)
             );
-            assert!(hidden.ty() == deep.ty() && deep.fits(&deep.ty().loosened()));
+            assert!(hidden.ty() == deep.ty() && deep.fits(&deep.ty()));
             assert!(deep.ty().to_string().len() > 50_000 && deep.brief().len() < 200);
             let mut json = String::new();
             deep.write_json(&mut json).unwrap();

@@ -8,7 +8,7 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Error as _, Vi
 
 use super::Misfit;
 use crate::diagnostic::{Code, Error, Fault, Limit, Limits};
-use crate::types::{Mismatch, PathStep, Str, Type};
+use crate::types::{PathStep, Str, Type};
 use crate::value::{Mapping, Number, Value, View};
 
 impl Value {
@@ -83,17 +83,19 @@ struct Decoder<'de>(&'de Value);
 impl<'de> Decoder<'de> {
     /// Why the value is not of the kind that is wanted.
     fn wrong(self, wanted: &Type) -> Misfit {
-        match self.0.view() {
-            View::Hidden | View::Unknown => self.0.unreadable().into(),
-            View::Null => Misfit::new(format_args!("{} is needed, but this is null", wanted.noun())),
-            _ => Mismatch::kind(wanted, &self.0.ty()).into(),
-        }
+        // The whole type would show the keys of a sensitive part.
+        let found = match self.0.view() {
+            View::Hidden | View::Unknown => return self.0.unreadable().into(),
+            View::Null => "null",
+            _ => self.0.ty().noun(),
+        };
+        Misfit::new(format_args!("{} is needed, but this is {found}", wanted.noun()))
     }
 
     fn converted(self, wanted: &Type) -> Result<Cow<'de, Value>, Misfit> {
         match self.0.view() {
-            View::Hidden | View::Unknown | View::Null => Err(self.wrong(wanted)),
-            _ => Ok(self.0.converted(wanted)?),
+            View::Bool(_) | View::Number(_) | View::String(_) => Ok(self.0.converted(wanted)?),
+            _ => Err(self.wrong(wanted)),
         }
     }
 

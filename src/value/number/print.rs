@@ -8,7 +8,7 @@ use super::{Float, Number, Repr};
 impl Number {
     /// Appends the text that [`Display`](fmt::Display) gives, without going through a formatter.
     #[inline]
-    pub fn write_to(&self, out: &mut String) {
+    pub(crate) fn write_to(&self, out: &mut String) {
         match self.0 {
             Repr::Whole { value, .. } => out.push_str(itoa::Buffer::new().format(value)),
             _ => self.write_as(out, 'f', None),
