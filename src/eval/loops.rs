@@ -6,7 +6,7 @@ use super::evaluator::{Evaluator, Frame, Loops};
 use super::failure::Checkpoint;
 use crate::check::{For, Loop, Node, wrong_condition};
 use crate::diagnostic::{Code, Fault, shorten};
-use crate::types::{Keys, Str, Type};
+use crate::types::{Keys, Str, Type, sort_by_text};
 use crate::value::{Marks, Value, access_rule};
 
 impl Evaluator<'_> {
@@ -165,7 +165,7 @@ impl Evaluator<'_> {
             |evaluator, loops, marks| evaluator.key(key, loops, marks),
             keep,
         );
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        sort_by_text(&mut entries, |(key, _)| key);
         if let Some([(repeated, _), _]) = entries.array_windows().find(|[a, b]| a.0 == b.0) {
             self.fail(key.span, None, loops, || repeated_key(repeated).withheld_if(marks.any()));
             entries.dedup_by(|later, kept| later.0 == kept.0);

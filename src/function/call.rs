@@ -4,7 +4,7 @@ use super::parameter::{MarkHandling, Unknowns};
 use super::{Context, Function, Operand, Query, Registry};
 use crate::diagnostic::{Code, Fault};
 use crate::types::{Mismatch, Type};
-use crate::value::{Marks, Value};
+use crate::value::{Marks, Value, View};
 
 /// A call in progress, as a function's body sees it.
 pub struct Call<'a> {
@@ -136,6 +136,12 @@ impl Function {
         let mut prepared = Prepared::default();
         for (index, argument) in arguments.iter_mut().enumerate() {
             let Some(parameter) = self.parameter(index) else { break };
+            if let (View::String(_), Type::String) | (View::Number(_), Type::Number) =
+                (argument.view(), &parameter.ty)
+            {
+                prepared.bytes_read += if parameter.is_searched { 0 } else { argument.weight() };
+                continue;
+            }
             if !argument.plainly_is(&parameter.ty) {
                 prepared.bytes_read += argument.own_weight();
                 *argument =

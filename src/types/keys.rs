@@ -3,6 +3,7 @@ use std::ops::Deref;
 use triomphe::ThinArc;
 
 use super::Str;
+use super::text::{same_text, sort_by_text, text_order};
 
 /// The sorted, distinct keys of a map, an object or an object type.
 ///
@@ -21,7 +22,7 @@ impl Keys {
     /// Sorts entries by key and parts the keys from the values. Of equal keys the last wins.
     pub fn split<T>(mut entries: Vec<(Str, T)>) -> (Self, Vec<T>) {
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            sort_by_text(&mut entries, |(key, _)| key);
             entries.dedup_by(|later, kept| {
                 let repeats = later.0 == kept.0;
                 if repeats {
@@ -39,9 +40,9 @@ impl Keys {
     pub fn position(&self, key: &str) -> Option<usize> {
         // Comparing for equality looks at the lengths first, which beats a search among few keys.
         if self.len() <= 8 {
-            return self.iter().position(|known| known.as_str() == key);
+            return self.iter().position(|known| same_text(known, key));
         }
-        self.binary_search_by(|known| known.as_str().cmp(key)).ok()
+        self.binary_search_by(|known| text_order(known, key)).ok()
     }
 
     /// Roughly the bytes that the keys take.

@@ -21,5 +21,6 @@ pub(crate) use keys::Keys;
 pub(crate) use mismatch::{Mismatch, PathStep, Problem};
 pub use structure::{ObjectType, TupleType};
 pub use text::Str;
+pub(crate) use text::sort_by_text;
 pub use ty::Type;
 pub(crate) use unify::{difference, unify};

@@ -1,12 +1,14 @@
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use ecow::EcoString;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// A string of the language: always in Unicode's normal form C, and cheap to clone.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default)]
 pub struct Str(EcoString);
 
 impl Str {
@@ -21,6 +23,81 @@ impl Str {
     #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+/// Most strings are short names, for which a call of `memcmp` costs more than the comparison.
+#[inline(always)]
+pub(super) fn same_text(a: &str, b: &str) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.len() == b.len()
+        && match a.len() {
+            0..2 => a.first() == b.first(),
+            2..4 => same_ends::<2>(a, b),
+            4..8 => same_ends::<4>(a, b),
+            8..=16 => same_ends::<8>(a, b),
+            _ => a == b,
+        }
+}
+
+/// The order of two texts by their bytes. The first byte most often settles it, without a call.
+#[inline]
+pub(super) fn text_order(a: &str, b: &str) -> Ordering {
+    a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
+}
+
+/// Sorts by a text that each item has, and keeps the order of equal ones.
+pub(crate) fn sort_by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
+    let order = |a: &T, b: &T| text_order(text(a), text(b));
+    if items.len() < 32 {
+        return items.sort_by(order);
+    }
+    // Sorting 16 bytes of each text as one number spares nearly all comparisons a look at the heap.
+    let first = text(&items[0]).to_owned();
+    let shared = items.iter().fold(first.len(), |shared, item| {
+        first.bytes().zip(text(item).bytes()).take(shared).take_while(|(a, b)| a == b).count()
+    });
+    let rank = |item: &T| {
+        let (rest, mut bytes) = (&text(item).as_bytes()[shared..], [0; 16]);
+        let length = rest.len().min(16);
+        bytes[..length].copy_from_slice(&rest[..length]);
+        u128::from_be_bytes(bytes)
+    };
+    items.sort_by_cached_key(rank);
+    items.chunk_by_mut(|a, b| rank(a) == rank(b)).for_each(|tied| tied.sort_by(order));
+}
+
+impl PartialEq for Str {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        same_text(self, other)
+    }
+}
+
+impl Eq for Str {}
+
+impl PartialOrd for Str {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Str {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        text_order(self, other)
+    }
+}
+
+impl Hash for Str {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
     }
 }
 
@@ -91,5 +168,30 @@ impl fmt::Display for Str {
 impl fmt::Debug for Str {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn compares_and_sorts_as_plain_strings_do() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for prefix in ["", "a long start that all of them share/"] {
+            let mut text = |_| {
+                let letters = (0..random.usize(..20)).map(|_| ['a', 'a', 'a', 'b', '\0'][random.usize(..5)]);
+                prefix.chars().chain(letters).collect::<String>()
+            };
+            let texts: Vec<String> = (0..300).map(&mut text).collect();
+            for (a, b) in texts.iter().flat_map(|a| texts.iter().map(move |b| (a, b))) {
+                assert_eq!((same_text(a, b), text_order(a, b)), (a == b, a.cmp(b)), "{a:?} {b:?}");
+            }
+            let mut sorted: Vec<_> = texts.iter().enumerate().collect();
+            let mut expected = sorted.clone();
+            sort_by_text(&mut sorted, |(_, text)| text);
+            expected.sort_by_key(|(_, text)| *text);
+            assert_eq!(sorted, expected);
+        }
     }
 }

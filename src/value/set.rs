@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 
 use super::container::{Container, Shape};
 use super::{Marks, Quoted, Value, View};
-use crate::types::Type;
+use crate::types::{Type, sort_by_text};
 
 impl Value {
     /// A set. Each item must have the type `element`. Their marks move onto the set.
@@ -18,7 +18,11 @@ impl Value {
         }
         // What holds an unknown equals nothing for certain, so it is never a repeat.
         if element.is_primitive() {
-            items.sort_by(primitive_order);
+            if items.iter().all(|item| item.as_str().is_some()) {
+                sort_by_text(&mut items, |item| item.as_str().unwrap_or_default());
+            } else {
+                items.sort_by(primitive_order);
+            }
             items.dedup_by(|later, kept| later.is_known() && later == kept);
         } else {
             let mut seen = foldhash::HashSet::default();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{NEEDS_MAPPING, possible_collection};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query, Rest};
-use crate::types::{Keys, Str, Type};
+use crate::types::{Keys, Str, Type, sort_by_text};
 use crate::value::{Mapping, Marks, Value, View};
 
 /// Past this many possible sets of attributes, the rule keeps only what they have in common.
@@ -48,7 +48,7 @@ fn overlaid(mappings: &[Mapping<'_>]) -> (Keys, Vec<Value>) {
     for mapping in mappings.iter().rev() {
         entries.extend(mapping.iter());
     }
-    entries.sort_by_key(|(key, _)| key.as_str());
+    sort_by_text(&mut entries, |(key, _)| key);
     entries.dedup_by_key(|(key, _)| *key);
     let keys = match mappings.iter().find(|mapping| mapping.len() == entries.len()) {
         Some(has_all) => has_all.shared_keys().clone(),
