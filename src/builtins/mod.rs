@@ -68,7 +68,7 @@ mod yaml;
 pub(crate) use self::file::path;
 pub(crate) use self::template::Template;
 #[cfg(feature = "yaml")]
-pub(crate) use self::yaml::read_yaml;
+pub(crate) use self::yaml::{outline_yaml, read_yaml};
 use crate::function::{Builtin, Registry};
 
 const FAMILIES: &[&[Builtin]] = &[

@@ -86,7 +86,8 @@ struct View {
 
 impl Views {
     fn label(&mut self, style: drawn::LabelStyle, at: &Location, message: &str) -> drawn::Label<usize> {
-        let (source, text) = (&at.source, at.source.text());
+        let source = &at.source.shown();
+        let text = source.text();
         let start = text.floor_char_boundary(at.span.start as usize);
         let end = text.ceil_char_boundary(at.span.end as usize).max(start);
         let lines = source.line_index(start)..=source.line_index(end);

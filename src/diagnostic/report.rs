@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Code, Fault, Location, Source};
+use super::{Code, Fault, Location};
 
 /// Whether a diagnostic stops the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,17 +76,6 @@ impl Diagnostic {
     /// Adds advice on how to mend it.
     pub fn with_help(self, help: impl fmt::Display) -> Self {
         self.with_note(format!("help: {help}"))
-    }
-
-    /// The same report, showing `masked` wherever it would show the source of that name.
-    pub(crate) fn showing(mut self, masked: &Source) -> Self {
-        let related = self.0.related.iter_mut().map(|label| &mut label.location);
-        for location in
-            self.0.location.iter_mut().chain(related).filter(|at| at.source.name() == masked.name())
-        {
-            location.source = masked.clone();
-        }
-        self
     }
 
     /// The same report without anything that stems from the source's text.

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::io::Read;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -15,25 +15,42 @@ struct Text {
     name: ecow::EcoString,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    secrets: Mutex<Secrets>,
+}
+
+#[derive(Default)]
+struct Secrets {
+    spans: Vec<Span>,
+    masked: Option<Source>,
 }
 
 impl Source {
     /// A source whose diagnostics carry `name`.
     pub fn new(name: impl AsRef<str>, text: impl Into<String>) -> Self {
-        Self(Arc::new(Text { name: name.as_ref().into(), text: text.into(), line_starts: OnceLock::new() }))
+        Self(Arc::new(Text {
+            name: name.as_ref().into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            secrets: Mutex::default(),
+        }))
     }
 
     /// Reads UTF-8, or UTF-16 that starts with a byte order mark. The mark is dropped.
     pub fn decode(name: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let source = Self::new(name, text);
-        if !malformed {
+        // UTF-16 without its mark is often valid UTF-8, with a zero beside each ASCII character.
+        let problem = if source.text().bytes().take(2).any(|byte| byte == 0) {
+            "looks like UTF-16 without a byte order mark".to_owned()
+        } else if malformed {
+            let offset = source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            format!("has invalid bytes on line {}", source.position(offset).line)
+        } else {
             return Ok(source);
-        }
+        };
         // No snippet: the file was never parsed, so nothing says which of its lines are secret.
-        let line = source.position(source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0)).line;
         Err(Fault::new(Code::Encoding, "the file's encoding is not UTF-8")
-            .detail(format!("{} has invalid bytes on line {line}", source.name()))
+            .detail(format_args!("{} {problem}", source.name()))
             .help("save the file as UTF-8")
             .nowhere())
     }
@@ -63,14 +80,25 @@ impl Source {
         Location { source: self.clone(), span }
     }
 
-    /// A copy to show in place of this source, with stars for all that `secrets` cover but white space.
-    pub(crate) fn masked(&self, secrets: impl IntoIterator<Item = Span>) -> Self {
-        let mut bytes = self.text().as_bytes().to_vec();
-        for span in secrets {
-            let secret = bytes.get_mut(span.range()).unwrap_or_default();
-            secret.iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b'*');
-        }
-        Self::new(self.name(), String::from_utf8_lossy(&bytes))
+    /// Keeps every diagnostic, whenever it was made, from showing the text that `span` covers.
+    pub(crate) fn conceal(&self, span: Span) {
+        let mut secrets = self.0.secrets.lock().unwrap_or_else(PoisonError::into_inner);
+        secrets.spans.push(span);
+        secrets.masked = None;
+    }
+
+    /// The source to show in place of this one, with stars for all that is concealed but white space.
+    pub(super) fn shown(&self) -> Self {
+        let Secrets { spans, masked } = &mut *self.0.secrets.lock().unwrap_or_else(PoisonError::into_inner);
+        let mask = || {
+            let mut bytes = self.text().as_bytes().to_vec();
+            for span in spans.iter() {
+                let secret = bytes.get_mut(span.range()).unwrap_or_default();
+                secret.iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b'*');
+            }
+            Self::new(self.name(), String::from_utf8_lossy(&bytes))
+        };
+        if spans.is_empty() { self.clone() } else { masked.get_or_insert_with(mask).clone() }
     }
 
     /// The span of the whole text.

@@ -7,13 +7,14 @@ use indexmap::IndexMap;
 use super::checking::Checked;
 use super::environment::InFolder;
 use super::names::NameTree;
+pub(super) use super::output::Output;
 use super::repetition::Repetition;
 use super::section::{Argument, Section, Written};
 use super::variable::Variable;
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Diagnostic, Fault, Location};
 use crate::function::Registry;
 use crate::types::{Keys, Str};
-use crate::value::{Marks, TypeConstraint};
+use crate::value::Marks;
 
 /// A position in [`Blueprint::definitions`], and in each instance's values.
 pub(super) type Slot = usize;
@@ -31,6 +32,14 @@ pub(super) struct Blueprint {
     pub path: Str,
     /// Whether it was fetched by `init`, and so is not the user's to mend.
     pub is_downloaded: bool,
+    /// Whether given values decide which children it has, since a `source` uses a variable.
+    pub is_shaped_by_inputs: bool,
+    /// Each address in a `depends_on`, with the definition that waits for it. Linking uses them up.
+    pub depends_on: Vec<(Slot, Written)>,
+    /// The same for `replace_triggered_by`.
+    pub triggers: Vec<(Slot, Written)>,
+    /// Its first `import` block. With one, it cannot be called.
+    pub import: Option<Location>,
 }
 
 pub(super) struct Definition {
@@ -39,7 +48,7 @@ pub(super) struct Definition {
     pub prefix: Str,
     pub name: Str,
     pub location: Option<Location>,
-    /// The definitions that must be checked first. No cycle is left among them.
+    /// All that OpenTofu would handle first, whether or not the value needs it. No cycle is left among them.
     pub dependencies: Vec<Slot>,
     /// The error of the cycle that was cut here.
     pub cycle: Option<Diagnostic>,
@@ -75,11 +84,6 @@ pub(super) enum Kind {
         owner: Option<Slot>,
         section: Box<Section>,
     },
-    /// The rules of a variable that look at more than the variable itself.
-    Validation {
-        variable: Slot,
-        rules: Vec<Assertion<Written>>,
-    },
     /// It could not be read. Whatever uses it fails without a word.
     Broken(Diagnostic),
 }
@@ -94,13 +98,6 @@ pub(super) enum Ambient {
     Applying,
     /// `var` in a plain file: all given values.
     Inputs,
-}
-
-pub(super) struct Output {
-    pub value: Written,
-    pub constraint: Option<(TypeConstraint, Location)>,
-    pub marks: Marks,
-    pub preconditions: Vec<Assertion<Written>>,
 }
 
 pub(super) struct Call {
@@ -120,6 +117,19 @@ pub(super) struct Assertion<E> {
     pub message: E,
 }
 
+impl<E> Assertion<E> {
+    pub fn parts(&self) -> [&E; 2] {
+        [&self.condition, &self.message]
+    }
+}
+
+impl Call {
+    /// A call whose inputs and views are yet to be declared.
+    pub fn new(repetition: Repetition, child: Arc<Blueprint>) -> Self {
+        Self { repetition, child, inputs: Default::default(), views: Default::default(), whole: 0 }
+    }
+}
+
 impl Definition {
     pub fn new(kind: Kind, prefix: &str, name: &str, location: Option<Location>) -> Self {
         Self {
@@ -130,6 +140,14 @@ impl Definition {
             dependencies: Vec::new(),
             cycle: None,
             checked: OnceLock::new(),
+        }
+    }
+
+    /// The fault as an error at the definition's name.
+    pub fn error(&self, fault: Fault) -> Diagnostic {
+        match &self.location {
+            Some(location) => fault.at(location.clone()),
+            None => fault.nowhere(),
         }
     }
 
@@ -150,6 +168,10 @@ impl Blueprint {
             host,
             path,
             is_downloaded: false,
+            is_shaped_by_inputs: false,
+            depends_on: Vec::new(),
+            triggers: Vec::new(),
+            import: None,
         }
     }
 

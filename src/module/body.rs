@@ -16,6 +16,8 @@ pub(super) enum Item {
     Assertion(Box<Assertion<Compiled>>),
     /// A `dynamic` block: its `for_each`, the position of its iterator among the extra slots, and its content.
     Dynamic(Box<Compiled>, usize, Vec<Item>),
+    /// A postcondition, with the position of `self` among the extra slots.
+    WithSelf(usize, Vec<Item>),
 }
 
 /// Whether an argument of a nested block holds a keyword, and no value.
@@ -38,7 +40,7 @@ impl Inspection<'_> {
                 "provisioner" | "connection" => self.with_self(block),
                 "lifecycle" => block.sections.iter().for_each(|rule| match rule.kind.text.as_str() {
                     "precondition" => self.rule(rule, &mut items),
-                    "postcondition" => self.with_self(rule),
+                    "postcondition" => self.postcondition(rule, &mut items),
                     _ => {}
                 }),
                 "assert" if section.is("check") => self.rule(block, &mut items),
@@ -51,13 +53,17 @@ impl Inspection<'_> {
     fn with_self(&mut self, block: &Section) {
         let needs = self.needs.len();
         self.extras.push(("self".into(), Facts::ANY));
-        if block.is("postcondition") {
-            self.rule(block, &mut Vec::new())
-        } else {
-            self.block(block, &mut Vec::new())
-        }
+        self.block(block, &mut Vec::new());
         self.extras.pop();
         self.needs.truncate(needs);
+    }
+
+    fn postcondition(&mut self, block: &Section, items: &mut Vec<Item>) {
+        let mut rule = Vec::new();
+        self.extras.push(("self".into(), Facts::ANY));
+        self.rule(block, &mut rule);
+        self.extras.pop();
+        items.push(Item::WithSelf(self.extras.len(), rule));
     }
 
     fn rule(&mut self, block: &Section, items: &mut Vec<Item>) {
@@ -141,6 +147,10 @@ impl BodyRun<'_> {
         items.iter().try_for_each(|item| match item {
             Item::Value(value) => self.value(value).map(drop),
             Item::Assertion(rule) => self.assertion(rule, refusal),
+            Item::WithSelf(position, rule) => {
+                self.set_extra(*position, Value::unknown_object());
+                self.items(rule, refusal)
+            }
             Item::Dynamic(for_each, position, content) => self.dynamic(for_each, *position, content, refusal),
         })
     }

@@ -2,6 +2,7 @@
 
 use super::blueprint::{Ambient, Assertion, Blueprint, Call, Kind, Output, Slot};
 use super::body::Item;
+use super::names::check_instance_symbol;
 use super::repetition::{Outlook, Repetition};
 use super::section::Written;
 use super::variable::{Variable, locate};
@@ -66,6 +67,8 @@ pub(super) struct Inspection<'a> {
     context: &'a Context<'a>,
     /// Names such as `each` and a dynamic block's iterator. Their slots follow those of the definitions.
     pub extras: Vec<(Str, Facts)>,
+    /// Whether the first of the extras is the `count` or `each` of a block.
+    is_in_instance: bool,
     pub reach: Reach,
     pub findings: Vec<Diagnostic>,
     pub needs: Vec<Slot>,
@@ -75,6 +78,9 @@ impl Scope for Inspection<'_> {
     fn resolve(&mut self, reference: Reference<'_>) -> Result<Binding, (Fault, Span)> {
         let blueprint = self.blueprint;
         if let Some(position) = self.extras.iter().rposition(|(name, _)| name.as_str() == reference.root) {
+            if position == 0 && self.is_in_instance && matches!(reference.root, "count" | "each") {
+                check_instance_symbol(reference)?;
+            }
             let (slot, facts) = (blueprint.definitions.len() + position, self.extras[position].1.clone());
             return Ok(Binding { slot, steps: 0, facts, is_constant: false });
         }
@@ -97,6 +103,7 @@ impl<'a> Inspection<'a> {
             blueprint,
             context,
             extras: Vec::new(),
+            is_in_instance: false,
             reach: Reach::Live,
             findings: Vec::new(),
             needs: Vec::new(),
@@ -164,9 +171,9 @@ impl<'a> Inspection<'a> {
             }
             Kind::Variable(variable) => {
                 checked.items = self.assertions(&variable.rules);
-                (checked.facts, self.needs) = (variable.facts(), Vec::new());
+                checked.facts = variable.facts();
+                self.needs.retain(|&needed| needed != slot);
             }
-            Kind::Validation { rules, .. } => checked.items = self.assertions(rules),
             Kind::Output(output) => self.output(&definition.name, output, &mut checked),
             Kind::Resource(repetition, _) => {
                 self.repetition(repetition, &mut checked);
@@ -222,7 +229,7 @@ impl<'a> Inspection<'a> {
         let owner = self.blueprint.checked(owner, self.context);
         let Outlook { name, reach } = owner.outlook.as_deref().cloned().unwrap_or_default();
         self.extras.push(name.unwrap_or((Str::default(), Facts::ANY)));
-        self.reach = reach;
+        (self.reach, self.is_in_instance) = (reach, true);
         if owner.outlook.is_none() && !owner.findings.is_empty() {
             // Nothing tells how a broken block would have been repeated.
             self.extras.extend(["count", "each"].map(|name| (name.into(), Facts::ANY)));

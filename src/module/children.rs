@@ -7,7 +7,7 @@ use super::repetition::Instances;
 use super::section::Written;
 use crate::diagnostic::{Error, Fault};
 use crate::function::Context;
-use crate::types::Keys;
+use crate::types::{Keys, Type};
 use crate::value::Value;
 
 /// The instances of a block. Those of a module call are modules of their own.
@@ -64,23 +64,17 @@ impl Instance {
         };
         let mut body = self.body_run(run.context);
         let uses_instance = argument.slots.contains(&body.first_extra);
+        let mut evaluate = |index| {
+            body.set_extra(0, expansion.instances.symbol(index));
+            let value = body.value(argument)?;
+            run.context.spend_on_bytes(value.own_weight()).map_err(|fault| fault.at(written.location()))?;
+            Ok(run.context.limits.with_stack(|| declared.accept_argument(&value, written))?)
+        };
         let mut shared = None;
         let outcome = expansion.children.iter_mut().enumerate().try_for_each(|(index, child)| {
-            let mut evaluate = || {
-                body.set_extra(0, expansion.instances.symbol(index));
-                let value = body.value(argument)?;
-                run.context
-                    .spend_on_bytes(value.own_weight())
-                    .map_err(|fault| fault.at(written.location()))?;
-                let accepted = run.context.limits.with_stack(|| declared.accept(&value));
-                let accepted = accepted
-                    .map_err(|mismatch| declared.misfit_at(mismatch, value.deep_marks().any(), written))?;
-                Ok(accepted.ok_or_else(|| declared.null_refused().at(written.location()))?)
-            };
-            let value = shared.take().map_or_else(&mut evaluate, Ok);
-            let value: Value = value.map_err(|error| {
-                expansion.instances.noting(error, &blueprint.definitions[call].address(), index)
-            })?;
+            let noted =
+                |error| expansion.instances.noting(error, &blueprint.definitions[call].address(), index);
+            let value: Value = shared.take().map_or_else(|| evaluate(index), Ok).map_err(noted)?;
             // An argument that is the same for all instances is evaluated once.
             shared = (!uses_instance && argument.is_pure).then(|| value.clone());
             child.given.insert(variable, Ok(value));
@@ -92,12 +86,23 @@ impl Instance {
 
     /// The value of `module.NAME`, with one output or with all.
     pub fn view(&mut self, call: Slot, only: Option<Slot>, run: &mut Run<'_>) -> Result<Value, Failure> {
-        let Some(child) = self.blueprint.call(call).map(|call| call.child.clone()) else {
-            return Err(Failure(None));
-        };
+        let blueprint = self.blueprint.clone();
+        let declared = blueprint.call(call).ok_or(Failure(None))?;
+        let child = &declared.child;
         let outputs =
             child.viewed_outputs(only).into_iter().map(|slot| (child.definitions[slot].name.clone(), slot));
         let (names, slots) = Keys::split(outputs.collect());
+        if run.is_rehearsal {
+            return Ok(
+                declared.supposed_value(Type::object(names.iter().map(|name| (name.clone(), Type::Dynamic))))
+            );
+        }
+        // OpenTofu finds the instances by their outputs, so a module without any seems to have none.
+        match self.expansions[&call].instances {
+            Instances::Counted(_) if slots.is_empty() => return Ok(Value::tuple([])),
+            Instances::Keyed(..) if slots.is_empty() => return Ok(Value::object::<&str>([])),
+            _ => {}
+        }
         let mut objects = Vec::new();
         self.in_each_child(call, run, |instance, run| {
             let values =

@@ -81,15 +81,20 @@ pub(super) fn role_in_module(around: &[&str], name: &str) -> Role {
         | (["terraform"], "required_providers") => block(0),
         (["locals"], _) => Role::Expression,
         (["terraform", "required_providers"], _) => Role::Literal,
-        (["terraform" | "moved" | "removed"], _) => Role::Ignored,
+        (["terraform"], "backend" | "cloud" | "provider_meta" | "encryption")
+        | (["removed"], "lifecycle" | "provisioner") => Role::Ignored,
+        (["terraform" | "moved" | "removed"], _) => Role::Literal,
+        ([_] | ["check", "data"], "depends_on") | ([_, "lifecycle"], "replace_triggered_by") => Role::Native,
         (["variable" | "output"], "type") => Role::Native,
         (["variable"], "validation") | (["output"], "precondition") | (["check"], "assert") => block(0),
         ([.., "lifecycle"], "precondition" | "postcondition") | ([.., "dynamic"], "content") => block(0),
-        (["variable"] | [], _)
-        | (["output"], "description" | "deprecated")
-        | (["module"], "source" | "version") => Role::Literal,
+        (["variable"] | [], _) | (["output"], "description" | "deprecated" | "sensitive" | "ephemeral") => {
+            Role::Literal
+        }
         ([.., "dynamic"], "iterator") => Role::Native,
-        ([_] | ["check", "data"], "lifecycle") | (["resource", ..], "connection") => block(0),
+        ([_] | ["check", "data"], "lifecycle")
+        | (["resource"] | ["resource", "provisioner"], "connection")
+        | (["module"], "_") => block(0),
         (["resource"], "provisioner") | (["resource" | "data" | "ephemeral" | "provider", ..], "dynamic") => {
             block(1)
         }

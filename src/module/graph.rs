@@ -1,14 +1,14 @@
 //! What depends on what. Nothing here recurses, since a chain of locals can be very long.
 
-use super::blueprint::{Blueprint, Definition, Kind, Slot};
-use super::names::attribute_name;
+use super::blueprint::{Assertion, Blueprint, Definition, Kind, Slot};
+use super::names::{attribute_name, literal_key};
 use super::repetition::Mode;
-use super::section::Written;
+use super::section::{Section, Written};
 use crate::diagnostic::{Code, Fault};
-use crate::syntax::{Reference, Step, StepKind, for_each_reference};
+use crate::syntax::{ExprKind, Reference, Step, for_each_reference, references};
 
-/// The most members of a cycle that its message lists.
-const MOST_LISTED: usize = 12;
+/// A definition, and the one output that is read if it is a call.
+type Target = (Slot, Option<Slot>);
 
 impl Blueprint {
     /// Works out every definition's dependencies, and breaks each cycle with an error.
@@ -16,48 +16,108 @@ impl Blueprint {
         let mut slot = 0;
         // Views are added on the way.
         while slot < self.definitions.len() {
-            self.definitions[slot].dependencies = self.find_dependencies(slot);
+            let needed = self.structural_dependencies(&self.definitions[slot].kind);
+            self.definitions[slot].dependencies.extend(needed);
+            if let Some((dependent, targets)) = self.targets(slot) {
+                self.add_dependencies(dependent, targets);
+            }
             slot += 1;
+        }
+        for (slot, address) in std::mem::take(&mut self.depends_on) {
+            self.wait_for(slot, &address, true);
+        }
+        for (slot, trigger) in std::mem::take(&mut self.triggers) {
+            self.wait_for(slot, &trigger, false);
+        }
+        for Definition { dependencies, .. } in &mut self.definitions {
+            dependencies.sort_unstable();
+            dependencies.dedup();
         }
         self.break_cycles();
     }
 
-    fn find_dependencies(&mut self, slot: Slot) -> Vec<Slot> {
-        let kind = &self.definitions[slot].kind;
-        let (mut needed, mut outputs) = (self.structural_dependencies(kind), Vec::new());
-        kind.for_each_expression(|written| {
-            for_each_reference(&written.expr, |reference| match self.target(reference) {
-                Some((call, Some(output), _)) => outputs.push((call, output)),
-                Some((slot, None, _)) => needed.push(self.view(slot, None)),
-                None => {}
-            });
-        });
-        needed.extend(outputs.into_iter().map(|(call, output)| self.add_view(call, output)));
-        needed.sort_unstable();
-        needed.dedup();
-        needed
+    /// All that a definition's expressions name, and the definition that depends on those.
+    fn targets(&self, slot: Slot) -> Option<(Slot, Vec<Target>)> {
+        let mut targets = Vec::new();
+        // A reference to `own` makes no cycle.
+        let mut add = |reference: Reference<'_>, own: Option<Slot>| {
+            let target = self.target(reference).map(|(slot, output, _)| (slot, output));
+            targets.extend(target.filter(|(slot, _)| Some(*slot) != own));
+        };
+        let dependent = match &self.definitions[slot].kind {
+            // An input of a module that is not at hand need not bear on its outputs.
+            Kind::Body { section, .. }
+                if !matches!(section.kind.text.as_str(), "resource" | "data" | "ephemeral") =>
+            {
+                return None;
+            }
+            Kind::Body { owner, section } => {
+                section.for_each_reference(&mut Vec::new(), false, &mut |reference, is_after_creation| {
+                    add(reference, owner.filter(|_| is_after_creation));
+                });
+                (*owner)?
+            }
+            kind => {
+                let own = self.variable(slot).map(|_| slot);
+                kind.for_each_expression(|written| {
+                    for_each_reference(&written.expr, |reference| add(reference, own))
+                });
+                slot
+            }
+        };
+        Some((dependent, targets))
+    }
+
+    fn add_dependencies(&mut self, slot: Slot, targets: Vec<Target>) {
+        for (target, output) in targets {
+            let needed = match output {
+                Some(output) => self.add_view(target, output),
+                None => self.view(target, None),
+            };
+            self.definitions[slot].dependencies.push(needed);
+        }
+    }
+
+    /// Puts a definition after the one that an address names. `is_whole` forbids attributes in the address.
+    fn wait_for(&mut self, slot: Slot, Written { source, expr }: &Written, is_whole: bool) {
+        let first = references(expr).into_iter().next();
+        let Some(reference) = first.filter(|reference| !matches!(reference.root, "each" | "count")) else {
+            return;
+        };
+        match self.target(reference) {
+            None => {
+                let (fault, span) = self.names.explain(reference);
+                self.errors.push(fault.at(source.at(span)));
+            }
+            Some((_, _, steps))
+                if is_whole
+                    && reference.root != "module"
+                    && reference.steps[steps..].iter().any(|step| attribute_name(step).is_some()) =>
+            {
+                let fault = Fault::new(
+                    Code::InvalidBlock,
+                    "`depends_on` takes whole objects, and not their attributes",
+                );
+                self.errors.push(fault.at(source.at(expr.span)));
+            }
+            // OpenTofu lets a resource wait for itself.
+            Some((target, ..)) if target == slot && reference.root != "module" => {}
+            Some((target, output, _)) => self.add_dependencies(slot, vec![(target, output)]),
+        }
     }
 
     /// What a definition needs apart from the names in its expressions.
     pub fn structural_dependencies(&self, kind: &Kind) -> Vec<Slot> {
         match kind {
             Kind::Group(_, members) => members.clone(),
-            Kind::Input { call: owner, .. }
-            | Kind::Body { owner: Some(owner), .. }
-            | Kind::Validation { variable: owner, .. } => vec![*owner],
-            Kind::View { call: slot, output } => {
+            Kind::Input { call: owner, .. } | Kind::Body { owner: Some(owner), .. } => vec![*owner],
+            Kind::View { call: slot, output } if let Some(call) = self.call(*slot) => {
                 let mut needed = vec![*slot];
-                match (self.call(*slot), output) {
-                    (Some(call), Some(output)) => {
-                        needed.extend(
-                            call.child
-                                .inputs_of(*output)
-                                .iter()
-                                .filter_map(|variable| call.inputs.get(variable)),
-                        );
-                    }
-                    (Some(call), None) => needed.extend(call.inputs.values()),
-                    (None, _) => {}
+                match output {
+                    Some(output) => needed.extend(
+                        call.child.inputs_of(*output).iter().filter_map(|variable| call.inputs.get(variable)),
+                    ),
+                    None => needed.extend(call.inputs.values()),
                 }
                 needed
             }
@@ -100,67 +160,19 @@ impl Blueprint {
     }
 
     /// The variables that an output depends on.
-    fn inputs_of(&self, output: Slot) -> Vec<Slot> {
-        let (mut seen, mut variables) = (vec![false; self.definitions.len()], Vec::new());
-        let mut pending = vec![output];
-        while let Some(slot) = pending.pop() {
-            if !std::mem::replace(&mut seen[slot], true) {
-                pending.extend(&self.definitions[slot].dependencies);
+    fn inputs_of(&self, output: Slot) -> &[Slot] {
+        let search = || {
+            let (mut pending, mut seen) = (vec![output], foldhash::HashSet::default());
+            let mut variables = Vec::new();
+            while let Some(slot) = pending.pop() {
+                pending.extend(
+                    self.definitions[slot].dependencies.iter().filter(|&&needed| seen.insert(needed)),
+                );
                 variables.extend(self.variable(slot).map(|_| slot));
             }
-        }
-        variables
-    }
-
-    fn break_cycles(&mut self) {
-        #[derive(Clone, Copy, PartialEq)]
-        enum Visit {
-            Waiting,
-            /// On the path, at this depth.
-            Open(usize),
-            Done,
-        }
-        let mut visits = vec![Visit::Waiting; self.definitions.len()];
-        let mut path: Vec<(Slot, usize)> = Vec::new();
-        for start in 0..visits.len() {
-            if visits[start] == Visit::Waiting {
-                visits[start] = Visit::Open(0);
-                path.push((start, 0));
-            }
-            while let Some((slot, next)) = path.last_mut() {
-                let (slot, dependency) = (*slot, self.definitions[*slot].dependencies.get(*next).copied());
-                *next += 1;
-                match dependency.map(|dependency| (dependency, visits[dependency])) {
-                    Some((dependency, Visit::Waiting)) => {
-                        visits[dependency] = Visit::Open(path.len());
-                        path.push((dependency, 0));
-                    }
-                    Some((_, Visit::Open(depth))) => self.break_cycle(&path[depth..]),
-                    Some((_, Visit::Done)) => {}
-                    None => {
-                        visits[slot] = Visit::Done;
-                        path.pop();
-                    }
-                }
-            }
-        }
-    }
-
-    /// Cuts the last member of a cycle loose, and makes it the one that fails.
-    fn break_cycle(&mut self, cycle: &[(Slot, usize)]) {
-        let Some(&(last, _)) = cycle.last() else { return };
-        let address = |slot: Slot| self.definitions[slot].address();
-        let mut listed = vec![address(last)];
-        listed.extend(cycle.iter().take(MOST_LISTED).map(|&(slot, _)| address(slot)));
-        if cycle.len() > MOST_LISTED {
-            listed.extend(["…".to_owned(), address(last)]);
-        }
-        let fault = Fault::new(Code::Cycle, "the value depends on itself").detail(listed.join(" → "));
-        let definition = &mut self.definitions[last];
-        definition.cycle = Some(
-            definition.location.iter().cloned().fold(fault.nowhere(), |error, location| error.at(location)),
-        );
-        definition.dependencies.clear();
+            variables
+        };
+        self.output(output).map_or(&[], |output| output.inputs.get_or_init(search))
     }
 
     /// Calls `visit` on `start` and on all that it needs and that is not `done`, dependencies first.
@@ -194,23 +206,50 @@ impl Kind {
             Kind::Input { argument, .. } => visit(&argument.value),
             Kind::Resource(repetition, _) => repetition.iter().for_each(|(_, written)| visit(written)),
             Kind::Call(call) => call.repetition.iter().for_each(|(_, written)| visit(written)),
+            Kind::Variable(variable) => variable.rules.iter().flat_map(Assertion::parts).for_each(visit),
             Kind::Output(output) => {
                 visit(&output.value);
-                output.preconditions.iter().flat_map(|rule| [&rule.condition, &rule.message]).for_each(visit);
+                output.preconditions.iter().flat_map(Assertion::parts).for_each(visit);
             }
             _ => {}
         }
     }
 }
 
-/// The one output that the steps after `module.NAME` read, if they read no other.
-fn output_name(steps: &[Step], is_repeated: bool) -> Option<&str> {
-    match (steps, steps.first().map(|step| &step.kind)) {
-        (_, Some(StepKind::Splat(each))) => attribute_name(each.first()?),
-        ([first, ..], _) if !is_repeated => attribute_name(first),
-        ([_instance, output, ..], Some(StepKind::Index(_) | StepKind::Attribute(_))) => {
-            attribute_name(output)
+impl Section {
+    /// Visits the references in a resource, but for those to the `iterators` of dynamic blocks.
+    /// `visit` is also told whether the resource exists by the time that the reference is read.
+    fn for_each_reference<'a>(
+        &'a self,
+        iterators: &mut Vec<&'a str>,
+        is_after_creation: bool,
+        visit: &mut dyn FnMut(Reference<'_>, bool),
+    ) {
+        let is_after_creation = is_after_creation || self.is("provisioner") || self.is("connection");
+        for argument in &self.arguments {
+            for_each_reference(&argument.value.expr, |reference| {
+                if !iterators.contains(&reference.root) {
+                    visit(reference, is_after_creation);
+                }
+            });
         }
+        let outer = iterators.len();
+        if self.is("dynamic") {
+            iterators.push(match self.get("iterator").map(|iterator| &iterator.expr.kind) {
+                Some(ExprKind::Name(name)) => name,
+                _ => self.name(),
+            });
+        }
+        self.sections.iter().for_each(|block| block.for_each_reference(iterators, is_after_creation, visit));
+        iterators.truncate(outer);
+    }
+}
+
+/// The output that the steps after `module.NAME` read. After a splat or a computed key, OpenTofu takes them to read all.
+fn output_name(steps: &[Step], is_repeated: bool) -> Option<&str> {
+    match steps {
+        [output, ..] if !is_repeated => attribute_name(output),
+        [key, output, ..] => literal_key(key).and(attribute_name(output)),
         _ => None,
     }
 }

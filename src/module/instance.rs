@@ -6,7 +6,7 @@ use super::blueprint::{Blueprint, Definition, Kind, Slot};
 use super::checking::Checked;
 use super::children::Expansion;
 use super::findings::concerns_a_run;
-use super::inputs::Gathered;
+use super::gathered::Gathered;
 use crate::check::prevents_running;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::function::Context;
@@ -19,6 +19,10 @@ pub(super) struct Run<'a> {
     pub inputs: &'a Gathered,
     pub workspace: &'a str,
     pub allows_unset: bool,
+    /// Whether this is a [rehearsal](super::rehearsal).
+    pub is_rehearsal: bool,
+    /// Whether some block has had no instance, so that its expressions have not been run.
+    pub has_skipped: bool,
     /// Counts the requests of a session. What failed in an earlier one is tried again, to tell why.
     pub request: u32,
     pub diagnostics: Vec<Diagnostic>,
@@ -108,21 +112,29 @@ impl Instance {
     /// Evaluates every definition, here and in all children.
     pub fn complete(&mut self, run: &mut Run<'_>) {
         let blueprint = self.blueprint.clone();
-        let is_input = |slot: &Slot| {
-            matches!(blueprint.definitions[*slot].kind, Kind::Variable(_) | Kind::Validation { .. })
-        };
-        let (inputs, others): (Vec<Slot>, Vec<Slot>) = (0..blueprint.definitions.len()).partition(is_input);
-        // A view that nothing uses would only gather outputs that the children evaluate anyway.
-        let is_view =
-            |slot: &Slot| matches!(blueprint.definitions[*slot].kind, Kind::View { .. } | Kind::Ambient(_));
-        for slot in inputs.into_iter().chain(others).filter(|slot| !is_view(slot)) {
-            self.demand(slot, run);
-        }
+        self.demand_all(run);
         for (slot, _) in blueprint.calls() {
             _ = self.in_each_child(slot, run, |child, run| {
                 child.complete(run);
                 Ok(())
             });
+        }
+    }
+
+    /// Evaluates every definition of this module, the variables first, so that their errors come first.
+    pub fn demand_all(&mut self, run: &mut Run<'_>) {
+        self.demand_variables(run);
+        for (slot, definition) in self.blueprint.clone().definitions.iter().enumerate() {
+            // A view that nothing uses would only gather outputs that the children evaluate anyway.
+            if !matches!(definition.kind, Kind::View { .. } | Kind::Ambient(_)) {
+                self.demand(slot, run);
+            }
+        }
+    }
+
+    pub fn demand_variables(&mut self, run: &mut Run<'_>) {
+        for (_, slot) in self.blueprint.clone().variables() {
+            self.demand(slot, run);
         }
     }
 

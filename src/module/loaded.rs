@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::blueprint::Blueprint;
+use super::early::{Giver, RootInputs};
 use super::findings::{for_showing, without_repeats};
 use super::loader::Loader;
 use super::{Environment, Inputs, Session, files};
@@ -48,9 +49,18 @@ impl Module {
     }
 
     fn load_with(loader: &Loader, folder: &Path, file: Option<&Source>) -> Result<Self, Error> {
-        let blueprint =
-            file.map_or_else(|| loader.module(folder), |file| Ok(loader.plain_file(file, folder)))?;
+        let blueprint = file.map_or_else(
+            || loader.module(folder, Giver::Nobody),
+            |file| Ok(loader.plain_file(file, folder)),
+        )?;
         Ok(Self { environment: loader.environment.clone(), blueprint, is_plain: file.is_some() })
+    }
+
+    /// The same module with the children that a run with these inputs has.
+    pub(super) fn reloaded(&self, inputs: &RootInputs) -> Result<Self, Fault> {
+        let folder = &self.blueprint.host.folder;
+        let loader = Loader::new(self.environment.clone(), Some(folder.clone()));
+        Ok(Self { blueprint: loader.module(folder, Giver::Run(inputs))?, ..self.clone() })
     }
 
     /// Whether it is a plain file, and not a module.

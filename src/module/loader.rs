@@ -1,22 +1,25 @@
 //! Reads a module and its children from a host.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::blueprint::Blueprint;
 use super::declare::{self, Declaring, stray_at_top};
+use super::early::{Early, Giver};
 use super::environment::{Environment, InFolder};
-use super::section::{Section, apply_override};
-use super::{files, plain};
+use super::manifest::{self, Manifest};
+use super::overrides::Overriding;
+use super::section::Section;
+use super::{files, plain, secrets};
 use crate::builtins::path::{clean, relative, with_slashes};
-use crate::diagnostic::{Code, Diagnostic, Fault, Source};
+use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Source};
 use crate::function::EntryKind;
+use crate::syntax::ExprKind;
 use crate::syntax::json::Role;
-use crate::value::{JsonOrigin, Value};
 
-const MANIFEST: &str = ".terraform/modules/modules.json";
-/// Module calls may nest this deeply. Only a loop of symbolic links goes further.
-const MOST_LEVELS: usize = 32;
+/// The most modules that one root may read. Only loops of symbolic links and computed sources come near it.
+const MOST_MODULES: usize = 5000;
 
 /// Loads each folder once, however many calls name it. Several threads can share one.
 pub(super) struct Loader {
@@ -27,20 +30,17 @@ pub(super) struct Loader {
     loaded: Mutex<foldhash::HashMap<PathBuf, Arc<Blueprint>>>,
 }
 
-/// Where `init` has put the remote modules of one root, by the names of the calls that lead to each.
-struct Manifest {
-    root: PathBuf,
-    folders: foldhash::HashMap<String, PathBuf>,
-}
-
 /// The way from the first module down to the one being loaded.
+#[derive(Clone, Copy)]
 struct Descent<'a> {
     folder: &'a Path,
     /// The names of the calls since the manifest's root, joined by dots.
     key: &'a str,
     manifest: &'a Manifest,
     is_downloaded: bool,
+    giver: Giver<'a>,
     caller: Option<&'a Descent<'a>>,
+    modules_read: &'a Cell<usize>,
 }
 
 impl Loader {
@@ -49,21 +49,16 @@ impl Loader {
     }
 
     /// The module in `folder`, which is a clean path.
-    pub fn module(&self, folder: &Path) -> Result<Arc<Blueprint>, Fault> {
-        self.module_with_own_manifest(folder, None)
-    }
-
-    fn module_with_own_manifest(
-        &self,
-        folder: &Path,
-        caller: Option<&Descent<'_>>,
-    ) -> Result<Arc<Blueprint>, Fault> {
+    pub fn module(&self, folder: &Path, giver: Giver<'_>) -> Result<Arc<Blueprint>, Fault> {
+        let (manifest, modules_read) = (&Manifest::read(folder, &self.environment), &Cell::new(0));
         self.load(&Descent {
             folder,
             key: "",
-            manifest: &self.manifest(folder),
+            manifest,
             is_downloaded: false,
-            caller,
+            giver,
+            caller: None,
+            modules_read,
         })
     }
 
@@ -72,91 +67,124 @@ impl Loader {
         if let Some(blueprint) = loaded().get(descent.folder) {
             return Ok(blueprint.clone());
         }
-        let callers = || std::iter::successors(descent.caller, |caller| caller.caller);
-        if callers().any(|caller| caller.folder == descent.folder) || callers().count() > MOST_LEVELS {
-            return Err(Fault::new(Code::InvalidModuleCall, "the module calls itself")
-                .detail("it calls itself, directly or through others"));
+        self.check_bounds(descent)?;
+        let blueprint = Arc::new(self.environment.limits.with_stack(|| self.read(descent))?);
+        if blueprint.is_shaped_by_inputs {
+            return Ok(blueprint);
         }
+        Ok(loaded().entry(descent.folder.to_owned()).or_insert(blueprint).clone())
+    }
+
+    fn check_bounds(&self, descent: &Descent<'_>) -> Result<(), Fault> {
+        let callers = || std::iter::successors(descent.caller, |caller| caller.caller);
+        let refusal =
+            |detail| Err(Fault::new(Code::InvalidModuleCall, "the calls have no end").detail(detail));
+        descent.modules_read.update(|count| count + 1);
+        if callers().any(|caller| caller.folder == descent.folder) {
+            refusal("it calls itself, directly or through others".to_owned())
+        } else if callers().count() > self.environment.limits.nesting {
+            Err(self.environment.limits.exceeded(Limit::Nesting))
+        } else if descent.modules_read.get() > MOST_MODULES {
+            refusal(format!("the calls lead to more than {MOST_MODULES} different modules"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn read(&self, descent: &Descent<'_>) -> Result<Blueprint, Fault> {
         let (sections, errors) = self.read_sections(descent.folder)?;
         let mut blueprint =
             self.blank(descent.folder, Some(&sections).filter(|sections| !sections.is_empty()));
         (blueprint.errors, blueprint.is_downloaded) = (errors, descent.is_downloaded);
-        let load_child = &mut |name: &str, source: &str| self.child(descent, name, source);
-        Declaring { blueprint: &mut blueprint, limits: &self.environment.limits, load_child }
-            .module(sections);
+        let mut declaring = Declaring::new(&mut blueprint, &self.environment.limits);
+        let calls = declaring.all_but_calls(sections);
+        let early = Early::new(declaring.blueprint, &self.environment, descent.giver);
+        let children: Vec<_> = calls.iter().map(|call| self.child(descent, &early, call)).collect();
+        declaring.blueprint.is_shaped_by_inputs = early.has_asked.get();
+        calls.into_iter().zip(children).for_each(|(call, child)| declaring.call(call, child));
         blueprint.link();
-        Ok(loaded().entry(descent.folder.to_owned()).or_insert(Arc::new(blueprint)).clone())
+        Ok(blueprint)
     }
 
-    fn child(&self, caller: &Descent<'_>, name: &str, source: &str) -> Result<Option<Arc<Blueprint>>, Fault> {
-        let key = if caller.key.is_empty() { name.to_owned() } else { format!("{}.{name}", caller.key) };
-        let descent = Descent { key: &key, caller: Some(caller), ..*caller };
-        if ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
-            || matches!(source, "." | "..")
-        {
-            let folder = &clean(caller.folder.join(source.replace('\\', "/")));
-            let is_shared = self.root.is_none() && !caller.is_downloaded;
-            let child = if is_shared {
-                self.module_with_own_manifest(folder, Some(caller))
-            } else {
-                self.load(&Descent { folder, ..descent })
-            };
-            return child.map(Some);
+    /// The module that a call means, if it is at hand.
+    fn child(
+        &self,
+        caller: &Descent<'_>,
+        early: &Early<'_>,
+        call: &Section,
+    ) -> Result<Option<Arc<Blueprint>>, Diagnostic> {
+        let written = call.require("source")?;
+        let Some(source) = early.source(written)? else { return Ok(None) };
+        let key = if caller.key.is_empty() {
+            call.name().to_owned()
+        } else {
+            format!("{}.{}", caller.key, call.name())
+        };
+        let descent = Descent { key: &key, giver: Giver::Call(early, call), caller: Some(caller), ..*caller };
+        if !manifest::is_local(&source) {
+            manifest::check_remote(&source).map_err(|fault| fault.at(written.location()))?;
+            // A manifest that is out of date is no reason to stop: the module is then as unknown as without one.
+            let folder = caller.manifest.folder(&key, &source);
+            return Ok(
+                folder.and_then(|folder| self.load(&Descent { folder, is_downloaded: true, ..descent }).ok())
+            );
         }
-        // A manifest that is out of date is no reason to stop: the module is then as unknown as without one.
-        let folder = caller.manifest.folders.get(&key).map(|folder| clean(caller.manifest.root.join(folder)));
-        Ok(folder
-            .and_then(|folder| self.load(&Descent { folder: &folder, is_downloaded: true, ..descent }).ok()))
+        if let Some(version) = call.get("version").filter(|version| version.expr.kind != ExprKind::Null) {
+            return Err(
+                Fault::new(Code::InvalidModuleCall, "a local module has no versions").at(version.location())
+            );
+        }
+        let folder = &clean(caller.folder.join(source.replace('\\', "/")));
+        self.local_child(&Descent { folder, ..descent }).map(Some).map_err(|fault| {
+            fault.restate(Code::InvalidModuleCall, "the module cannot be loaded").at(written.location())
+        })
     }
 
-    fn manifest(&self, root: &Path) -> Manifest {
-        let Environment { host, limits, .. } = &*self.environment;
-        let read = || {
-            let source = files::read(&**host, &root.join(MANIFEST), limits).ok()?;
-            Value::from_json(source.text(), JsonOrigin::File, limits, limits.memory)
-                .ok()?
-                .attribute("Modules")
-        };
-        let modules = read().unwrap_or(Value::NULL);
-        let entry = |module: &Value| {
-            Some((module.attribute("Key")?.as_str()?.to_owned(), module.attribute("Dir")?.as_str()?.into()))
-        };
-        Manifest {
-            root: root.to_owned(),
-            folders: modules.as_sequence().unwrap_or_default().iter().filter_map(entry).collect(),
+    fn local_child(&self, descent: &Descent<'_>) -> Result<Arc<Blueprint>, Fault> {
+        if self.root.is_some() || descent.is_downloaded {
+            return self.load(descent);
         }
+        self.load(&Descent {
+            key: "",
+            manifest: &Manifest::read(descent.folder, &self.environment),
+            ..*descent
+        })
     }
 
     /// The top-level blocks of all files, with the overrides applied, and the errors in them.
     fn read_sections(&self, folder: &Path) -> Result<(Vec<Section>, Vec<Diagnostic>), Fault> {
-        let (host, limits) = (&*self.environment.host, &self.environment.limits);
-        let (mut sections, mut errors) = (Vec::new(), Vec::new());
-        for name in files::module_files(&files::entries(host, folder)?) {
-            let path = clean(folder.join(name));
-            let source = match files::read(host, &path, limits) {
-                Ok(source) => source,
-                Err(_) if host.kind(&path).is_ok_and(|kind| kind == EntryKind::Folder) => continue,
-                Err(error) => {
-                    errors.push(error);
-                    continue;
-                }
-            };
-            let (body, syntax_errors) = files::parse(&source, limits, files::role_in_module);
-            errors.extend(syntax_errors);
-            errors.extend(
-                body.attributes
-                    .iter()
-                    .map(|stray| stray_at_top(&stray.name.text, source.at(stray.name.span))),
-            );
-            for section in body.blocks.into_iter().map(|block| Section::new(block, &source)) {
-                if files::is_override(name) {
-                    apply_override(&mut sections, section, &mut errors);
-                } else {
-                    sections.push(section);
-                }
-            }
+        let (mut sections, mut changes, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        for name in files::module_files(&files::entries(&*self.environment.host, folder)?) {
+            let blocks = self.read_file(&clean(folder.join(name)), &mut errors);
+            if files::is_override(name) { changes.extend(blocks) } else { sections.extend(blocks) }
+        }
+        if !changes.is_empty() {
+            let mut overriding = Overriding::new(&mut sections, &mut errors);
+            changes.into_iter().for_each(|change| overriding.apply(change));
         }
         Ok((sections, errors))
+    }
+
+    fn read_file(&self, path: &Path, errors: &mut Vec<Diagnostic>) -> Vec<Section> {
+        let (host, limits) = (&*self.environment.host, &self.environment.limits);
+        let source = match files::read(host, path, limits) {
+            Ok(source) => source,
+            Err(error) => {
+                let is_folder = host.kind(path).is_ok_and(|kind| kind == EntryKind::Folder);
+                errors.extend((!is_folder).then_some(error));
+                return Vec::new();
+            }
+        };
+        let (body, syntax_errors) = files::parse(&source, limits, files::role_in_module);
+        errors.extend(
+            syntax_errors
+                .into_iter()
+                .map(|error| secrets::hide_in_broken_variables(error, &body.blocks, &source)),
+        );
+        errors.extend(
+            body.attributes.iter().map(|stray| stray_at_top(&stray.name.text, source.at(stray.name.span))),
+        );
+        body.blocks.into_iter().map(|block| Section::new(block, &source)).collect()
     }
 
     /// A file that is no part of a module. Its relative paths start from `folder`.

@@ -4,13 +4,68 @@ use indexmap::IndexMap;
 
 use crate::check::undeclared;
 use crate::diagnostic::{Code, Fault, Span};
-use crate::syntax::{Reference, Step, StepKind};
+use crate::syntax::{ExprKind, Reference, Step, StepKind};
 use crate::types::Str;
+
+/// The first words of references that every module has.
+pub(super) const NAMESPACES: [&str; 4] = ["local", "var", "module", "data"];
 
 #[derive(Default)]
 pub(super) struct NameTree {
     pub slot: Option<usize>,
+    pub access: Access,
     pub children: IndexMap<Str, NameTree, foldhash::fast::RandomState>,
+}
+
+/// Which steps may follow a name. Others are an error even where no run reaches them, and inside `try`.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Access {
+    #[default]
+    Free,
+    OneResource,
+    /// A resource with `count` or `for_each`.
+    ManyResources,
+    Module,
+}
+
+impl Access {
+    /// What is wrong with the steps after the name, and the step at fault.
+    fn misuse(self, steps: &[Step]) -> Option<(&'static str, &Step)> {
+        match (self, steps) {
+            (Access::OneResource, [key, ..]) if literal_key(key).is_some() => {
+                Some(("the resource has neither `count` nor `for_each`, so it takes no index", key))
+            }
+            (Access::ManyResources, [name, ..]) if attribute_name(name).is_some() => {
+                Some(("the resource has `count` or `for_each`, so an index or a key must come first", name))
+            }
+            (Access::Module, [key, output, ..]) if literal_key(key).and(literal_key(output)).is_some() => {
+                Some(("the output of a module's instance must be named with a dot", output))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The text of an index that is a string or a number, written out.
+pub(super) fn literal_key(step: &Step) -> Option<&str> {
+    let StepKind::Index(key) = &step.kind else { return None };
+    if let ExprKind::String(text) | ExprKind::Number(text) = &key.kind { Some(text) } else { None }
+}
+
+/// Fails unless a reference to `count` or `each` goes on with one of its attributes.
+pub(super) fn check_instance_symbol(reference: Reference<'_>) -> Result<(), (Fault, Span)> {
+    let attributes: &[&str] = if reference.root == "count" { &["index"] } else { &["key", "value"] };
+    let (fault, step) = match reference.steps.first().map(|step| (attribute_name(step), step)) {
+        Some((Some(name), _)) if attributes.contains(&name) => return Ok(()),
+        Some((Some(name), step)) => (undeclared("there is no such attribute", name, attributes), step.span),
+        _ => (incomplete(attributes[0]), reference.span),
+    };
+    Err((fault, reference.span.to(step)))
+}
+
+fn incomplete(example: &str) -> Fault {
+    Fault::new(Code::Undeclared, "the reference is incomplete")
+        .detail(format_args!("a dot and a name must follow, such as `.{example}`"))
 }
 
 pub(super) fn attribute_name(step: &Step) -> Option<&str> {
@@ -33,20 +88,30 @@ impl NameTree {
 
     /// The node that a reference leads to, and how many steps lead there.
     fn descend(&self, reference: Reference<'_>) -> Option<(&NameTree, usize)> {
-        // `resource.TYPE.NAME` is the long form of `TYPE.NAME`.
-        let mut node = self.child(reference.root).or((reference.root == "resource").then_some(self))?;
+        let mut node = self.child(reference.root).or_else(|| self.is_long_form(reference).then_some(self))?;
         let mut steps = 0;
-        while let Some(child) =
-            reference.steps.get(steps).and_then(attribute_name).and_then(|name| node.child(name))
-        {
+        while let Some(child) = reference.steps.get(steps).and_then(|step| node.follow(step)) {
             (node, steps) = (child, steps + 1);
         }
         Some((node, steps))
     }
 
+    /// Whether it is `resource.TYPE.NAME`, which means `TYPE.NAME`.
+    fn is_long_form(&self, reference: Reference<'_>) -> bool {
+        let is_type =
+            |name| !NAMESPACES.contains(&name) && self.child(name).is_none_or(|node| node.slot.is_none());
+        reference.root == "resource" && reference.steps.first().and_then(attribute_name).is_some_and(is_type)
+    }
+
+    /// Only a value, such as a plain file's block, can be indexed. A namespace cannot.
+    fn follow(&self, step: &Step) -> Option<&NameTree> {
+        self.child(attribute_name(step).or(self.slot.and(literal_key(step)))?)
+    }
+
     /// The slot that a reference starts with, and how many of its steps belong to the name.
     pub fn find(&self, reference: Reference<'_>) -> Option<(usize, usize)> {
-        self.descend(reference).and_then(|(node, steps)| Some((node.slot?, steps)))
+        let (node, steps) = self.descend(reference)?;
+        node.slot.filter(|_| node.access.misuse(&reference.steps[steps..]).is_none()).zip(Some(steps))
     }
 
     /// Why [`NameTree::find`] finds nothing, and the part of the reference that is at fault.
@@ -55,13 +120,15 @@ impl NameTree {
         let Some((node, steps)) = self.descend(reference) else {
             return (self.unknown_root(root), reference.span);
         };
+        if let Some((summary, step)) = node.access.misuse(&reference.steps[steps..]) {
+            return (Fault::new(Code::Undeclared, summary), reference.span.to(step.span));
+        }
         let next = reference.steps.get(steps);
         let Some((name, step)) = next.and_then(attribute_name).zip(next) else {
             let example = node.children.keys().next().map_or("name", Str::as_str);
             let span =
                 reference.steps[..steps].last().map_or(reference.span, |step| reference.span.to(step.span));
-            let fault = Fault::new(Code::Undeclared, "the reference is incomplete");
-            return (fault.detail(format_args!("a dot and a name must follow, such as `.{example}`")), span);
+            return (incomplete(example), span);
         };
         let summary = match root {
             "var" => "the variable is not declared",
@@ -94,8 +161,6 @@ impl NameTree {
     }
 
     pub fn namespace_of(&self, name: &str) -> Option<&'static str> {
-        ["local", "var", "module", "data"]
-            .into_iter()
-            .find(|namespace| self.get(&[namespace, name]).is_some())
+        NAMESPACES.into_iter().find(|namespace| self.get(&[namespace, name]).is_some())
     }
 }

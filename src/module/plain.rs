@@ -109,8 +109,14 @@ impl Declaring<'_> {
             _ => {
                 let items = blocks.into_iter().enumerate().map(|(index, block)| {
                     let address = format!("{address}[{index}]");
-                    let item = self.blocks(&address, vec![block], location, &mut NameTree::default());
-                    self.blueprint.add(Definition::new(item, "", &address, Some(location.clone())))
+                    let node = names.entry(&[&index.to_string()]);
+                    let item = self.blocks(&address, vec![block], location, node);
+                    *node.slot.insert(self.blueprint.add(Definition::new(
+                        item,
+                        "",
+                        &address,
+                        Some(location.clone()),
+                    )))
                 });
                 return Kind::Group(None, items.collect());
             }

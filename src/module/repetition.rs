@@ -133,6 +133,9 @@ impl Mode {
         if self == Mode::ForEach && argument.marks().any() {
             return Err(invalid("`for_each` cannot be sensitive, because its keys become part of addresses"));
         }
+        if self == Mode::Enabled && argument.marks().any() {
+            return Err(invalid("`enabled` cannot be sensitive, because the plan would give it away"));
+        }
         let value = argument.bare();
         let wrong = || invalid(self.need()).detail(format_args!("this is {}", value.brief()));
         match (self, value.view()) {
@@ -141,7 +144,9 @@ impl Mode {
             (Mode::ForEach, View::Map(entries) | View::Object(entries)) => {
                 Ok(Instances::Keyed(entries.shared_keys().clone(), entries.values().to_vec()))
             }
-            (Mode::ForEach, View::Set([])) => Ok(Instances::Keyed(Keys::from_sorted(Vec::new()), Vec::new())),
+            (Mode::ForEach, View::Set([])) if value.ty() == Type::set(Type::Dynamic) => {
+                Ok(Instances::Keyed(Keys::from_sorted(Vec::new()), Vec::new()))
+            }
             _ if let Err(fault) = self.check_type(&value.ty()) => Err(fault),
             _ if !value.is_wholly_known() => Ok(Instances::Unknown),
             (Mode::ForEach, _) => {
@@ -170,12 +175,14 @@ pub(super) enum Instances {
     Counted(usize),
     Keyed(Keys, Vec<Value>),
     Unknown,
+    /// In a rehearsal, the one instance that stands for any.
+    Supposed,
 }
 
 impl Instances {
     pub fn len(&self) -> usize {
         match self {
-            Instances::One => 1,
+            Instances::One | Instances::Supposed => 1,
             Instances::Disabled | Instances::Unknown => 0,
             Instances::Counted(count) => *count,
             Instances::Keyed(keys, _) => keys.len(),
@@ -189,7 +196,7 @@ impl Instances {
             Instances::Keyed(keys, values) => {
                 Value::object([("key", keys[index].clone().into()), ("value", values[index].clone())])
             }
-            _ => Value::NULL,
+            _ => Value::UNKNOWN,
         }
     }
 
@@ -206,7 +213,7 @@ impl Instances {
     pub fn gather(&self, mut values: Vec<Value>, uniform: Option<Type>) -> Value {
         match (self, uniform) {
             (Instances::One | Instances::Disabled, _) => values.pop().unwrap_or(Value::NULL),
-            (Instances::Unknown, _) => Value::UNKNOWN,
+            (Instances::Unknown | Instances::Supposed, _) => Value::UNKNOWN,
             (Instances::Counted(_), Some(ty)) => Value::list_of(ty, values),
             (Instances::Counted(_), None) => Value::tuple(values),
             (Instances::Keyed(keys, _), Some(ty)) => Value::map_of(ty, keys.clone(), values),

@@ -1,4 +1,4 @@
-//! Blocks together with the files that their parts come from, and how an override file changes them.
+//! Blocks together with the files that their parts come from.
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Location, Source, suggest};
 use crate::syntax::{Block, Expr, ExprKind, Name};
@@ -39,6 +39,8 @@ pub(super) struct Section {
     pub source: Source,
     pub arguments: Vec<Argument>,
     pub sections: Vec<Section>,
+    /// The blocks that override a `variable`. Each is read on its own, so they are not merged into it.
+    pub overrides: Vec<Section>,
 }
 
 impl Section {
@@ -54,6 +56,7 @@ impl Section {
             source: source.clone(),
             arguments: arguments.collect(),
             sections: sections.collect(),
+            overrides: Vec::new(),
         }
     }
 
@@ -61,11 +64,27 @@ impl Section {
         self.kind.text == kind
     }
 
+    pub fn is_json(&self) -> bool {
+        self.source.name().ends_with(".json")
+    }
+
+    /// The last label.
+    pub fn name(&self) -> &str {
+        self.labels.last().map_or("", |label| &label.text)
+    }
+
+    /// What tells the block from all others: its kind, its labels, and a provider's alias.
+    pub fn address(&self) -> String {
+        let alias = self.get("alias").filter(|_| self.is("provider")).and_then(Written::literal_text);
+        let words = std::iter::once(&self.kind).chain(&self.labels).map(|word| word.text.as_str());
+        Vec::from_iter(words.chain(alias)).join(".")
+    }
+
     /// The block's first word and its labels.
     pub fn location(&self) -> Location {
         let last = self.labels.last().unwrap_or(&self.kind).span;
         // In JSON the labels may stand far from the kind.
-        self.source.at(if self.source.name().ends_with(".json") { last } else { self.kind.span.to(last) })
+        self.source.at(if self.is_json() { last } else { self.kind.span.to(last) })
     }
 
     pub fn get(&self, name: &str) -> Option<&Written> {
@@ -77,12 +96,18 @@ impl Section {
         Some(self.arguments.remove(position).value)
     }
 
+    pub fn require(&self, name: &str) -> Result<&Written, Diagnostic> {
+        self.get(name).ok_or_else(|| self.lacks(name))
+    }
+
     pub fn take_required(&mut self, name: &str) -> Result<Written, Diagnostic> {
-        self.take(name).ok_or_else(|| {
-            Fault::new(Code::InvalidBlock, "the block lacks a required argument")
-                .detail(format_args!("`{name}` is missing"))
-                .at(self.location())
-        })
+        self.take(name).ok_or_else(|| self.lacks(name))
+    }
+
+    fn lacks(&self, name: &str) -> Diagnostic {
+        Fault::new(Code::InvalidBlock, "the block lacks a required argument")
+            .detail(format_args!("`{name}` is missing"))
+            .at(self.location())
     }
 
     pub fn take_sections(&mut self, kind: &str) -> Vec<Section> {
@@ -100,84 +125,33 @@ impl Section {
             .at(self.location()))
     }
 
-    /// An error for each argument and block that is not among the `known` ones.
-    pub fn strays(&self, known_arguments: &[&str], known_blocks: &[&str]) -> Vec<Diagnostic> {
-        let stray = |summary, name: &str, known: &[&str]| {
-            Fault::new(Code::InvalidBlock, summary)
-                .detail(format_args!("`{name}` has no place in a `{}` block", self.kind.text))
-                .maybe_help(suggest(name, known))
-        };
-        let arguments =
-            self.arguments.iter().filter(|argument| !known_arguments.contains(&argument.name.text.as_str()));
-        let blocks =
-            self.sections.iter().filter(|section| !known_blocks.contains(&section.kind.text.as_str()));
-        arguments
-            .map(|argument| {
-                stray("there is no such argument", &argument.name.text, known_arguments)
-                    .at(argument.location())
+    pub fn expect_at_most_one(&self, kind: &str) -> Result<(), Diagnostic> {
+        self.sections.iter().filter(|block| block.is(kind)).nth(1).map_or(Ok(()), |second| {
+            Err(Fault::new(Code::Duplicate, "there can be only one such block").at(second.location()))
+        })
+    }
+
+    /// An error for each argument and block that is not among the known ones.
+    pub fn strays(&self, arguments: &[&str], blocks: &[&str]) -> Vec<Diagnostic> {
+        let strays =
+            self.arguments.iter().filter(|argument| !arguments.contains(&argument.name.text.as_str()));
+        strays
+            .map(|stray| {
+                self.no_place_for("there is no such argument", &stray.name, arguments).at(stray.location())
             })
-            .chain(blocks.map(|block| {
-                stray("there is no such block", &block.kind.text, known_blocks).at(block.location())
-            }))
+            .chain(self.stray_blocks(blocks))
             .collect()
     }
 
-    /// The kind of block that this one stands for. A `dynamic` block names it in its label.
-    fn generated_kind(&self) -> &str {
-        self.labels.first().filter(|_| self.is("dynamic")).map_or(&self.kind.text, |label| &label.text)
+    pub fn stray_blocks(&self, known: &[&str]) -> impl Iterator<Item = Diagnostic> {
+        let strays = self.sections.iter().filter(|block| !known.contains(&block.kind.text.as_str()));
+        strays
+            .map(|stray| self.no_place_for("there is no such block", &stray.kind, known).at(stray.location()))
     }
 
-    /// Takes the arguments of `other` in place of its own, and likewise all blocks of each kind.
-    fn override_with(&mut self, mut other: Section) {
-        for lifecycle in other.take_sections("lifecycle") {
-            match self.sections.iter_mut().find(|section| section.is("lifecycle")) {
-                Some(own) => own.override_with(lifecycle),
-                None => self.sections.push(lifecycle),
-            }
-        }
-        self.arguments.retain(|argument| other.get(&argument.name.text).is_none());
-        self.arguments.append(&mut other.arguments);
-        self.sections
-            .retain(|own| other.sections.iter().all(|new| new.generated_kind() != own.generated_kind()));
-        self.sections.append(&mut other.sections);
-    }
-}
-
-/// Applies one top-level block of an override file to the module's `sections`.
-pub(super) fn apply_override(sections: &mut Vec<Section>, change: Section, errors: &mut Vec<Diagnostic>) {
-    let nothing_to_override = |name: &str, location| {
-        Fault::new(Code::InvalidBlock, "there is nothing to override")
-            .detail(format_args!("no ordinary file of the module declares `{name}`"))
-            .at(location)
-    };
-    let labels =
-        |section: &Section| section.labels.iter().map(|label| label.text.clone()).collect::<Vec<_>>();
-    let alias = |section: &Section| section.get("alias").and_then(Written::literal_text).map(str::to_owned);
-    match change.kind.text.as_str() {
-        "locals" => {
-            for local in change.arguments {
-                let mut declared = sections
-                    .iter_mut()
-                    .filter(|section| section.is("locals"))
-                    .flat_map(|section| &mut section.arguments);
-                match declared.find(|base| base.name.text == local.name.text) {
-                    Some(base) => *base = local,
-                    None => errors.push(nothing_to_override(&local.name.text, local.location())),
-                }
-            }
-        }
-        "variable" | "output" | "module" | "resource" | "data" | "ephemeral" | "provider" => {
-            let is_base = |base: &&mut Section| {
-                base.is(&change.kind.text)
-                    && labels(base) == labels(&change)
-                    && (!base.is("provider") || alias(base) == alias(&change))
-            };
-            match sections.iter_mut().find(is_base) {
-                Some(base) => base.override_with(change),
-                None if change.is("provider") => sections.push(change),
-                None => errors.push(nothing_to_override(&labels(&change).join("."), change.location())),
-            }
-        }
-        _ => sections.push(change),
+    fn no_place_for(&self, summary: &'static str, name: &Name, known: &[&str]) -> Fault {
+        Fault::new(Code::InvalidBlock, summary)
+            .detail(format_args!("`{}` has no place in a `{}` block", name.text, self.kind.text))
+            .maybe_help(suggest(&name.text, known))
     }
 }

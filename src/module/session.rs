@@ -6,12 +6,14 @@ use std::sync::atomic::AtomicBool;
 
 use indexmap::IndexMap;
 
-use super::blueprint::{Blueprint, Kind, Slot};
+use super::blueprint::{Blueprint, Slot};
 use super::calls::has_call;
 use super::checking::Inspection;
+use super::early::RootInputs;
 use super::findings::{concerns_a_run, for_showing, without_repeats};
-use super::inputs::Gathered;
+use super::gathered::Gathered;
 use super::instance::{Instance, Run};
+use super::rehearsal::rehearse;
 use super::section::Written;
 use super::{Answer, Environment, Inputs, Module, address};
 use crate::check::{Compiled, Facts, prevents_running};
@@ -58,21 +60,28 @@ impl Session {
         let (environment, blueprint) = (&module.environment, &module.blueprint);
         let mut gathered = inputs.gather(blueprint, environment, !module.is_plain);
         gathered.diagnostics = Error::unless_clean(std::mem::take(&mut gathered.diagnostics))?;
-        let mut root = Instance::new(blueprint.clone(), true);
-        root.given.extend(
-            gathered
-                .accepted(blueprint, &environment.limits)
-                .map(|(slot, value)| (slot, value.map_err(Some))),
-        );
+        let workspace =
+            inputs.workspace.clone().unwrap_or_else(|| selected_workspace(blueprint, &environment.limits));
+        let given: Vec<_> = gathered.accepted(blueprint, &environment.limits).collect();
+        let module = if blueprint.is_shaped_by_inputs {
+            let named = |(slot, value): &(Slot, Result<Value, _>)| {
+                (blueprint.definitions[*slot].name.clone(), value.clone().unwrap_or(Value::UNKNOWN))
+            };
+            module.reloaded(&RootInputs {
+                values: given.iter().map(named).collect(),
+                workspace: workspace.clone(),
+            })?
+        } else {
+            module.clone()
+        };
+        let mut root = Instance::new(module.blueprint.clone(), true);
+        root.given.extend(given.into_iter().map(|(slot, value)| (slot, value.map_err(Some))));
         Ok(Self {
             environment: environment.clone(),
-            module: module.clone(),
+            module,
             root,
             inputs: gathered,
-            workspace: inputs
-                .workspace
-                .clone()
-                .unwrap_or_else(|| selected_workspace(blueprint, &environment.limits)),
+            workspace,
             allows_unset: inputs.allows_unset,
             scope: Vec::new(),
             temporaries: IndexMap::new(),
@@ -100,6 +109,7 @@ impl Session {
         self.request(|session, run| {
             (run.diagnostics, run.unreached) = (blocking, unreached);
             session.root.complete(run);
+            rehearse(&session.root.blueprint, run);
             let root = &session.root;
             let outputs = Value::object(
                 root.blueprint.outputs.iter().map(|(name, &slot)| (name.clone(), root.values[slot].clone())),
@@ -126,7 +136,6 @@ impl Session {
             let is_ready = needs
                 .iter()
                 .fold(run.diagnostics.is_empty(), |ready, &slot| instance.demand(slot, run) && ready);
-            instance.validate_used_variables(run);
             instance.values.splice(instance.blueprint.definitions.len().., temporaries);
             let result = is_ready.then(|| compiled.run(&instance.values, run.context))?;
             result.map(|value| (value, shows_type)).map_err(|error| run.diagnostics.extend(error)).ok()
@@ -272,6 +281,8 @@ impl Session {
             inputs: &inputs,
             workspace: &workspace,
             allows_unset: self.allows_unset,
+            is_rehearsal: false,
+            has_skipped: false,
             request: self.requests,
             diagnostics: Vec::new(),
             unreached: Vec::new(),
@@ -285,17 +296,6 @@ impl Session {
             Fault::new(Code::InvalidModuleCall, "an input of this module could not be evaluated")
         })?;
         Ok(Answer { value, shows_type, warnings })
-    }
-}
-
-impl Instance {
-    /// Runs the wider rules of each variable that has been evaluated.
-    fn validate_used_variables(&mut self, run: &mut Run<'_>) {
-        for (slot, definition) in self.blueprint.clone().definitions.iter().enumerate() {
-            if matches!(definition.kind, Kind::Validation { variable, .. } if self.has_value(variable)) {
-                self.demand(slot, run);
-            }
-        }
     }
 }
 

@@ -2,17 +2,26 @@
 
 use super::blueprint::Assertion;
 use super::constant;
-use super::declare::{read_assertions, read_flag, read_marks, read_type};
 use super::names::attribute_name;
 use super::section::{Section, Written};
 use crate::check::Facts;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location, Span};
-use crate::syntax::{self, Expr, ExprKind};
+use crate::syntax::{self, Expr, ExprKind, Reference};
 use crate::types::{Mismatch, PathStep, Str, Type};
 use crate::value::{Marks, TypeConstraint, Value};
 
-const RESERVED: [&str; 8] =
-    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+const RESERVED: [&str; 10] = [
+    "source",
+    "version",
+    "providers",
+    "provider",
+    "count",
+    "for_each",
+    "lifecycle",
+    "depends_on",
+    "locals",
+    "_",
+];
 
 pub(super) struct Variable {
     pub name: Str,
@@ -23,71 +32,85 @@ pub(super) struct Variable {
     pub default: Option<Value>,
     pub is_nullable: bool,
     pub marks: Marks,
-    /// The `validation` blocks, if they look at this variable alone. Then they run before anything uses it.
+    /// The `validation` blocks. They run before anything uses the variable.
     pub rules: Vec<Assertion<Written>>,
 }
 
 impl Variable {
-    /// Reads the block. Rules that look at more than the variable are given back apart.
-    pub fn read(
-        name: &str,
-        section: &mut Section,
-        limits: &Limits,
-    ) -> Result<(Self, Vec<Assertion<Written>>), Diagnostic> {
-        if RESERVED.contains(&name) {
-            let fault = Fault::new(Code::InvalidBlock, "a variable cannot have this name");
-            return Err(fault
+    pub fn read(section: &mut Section, limits: &Limits) -> Result<Self, Diagnostic> {
+        let name = Str::from(section.name());
+        if RESERVED.contains(&name.as_str()) {
+            return Err(Fault::new(Code::InvalidBlock, "a variable cannot have this name")
                 .detail(format_args!("`{name}` has its own meaning in a `module` block"))
                 .at(section.location()));
         }
+        let marks =
+            section.with_overrides().try_fold(Marks::NONE, |marks, block| block.marks(marks, limits))?;
         let mut variable = Variable {
-            name: name.into(),
+            name,
             location: section.location(),
-            constraint: section.get("type").map_or(Ok(Type::Dynamic.into()), |ty| read_type(ty, limits))?,
-            type_location: section.get("type").map(first_word),
+            constraint: Type::Dynamic.into(),
+            type_location: None,
             default: None,
-            is_nullable: read_flag(section, "nullable", limits)?.unwrap_or(true),
-            marks: read_marks(section, limits)?,
-            rules: Vec::new(),
+            is_nullable: true,
+            marks,
+            rules: section.take_assertions("validation")?,
         };
-        if let Some(default) = section.get("default") {
-            variable.default = Some(variable.read_default(default, limits)?);
+        variable.read_type_and_default(section, limits)?;
+        for change in &section.overrides {
+            variable.override_with(change, limits)?;
         }
-        let rules = read_assertions(section, "validation")?;
-        if rules
-            .iter()
-            .try_fold(true, |all, rule| variable.looks_at_itself_alone(rule).map(|alone| all && alone))?
-        {
-            variable.rules = rules;
-            return Ok((variable, Vec::new()));
-        }
-        Ok((variable, rules))
+        variable.rules.iter().try_for_each(|rule| variable.expect_own_name(&rule.condition))?;
+        Ok(variable)
     }
 
-    fn read_default(&self, default: &Written, limits: &Limits) -> Result<Value, Diagnostic> {
+    fn read_type_and_default(&mut self, block: &Section, limits: &Limits) -> Result<(), Diagnostic> {
+        self.is_nullable = block.flag("nullable", limits)?.unwrap_or(self.is_nullable);
+        if let Some(ty) = block.get("type") {
+            (self.constraint, self.type_location) = (ty.to_type(limits)?, Some(first_word(ty)));
+        }
+        let Some(default) = block.get("default") else { return Ok(()) };
         let value = constant::evaluate(&default.expr, &default.source, limits)
             .map_err(|error| self.hiding(error, default))?;
-        if value.is_null() && !self.is_nullable {
-            let fault =
-                Fault::new(Code::InvalidVariable, "the default is null, but the variable is not nullable");
-            return Err(fault.at(default.location()));
-        }
-        self.constraint.apply(&value).map_err(|mismatch| self.misfit_at(mismatch, false, default))
+        let value =
+            self.constraint.apply(&value).map_err(|mismatch| self.misfit_at(mismatch, false, default))?;
+        self.set_default(value).map_err(|fault| fault.at(default.location()))
     }
 
-    fn looks_at_itself_alone(&self, rule: &Assertion<Written>) -> Result<bool, Diagnostic> {
-        let is_itself = |reference: &syntax::Reference<'_>| {
+    /// As in OpenTofu, an earlier default is converted a second time, and `optional(…)` keeps its first default.
+    fn override_with(&mut self, change: &Section, limits: &Limits) -> Result<(), Diagnostic> {
+        let earlier = self.constraint.clone();
+        self.read_type_and_default(change, limits)?;
+        self.constraint = earlier.retyped(self.constraint.ty());
+        let Some(default) = &self.default else { return Ok(()) };
+        let value = self
+            .constraint
+            .apply(default)
+            .map_err(|mismatch| self.misfit(mismatch, false).at(change.location()))?;
+        self.set_default(value).map_err(|fault| fault.at(change.location()))
+    }
+
+    fn set_default(&mut self, value: Value) -> Result<(), Fault> {
+        if value.is_null() && !self.is_nullable {
+            return Err(Fault::new(
+                Code::InvalidVariable,
+                "the default is null, but the variable is not nullable",
+            ));
+        }
+        self.default = Some(value);
+        Ok(())
+    }
+
+    fn expect_own_name(&self, condition: &Written) -> Result<(), Diagnostic> {
+        let is_own = |reference: &Reference<'_>| {
             reference.root == "var" && reference.steps.first().and_then(attribute_name) == Some(&self.name)
         };
-        let [condition, message] =
-            [&rule.condition, &rule.message].map(|written| syntax::references(&written.expr));
-        if !condition.iter().any(is_itself) {
-            let fault = Fault::new(Code::InvalidBlock, "the condition does not look at its own variable");
-            return Err(fault
-                .detail(format_args!("it must use `var.{}`", self.name))
-                .at(rule.condition.location()));
+        if syntax::references(&condition.expr).iter().any(is_own) {
+            return Ok(());
         }
-        Ok(condition.iter().chain(&message).all(is_itself))
+        Err(Fault::new(Code::InvalidBlock, "the condition does not look at its own variable")
+            .detail(format_args!("it must use `var.{}`", self.name))
+            .at(condition.location()))
     }
 
     /// A variable's type comes from its declaration, never from its default.
@@ -136,13 +159,33 @@ impl Variable {
         self.hiding(self.misfit(mismatch, is_secret).at(written.source.at(span)), written)
     }
 
-    /// Keeps an error from showing the text that gives a sensitive variable its value.
-    pub fn hiding(&self, error: Diagnostic, written: &Written) -> Diagnostic {
-        if self.marks.any() {
-            error.withheld().showing(&written.source.masked([written.expr.span]))
-        } else {
-            error
+    /// The error of a required variable that is given no value.
+    pub fn unset(&self) -> Diagnostic {
+        let name = &self.name;
+        Fault::new(Code::MissingVariable, "a required variable has no value")
+            .detail(format_args!("`{name}` has no default"))
+            .help(format_args!(
+                "give it one with --var {name}=… or --var-file, or let it be unknown with --allow-unset"
+            ))
+            .at(self.location.clone())
+    }
+
+    /// A value of which only the declaration is known.
+    pub fn unknown(&self) -> Value {
+        let unknown = Value::unknown(self.constraint.ty());
+        if self.is_nullable { unknown } else { unknown.assume_not_null() }.with_marks(self.marks)
+    }
+
+    /// The variable's value for that of a call's argument, which is `written` there.
+    pub fn accept_argument(&self, given: &Value, written: &Written) -> Result<Value, Diagnostic> {
+        if given.deep_marks().without(self.marks).has(Marks::EPHEMERAL) {
+            return Err(Fault::new(Code::InvalidVariable, "the variable does not take an ephemeral value")
+                .related(self.location.clone(), "add `ephemeral = true` here")
+                .at(written.location()));
         }
+        self.accept(given)
+            .map_err(|mismatch| self.misfit_at(mismatch, given.deep_marks().any(), written))?
+            .ok_or_else(|| self.null_refused().at(written.location()))
     }
 }
 

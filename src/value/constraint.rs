@@ -37,6 +37,21 @@ impl TypeConstraint {
         Self { ty, defaults: has_defaults.then(|| Arc::new(Defaults(parts))) }
     }
 
+    /// The constraint `ty` with the defaults of this one, wherever it still has a place for them.
+    pub(crate) fn retyped(&self, ty: &Type) -> Self {
+        let parts = ty.parts().enumerate().map(|(index, part)| {
+            let step = ty.step_to_part(index);
+            let earlier = self.ty.parts().enumerate().find(|(own, _)| self.ty.step_to_part(*own) == step);
+            let Some(((own, earlier), defaults)) = earlier.zip(self.defaults.as_deref()) else {
+                return (part.clone().into(), None);
+            };
+            let (default, within) = defaults.0[own].clone();
+            let earlier = Self { ty: earlier.clone(), defaults: within };
+            (earlier.retyped(part), default.and_then(|default| default.convert(part).ok()))
+        });
+        Self::composed(ty.clone(), parts)
+    }
+
     /// The type as written, with `optional` markers, and `dynamic` for `any`.
     pub(crate) fn ty(&self) -> &Type {
         &self.ty

@@ -1,10 +1,12 @@
 //! YAML, in OpenTofu's dialect, which lies between versions 1.1 and 1.2.
 
 mod dialect;
+mod outline;
 mod read;
 mod scalar;
 mod write;
 
+pub(crate) use self::outline::outline_yaml;
 pub(crate) use self::read::read_yaml;
 use self::write::write_yaml;
 use crate::diagnostic::{Bounded, Code, Fault, Limit};

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
+use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, Span, StructureStyle, Tag};
 
 use super::scalar::{self, Scalar, standard_name, unsupported};
 use super::{dialect, invalid};
@@ -32,7 +32,10 @@ pub(crate) fn read_yaml(text: &str, limits: &Limits, room: usize) -> Result<Valu
     }
 }
 
-fn read_document(text: &str, limits: &Limits, room: usize) -> Result<Value, DecodeError> {
+pub(super) fn events<'a>(
+    text: &'a str,
+    limits: &Limits,
+) -> impl Iterator<Item = Result<(Event<'a>, Span), ScanError>> + use<'a> {
     let options = granit_parser::options! {
         bom_inside_document_as_content: true,
         block_scalar_eof_without_line_feed: true,
@@ -41,10 +44,14 @@ fn read_document(text: &str, limits: &Limits, room: usize) -> Result<Value, Deco
         flow_nesting_limit: limits.depth,
         block_nesting_limit: limits.depth,
     };
+    Parser::new_from_str_with_options(text, options)
+}
+
+fn read_document(text: &str, limits: &Limits, room: usize) -> Result<Value, DecodeError> {
     let assembler = Assembler::new(limits, room);
     let mut document =
         Document { assembler, open: Vec::new(), anchors: HashMap::default(), has_started: false };
-    for item in Parser::new_from_str_with_options(text, options) {
+    for item in events(text, limits) {
         let (event, span) = item.map_err(|error| malformed(&error, limits))?;
         dialect::check_event(&event, &span, text, document.is_in_flow())
             .and_then(|()| document.add(event))
