@@ -38,6 +38,8 @@ pub(super) struct Blueprint {
     pub depends_on: Vec<(Slot, Written)>,
     /// The same for `replace_triggered_by`.
     pub triggers: Vec<(Slot, Written)>,
+    /// How many definitions it has together with those below it, counting a module each time it is called.
+    pub tree_size: usize,
     /// Its first `import` block. With one, it cannot be called.
     pub import: Option<Location>,
 }
@@ -171,6 +173,7 @@ impl Blueprint {
             is_shaped_by_inputs: false,
             depends_on: Vec::new(),
             triggers: Vec::new(),
+            tree_size: 0,
             import: None,
         }
     }

@@ -10,6 +10,9 @@ use crate::function::Context;
 use crate::types::{Keys, Type};
 use crate::value::Value;
 
+/// About what one value and its state take in an instance.
+const BYTES_PER_DEFINITION: usize = 32;
+
 /// The instances of a block. Those of a module call are modules of their own.
 pub(super) struct Expansion {
     pub instances: Instances,
@@ -18,7 +21,10 @@ pub(super) struct Expansion {
 
 impl Expansion {
     pub fn of_call(call: &Call, instances: Instances, context: &Context<'_>) -> Result<Self, Fault> {
-        let each = size_of::<Instance>() + (call.child.definitions.len() + 2 * call.inputs.len()) * 32;
+        // Calls that fan out exponentially are refused before the first instance is made.
+        context.ensure_room(call.child.tree_size.saturating_mul(BYTES_PER_DEFINITION))?;
+        let each = size_of::<Instance>()
+            + (call.child.definitions.len() + 2 * call.inputs.len()) * BYTES_PER_DEFINITION;
         context.allocate(each.saturating_mul(instances.len()))?;
         context.spend_on_bytes(each * instances.len())?;
         let child = |_| {

@@ -1,7 +1,7 @@
 //! How each kind of definition gets its value, once all that it needs has one.
 
 use super::blueprint::{Ambient, Blueprint, Definition, Kind, Output, Slot};
-use super::body::BodyRun;
+use super::body::{BodyRun, Item};
 use super::checking::Checked;
 use super::children::Expansion;
 use super::instance::{Failure, Instance, Run};
@@ -53,7 +53,8 @@ impl Instance {
                 self.give(*call, *variable, &argument.value, checked, run)?
             }
             Kind::View { call, output } => self.view(*call, *output, run)?,
-            Kind::Body { owner, section } => self.body(*owner, section.is("check"), checked, run)?,
+            Kind::Body { owner: Some(owner), .. } => self.body(*owner, checked, run)?,
+            Kind::Body { owner: None, .. } => self.check(checked, run)?,
         };
         run.context.admit(&value, value.own_weight()).map_err(here)?;
         Ok(value)
@@ -116,14 +117,13 @@ impl Instance {
         checked: &Checked,
         run: &Run<'_>,
     ) -> Result<Value, Error> {
-        let preconditions = self.body_run(run.context).items(&checked.items, &|condition| {
+        self.body_run(run.context).items(&checked.items, &|condition| {
             Diagnostic::error(
                 Code::ConditionFailed,
                 format!("a precondition of output `{name}` does not hold"),
             )
             .at(condition.location())
-        });
-        run.excuse_conditions(preconditions)?;
+        })?;
         let value = output.convert(name, self.main_value(checked, run)?, &run.context.limits)?;
         if !run.is_rehearsal {
             output.check_exposure(name, &value, self.is_root)?;
@@ -144,34 +144,62 @@ impl Instance {
         Ok(if run.is_rehearsal { Instances::Supposed } else { instances })
     }
 
-    /// Runs a block's expressions for each instance of its owner. In a `check` block, failures are only warnings.
-    fn body(
-        &mut self,
-        owner: Option<Slot>,
-        is_check: bool,
-        checked: &Checked,
-        run: &mut Run<'_>,
-    ) -> Result<Value, Error> {
-        let expansion = owner.and_then(|owner| self.expansions.get(&owner));
-        let instances = expansion.map_or(Instances::One, |expansion| expansion.instances.clone());
-        let address = owner.map(|owner| self.blueprint.definitions[owner].address()).unwrap_or_default();
-        let summary =
-            if is_check { "a check does not hold" } else { "a condition of the resource does not hold" };
-        let refusal =
-            |condition: &Compiled| Fault::new(Code::ConditionFailed, summary).at(condition.location());
+    /// Runs a block's expressions for each instance of its owner, until one instance fails.
+    fn body(&mut self, owner: Slot, checked: &Checked, run: &Run<'_>) -> Result<Value, Error> {
+        if checked.items.is_empty() {
+            return Ok(Value::NULL);
+        }
+        let (instances, blueprint) = (self.expansions[&owner].instances.clone(), self.blueprint.clone());
         let mut body = self.body_run(run.context);
-        for index in 0..if checked.items.is_empty() { 0 } else { instances.len() } {
+        for index in 0..instances.len() {
             run.context.spend(10)?;
             body.set_extra(0, instances.symbol(index));
-            match run.excuse_conditions(body.items(&checked.items, &refusal)) {
-                Err(error) if is_check && error.code() == Code::ConditionFailed => {
-                    run.diagnostics.extend(error.into_iter().map(Diagnostic::into_warning));
-                }
-                outcome => outcome.map_err(|error| instances.noting(error, &address, index))?,
+            // A precondition guards the arguments, which are independent of each other.
+            for is_precondition in [true, false] {
+                let items =
+                    checked.items.iter().filter(|item| matches!(item, Item::Assertion(_)) == is_precondition);
+                Error::unless_clean(failures(
+                    &mut body,
+                    items,
+                    "a condition of the resource does not hold",
+                    run,
+                ))
+                .map_err(|error| instances.noting(error, &blueprint.definitions[owner].address(), index))?;
             }
         }
         Ok(Value::NULL)
     }
+
+    /// Runs a `check` block. An assertion that does not hold is only a warning.
+    fn check(&mut self, checked: &Checked, run: &mut Run<'_>) -> Result<Value, Error> {
+        let failures =
+            failures(&mut self.body_run(run.context), checked.items.iter(), "a check does not hold", run);
+        let soften = |failure: Diagnostic| {
+            if failure.code() == Code::ConditionFailed { failure.into_warning() } else { failure }
+        };
+        run.diagnostics.extend(Error::unless_clean(failures.into_iter().map(soften).collect())?);
+        Ok(Value::NULL)
+    }
+}
+
+/// The errors of all items. `refusal` is the summary for a condition that does not hold.
+fn failures<'a>(
+    body: &mut BodyRun<'_>,
+    items: impl Iterator<Item = &'a Item>,
+    refusal: &'static str,
+    run: &Run<'_>,
+) -> Vec<Diagnostic> {
+    let refusal = |condition: &Compiled| Fault::new(Code::ConditionFailed, refusal).at(condition.location());
+    let mut failures = Vec::new();
+    for item in items {
+        match body.items(std::slice::from_ref(item), &refusal) {
+            Err(error) if error.code().is_fatal() => return error.into_iter().collect(),
+            // Validation evaluates these conditions, but does not ask them to hold.
+            Err(error) if run.is_rehearsal && error.code() == Code::ConditionFailed => {}
+            outcome => failures.extend(outcome.err().into_iter().flatten()),
+        }
+    }
+    failures
 }
 
 impl Blueprint {

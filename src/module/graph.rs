@@ -34,6 +34,9 @@ impl Blueprint {
             dependencies.dedup();
         }
         self.break_cycles();
+        self.tree_size = self
+            .calls()
+            .fold(self.definitions.len(), |size, (_, call)| size.saturating_add(call.child.tree_size));
     }
 
     /// All that a definition's expressions name, and the definition that depends on those.
@@ -89,11 +92,7 @@ impl Blueprint {
                 let (fault, span) = self.names.explain(reference);
                 self.errors.push(fault.at(source.at(span)));
             }
-            Some((_, _, steps))
-                if is_whole
-                    && reference.root != "module"
-                    && reference.steps[steps..].iter().any(|step| attribute_name(step).is_some()) =>
-            {
+            Some((_, _, steps)) if is_whole && goes_inside(reference.root, &reference.steps[steps..]) => {
                 let fault = Fault::new(
                     Code::InvalidBlock,
                     "`depends_on` takes whole objects, and not their attributes",
@@ -252,4 +251,10 @@ fn output_name(steps: &[Step], is_repeated: bool) -> Option<&str> {
         [key, output, ..] => literal_key(key).and(attribute_name(output)),
         _ => None,
     }
+}
+
+/// Whether the steps after a name lead further than to one instance, or to one of its outputs.
+fn goes_inside(root: &str, steps: &[Step]) -> bool {
+    let has_key = !matches!(root, "var" | "local") && steps.first().and_then(literal_key).is_some();
+    steps.len() > usize::from(has_key) + usize::from(root == "module")
 }

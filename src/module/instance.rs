@@ -139,13 +139,12 @@ impl Instance {
     }
 
     fn settle(&mut self, definition: &Definition, slot: Slot, checked: &Checked, run: &mut Run<'_>) {
-        let is_broken = matches!(definition.kind, Kind::Broken(_));
         let (blocking, unreached): (Vec<_>, Vec<_>) = checked
             .findings
             .iter()
             .filter(|finding| concerns_a_run(finding))
             .cloned()
-            .partition(|finding| is_broken || prevents_running(finding.code()));
+            .partition(|finding| definition.is_stopped_by(finding));
         let outcome = match Error::unless_clean(blocking) {
             _ if run.is_over() => Err(Failure(None)),
             Err(error) => Err(error.into()),
@@ -163,5 +162,19 @@ impl Instance {
                 State::Failed { request: run.request }
             }
         };
+    }
+}
+
+impl Definition {
+    /// Whether one of the checker's findings is an error even if the run does not reach its place.
+    fn is_stopped_by(&self, finding: &Diagnostic) -> bool {
+        match (&self.kind, finding.location()) {
+            (Kind::Broken(_), _) => true,
+            // OpenTofu looks at the content of a dynamic block only once it makes a block of it.
+            (Kind::Body { section, .. }, Some(at)) if section.has_in_content(at, false) => {
+                finding.code().is_fatal()
+            }
+            _ => prevents_running(finding.code()),
+        }
     }
 }

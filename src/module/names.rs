@@ -38,8 +38,10 @@ impl Access {
             (Access::ManyResources, [name, ..]) if attribute_name(name).is_some() => {
                 Some(("the resource has `count` or `for_each`, so an index or a key must come first", name))
             }
-            (Access::Module, [key, output, ..]) if literal_key(key).and(literal_key(output)).is_some() => {
-                Some(("the output of a module's instance must be named with a dot", output))
+            (Access::ManyResources | Access::Module, [key, name, ..])
+                if literal_key(key).and(literal_key(name)).is_some() =>
+            {
+                Some(("the attribute of an instance must be named with a dot", name))
             }
             _ => None,
         }

@@ -3,6 +3,7 @@
 use super::files;
 use super::section::{Argument, Section};
 use crate::diagnostic::{Code, Diagnostic, Fault, Location};
+use crate::syntax::ExprKind;
 
 /// The top-level blocks of a module, with an index for finding what an override means.
 pub(super) struct Overriding<'a> {
@@ -69,7 +70,9 @@ impl<'a> Overriding<'a> {
     }
 
     fn reject_fixed_parts(&mut self, change: &Section) {
-        if let Some(list) = change.get("depends_on") {
+        if let Some(list) =
+            change.get("depends_on").filter(|list| list.expr.kind != ExprKind::Tuple(Vec::new()))
+        {
             self.errors.push(fixed("depends_on", list.location()));
         }
         let lifecycles = change.sections.iter().filter(|block| block.is("lifecycle"));
@@ -103,6 +106,11 @@ impl Section {
         }
         self.arguments.retain(|argument| other.get(&argument.name.text).is_none());
         self.arguments.append(&mut other.arguments);
+        // Where an override brings the two together, `count` wins.
+        if self.get("count").zip(self.get("for_each")).is_some_and(|(one, other)| one.source != other.source)
+        {
+            self.take("for_each");
+        }
         self.sections
             .retain(|own| other.sections.iter().all(|new| new.generated_kind() != own.generated_kind()));
         self.sections.append(&mut other.sections);

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use super::blueprint::{Blueprint, Call};
 use super::instance::{Instance, Run};
 use super::repetition::Mode;
-use crate::diagnostic::{Code, Error};
 use crate::types::Type;
 use crate::value::Value;
 
@@ -33,16 +32,6 @@ pub(super) fn rehearse(root: &Arc<Blueprint>, run: &mut Run<'_>) {
     run.unreached.truncate(unreached);
     run.diagnostics.retain(|diagnostic| diagnostic.is_error());
     run.diagnostics.extend(warnings);
-}
-
-impl Run<'_> {
-    /// Validation evaluates preconditions and the like, but does not ask them to hold.
-    pub fn excuse_conditions(&self, outcome: Result<(), Error>) -> Result<(), Error> {
-        match outcome {
-            Err(error) if self.is_rehearsal && error.code() == Code::ConditionFailed => Ok(()),
-            outcome => outcome,
-        }
-    }
 }
 
 impl Call {

@@ -37,18 +37,20 @@ impl Variable {
     }
 }
 
-/// Hides a secret variable's whole block if a syntax error lies in it, since its default may then be anywhere.
+/// Hides the text around a syntax error if a secret variable's default may be anywhere in it.
 pub(super) fn hide_in_broken_variables(error: Diagnostic, blocks: &[Block], source: &Source) -> Diagnostic {
-    let Some(start) = error.location().map(|at| at.span.start) else { return error };
-    let before = &blocks[..blocks.partition_point(|block| block.span.start <= start)];
-    let Some(block) = before.last().filter(|block| block.kind.text == "variable") else { return error };
-    // The parser may have given up on the block early, so its text is searched up to the next one.
-    let end = blocks.get(before.len()).map_or(source.span().end, |next| next.span.start);
-    let body = Span { start: block.labels.last().unwrap_or(&block.kind).span.end, end };
-    if !MARKING.iter().any(|(name, _)| source.slice(body).contains(name)) {
+    let Some(at) = error.location() else { return error };
+    // The parser may have given up on a block early, or on all, so the text counts up to the next one.
+    let next = blocks.partition_point(|block| block.span.start <= at.span.start);
+    let around = Span {
+        start: blocks[..next].last().map_or(0, |block| block.span.start),
+        end: blocks.get(next).map_or(source.span().end, |block| block.span.start),
+    };
+    let has = |word: &str| source.slice(around).contains(word);
+    if !(has("variable") && has("default") && MARKING.iter().any(|(name, _)| has(name))) {
         return error;
     }
-    source.conceal(body);
+    source.conceal(around);
     error.withheld()
 }
 

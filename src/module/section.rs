@@ -125,6 +125,15 @@ impl Section {
             .at(self.location()))
     }
 
+    /// Whether a place lies in an argument within the `content` of a dynamic block.
+    pub fn has_in_content(&self, at: &Location, is_content: bool) -> bool {
+        let holds = |Argument { value, .. }: &Argument| {
+            value.expr.span.range().contains(&(at.span.start as usize)) && value.source == at.source
+        };
+        (is_content && self.arguments.iter().any(holds))
+            || self.sections.iter().any(|block| block.has_in_content(at, is_content || self.is("dynamic")))
+    }
+
     pub fn expect_at_most_one(&self, kind: &str) -> Result<(), Diagnostic> {
         self.sections.iter().filter(|block| block.is(kind)).nth(1).map_or(Ok(()), |second| {
             Err(Fault::new(Code::Duplicate, "there can be only one such block").at(second.location()))

@@ -104,10 +104,10 @@ impl Session {
     pub fn outputs(&mut self) -> Result<Answer, Error> {
         Error::unless_clean(self.module.errors())?;
         let findings = self.module.findings().into_iter().filter(concerns_a_run);
-        let (blocking, unreached): (Vec<_>, Vec<_>) =
-            findings.partition(|finding| prevents_running(finding.code()));
+        // A cycle may be cut at a definition that no value needs. The run itself meets all other errors.
+        let (cycles, others) = findings.partition(|finding| finding.code() == Code::Cycle);
         self.request(|session, run| {
-            (run.diagnostics, run.unreached) = (blocking, unreached);
+            (run.diagnostics, run.unreached) = (cycles, others);
             session.root.complete(run);
             rehearse(&session.root.blueprint, run);
             let root = &session.root;

@@ -116,7 +116,7 @@ impl ValueFile {
 impl Format {
     /// By the file's ending. Without a known one, as for a pipe, OpenTofu takes `{` for the start of JSON.
     fn of(source: &Source) -> Self {
-        match source.name().rsplit_once('.').map(|(_, ending)| ending) {
+        match source.name().to_ascii_lowercase().rsplit_once('.').map(|(_, ending)| ending) {
             Some("json") => Format::Json,
             #[cfg(feature = "yaml")]
             Some("yaml" | "yml") => Format::Yaml,
@@ -159,7 +159,8 @@ impl Format {
 /// Whether there is nothing but comments and the markers of a document.
 #[cfg(feature = "yaml")]
 fn is_blank_yaml(text: &str) -> bool {
-    text.lines().all(|line| matches!(line.split('#').next().unwrap_or_default().trim(), "" | "---" | "..."))
+    text.split(['\r', '\n'])
+        .all(|line| matches!(line.split('#').next().unwrap_or_default().trim(), "" | "---" | "..."))
 }
 
 fn decode_native(source: &Source, limits: &Limits) -> Result<Values, Vec<Diagnostic>> {

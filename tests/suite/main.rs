@@ -27,6 +27,11 @@ mod embedding_data;
 mod embedding_safety;
 mod examples;
 mod generator;
+mod modules;
+#[cfg(feature = "yaml")]
+mod modules_files;
+#[cfg(all(unix, feature = "cli", feature = "yaml"))]
+mod modules_secrets;
 #[cfg(feature = "cli")]
 mod program;
 mod properties;
