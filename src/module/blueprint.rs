@@ -24,6 +24,8 @@ pub(super) struct Blueprint {
     pub definitions: Vec<Definition>,
     pub names: NameTree,
     pub outputs: IndexMap<Str, Slot, foldhash::fast::RandomState>,
+    /// Whether every output declares an exact type, found when a caller first asks.
+    pub has_typed_outputs: OnceLock<bool>,
     /// The errors that were found while loading this module, without those of its children.
     pub errors: Vec<Diagnostic>,
     pub registry: Registry,
@@ -165,6 +167,7 @@ impl Blueprint {
             definitions: Vec::new(),
             names: NameTree::default(),
             outputs: IndexMap::default(),
+            has_typed_outputs: OnceLock::new(),
             errors: Vec::new(),
             registry,
             host,

@@ -46,13 +46,12 @@ impl Blueprint {
     pub fn uniform_type(&self, only: Option<Slot>) -> Option<Type> {
         let declared =
             |slot: Slot| Some(self.output(slot)?.constraint.as_ref()?.0.static_type()).filter(Type::is_exact);
-        let types: Option<Vec<_>> =
-            self.outputs.iter().map(|(name, &slot)| Some((name, slot, declared(slot)?))).collect();
-        let kept = types
-            .filter(|types| !types.is_empty())?
-            .into_iter()
-            .filter(|(_, slot, _)| only.is_none_or(|only| only == *slot));
-        Some(Type::object(kept.map(|(name, _, ty)| (name.clone(), ty))))
+        let are_all_declared = || self.outputs.values().all(|&slot| declared(slot).is_some());
+        if self.outputs.is_empty() || !self.has_typed_outputs.get_or_init(are_all_declared) {
+            return None;
+        }
+        let attribute = |slot: Slot| Some((self.definitions[slot].name.clone(), declared(slot)?));
+        Some(Type::object(self.viewed_outputs(only).into_iter().filter_map(attribute)))
     }
 
     /// The outputs that a view shows: one, or all.
