@@ -9,8 +9,17 @@ use super::limits::LimitFlags;
 use super::values::Values;
 
 /// The options that OpenTofu spells with one dash.
-const ONE_DASH: [&str; 7] =
-    ["-var", "-var-file", "-json", "-no-color", "-raw", "-show-sensitive", "-plugin-dir"];
+const ONE_DASH: &[&str] = &[
+    "-help",
+    "-json",
+    "-no-color",
+    "-plugin-dir",
+    "-raw",
+    "-show-sensitive",
+    "-var",
+    "-var-file",
+    "-version",
+];
 
 /// Evaluate and type-check HCL: OpenTofu and Terraform modules, plain files and templates
 #[derive(Parser)]
@@ -108,7 +117,7 @@ pub struct Check {
     /// Modules' folders, files, or - for standard input
     #[arg(default_value = ".", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Check every module below each PATH, except in hidden folders and those that git ignores
+    /// Check every module below each PATH, except in .terraform and what git ignores
     #[arg(short, long)]
     pub recursive: bool,
     /// Print the report to standard output, as `tofu validate -json` does
@@ -205,20 +214,22 @@ pub struct Setup {
     pub verify_providers: bool,
     /// Give up on a plugin that takes this long to start or to answer [default: 20]
     #[cfg(feature = "plugins")]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Providers")]
+    #[arg(long, value_name = "SECONDS", help_heading = "Providers")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub plugin_timeout: Option<u32>,
 }
 
 impl Arguments {
     /// The command that the words name. Wrong usage, `--help` and `--version` end the process.
     pub fn read(words: impl IntoIterator<Item = OsString>) -> Command {
-        let words = with_two_dashes(words);
+        let mut words = with_two_dashes(words);
         // Bare `hclx` has nothing to parse, so it skips the building of the parser.
         if words.len() <= 1 {
             return Command::Repl(Repl::default());
         }
         let is_plain = words.iter().any(|word| word == "--no-color");
         let mut parser = Self::command().color(if is_plain { ColorChoice::Never } else { ColorChoice::Auto });
+        put_command_first(&mut words[1..], &parser);
         let parsed = parser.try_get_matches_from_mut(words).and_then(|found| Self::from_arg_matches(&found));
         let Self { command, session } = parsed.unwrap_or_else(|error| error.exit());
         let command = command.unwrap_or(Command::Repl(Repl { path: None, session }));
@@ -227,6 +238,20 @@ impl Arguments {
             parser.error(kind, "--scope is the scope of an expression, so it needs --expr").exit();
         }
         command
+    }
+}
+
+/// Makes options that stand before the command's name a part of that command.
+fn put_command_first(words: &mut [OsString], parser: &clap::Command) {
+    let takes_value = |name: &str| {
+        parser.get_arguments().any(|it| it.get_long() == Some(name) && it.get_action().takes_values())
+    };
+    let mut at = 0;
+    while let Some(option) = words.get(at).and_then(|word| word.to_str()?.strip_prefix("--")) {
+        at += if takes_value(option) { 2 } else { 1 };
+    }
+    if words.get(at).is_some_and(|word| parser.find_subcommand(word).is_some()) {
+        words[..=at].rotate_right(1);
     }
 }
 

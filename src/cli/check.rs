@@ -80,8 +80,7 @@ impl Targets {
 
     fn add_modules_below(&mut self, root: &Path) {
         let mut is_barren = true;
-        // Hidden folders are skipped, and `.terraform` is one of them.
-        for entry in ignore::WalkBuilder::new(root).ignore(false).require_git(false).build() {
+        for entry in walk(root) {
             match entry {
                 Ok(entry) if belongs_to_module(entry.path()) && entry.path().is_file() => {
                     is_barren = false;
@@ -104,6 +103,17 @@ impl Targets {
             _ => format!("{modules} and {files}"),
         }
     }
+}
+
+/// Everything below `root`, except for what git ignores and what tools keep for themselves.
+fn walk(root: &Path) -> ignore::Walk {
+    let is_in_repository =
+        root.canonicalize().is_ok_and(|root| root.ancestors().any(|folder| folder.join(".git").exists()));
+    let mut walk = ignore::WalkBuilder::new(root);
+    // Outside a repository, as in an unpacked archive, only the `.gitignore` files below `root` count.
+    walk.require_git(is_in_repository).parents(is_in_repository).git_global(is_in_repository);
+    walk.hidden(false).ignore(false);
+    walk.filter_entry(|entry| entry.file_name() != ".terraform" && entry.file_name() != ".git").build()
 }
 
 fn belongs_to_module(file: &Path) -> bool {

@@ -77,8 +77,9 @@ fn plain_json(value: &Value, style: JsonStyle, eval: &Eval, options: &Options) -
     if !value.is_wholly_known() && !eval.allow_unset {
         return Err(not_known().note("--allow-unset writes null in each unknown place").into());
     }
-    if value.holds_sensitive() && !options.shows_sensitive {
-        options.report(&[hidden("a sensitive value is written as null").nowhere().into_warning()]);
+    if value.holds_hidden() && !options.shows_sensitive {
+        options
+            .report(&[hidden("a sensitive or ephemeral value is written as null").nowhere().into_warning()]);
     }
     Ok(options.json(value, style)? + "\n")
 }

@@ -4,7 +4,7 @@ use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use hclx::{Engine, Error, Inputs, Limits, Module, Session, Source, System};
+use hclx::{Code, Engine, Error, Fault, Inputs, Limits, Module, Session, Source, System};
 
 use super::arguments::{self, Command, Common, Setup};
 
@@ -37,14 +37,14 @@ impl Options {
                 Self::for_session(&repl.session, true).at(repl.path.as_deref().unwrap_or(".".as_ref()))
             }
             Command::Type(query) => {
-                let options = Self::with_values(&query.common, Folder::Examined, environment(true));
+                let options = Self::with_values(&query.common, Folder::Examined).with_environment(true);
                 Self { scope: query.scope.clone(), ..options.at(&query.path) }
             }
             Command::Render(render) => {
-                let options = Self::with_values(&render.common, Folder::Trusted, environment(false));
+                let options = Self::with_values(&render.common, Folder::Trusted).with_environment(false);
                 Self { shows_sensitive: render.show_sensitive, ..options.at(&render.template) }
             }
-            Command::Check(check) => Self::with_values(&check.common, Folder::Examined, Inputs::new()),
+            Command::Check(check) => Self::with_values(&check.common, Folder::Examined),
             Command::Functions(query) => Self::new(&query.setup, Limits::default(), Folder::Trusted),
             Command::Completions { .. } => Self::new(&Setup::default(), Limits::default(), Folder::Examined),
         }
@@ -64,14 +64,29 @@ impl Options {
         }
     }
 
-    fn with_values(common: &Common, folder: Folder, weaker: Inputs) -> Self {
+    fn with_values(common: &Common, folder: Folder) -> Self {
         let options = Self::new(&common.setup, common.limits.limits(), folder);
-        Self { inputs: common.values.add_to(weaker), ..options }
+        Self { inputs: common.values.add_to(Inputs::new()), ..options }
     }
 
     fn for_session(session: &arguments::Session, allows_unset: bool) -> Self {
-        let options = Self::with_values(&session.common, Folder::Trusted, environment(allows_unset));
+        let options = Self::with_values(&session.common, Folder::Trusted).with_environment(allows_unset);
         Self { scope: session.scope.clone(), shows_sensitive: session.show_sensitive, ..options }
+    }
+
+    /// Adds the values in the process's environment.
+    fn with_environment(self, allows_unset: bool) -> Self {
+        let mut variables = Vec::new();
+        for (name, text) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"TF_")) {
+            let name = name.to_string_lossy().into_owned();
+            if text.to_str().is_none() && name.starts_with("TF_VAR_") {
+                let fault = Fault::new(Code::Encoding, "an environment variable is not UTF-8")
+                    .detail(format_args!("the invalid bytes of {name} are read as U+FFFD"));
+                self.report(&[fault.nowhere().into_warning()]);
+            }
+            variables.push((name, text.to_string_lossy().into_owned()));
+        }
+        Self { inputs: self.inputs.environment(variables).allow_unset(allows_unset), ..self }
     }
 
     fn at(self, path: &Path) -> Self {
@@ -114,14 +129,6 @@ impl Options {
 
 pub(super) fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-/// The values in the process's environment.
-fn environment(allows_unset: bool) -> Inputs {
-    let variables = env::vars_os()
-        .filter(|(name, _)| name.as_encoded_bytes().starts_with(b"TF_"))
-        .map(|(name, text)| (name.to_string_lossy().into_owned(), text.to_string_lossy().into_owned()));
-    Inputs::new().environment(variables).allow_unset(allows_unset)
 }
 
 #[cfg(feature = "plugins")]

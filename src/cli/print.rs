@@ -37,7 +37,7 @@ impl Options {
             View::String(text) => text.as_str(),
             View::Number(_) | View::Bool(_) => return value.to_console(self.engine.limits()),
             View::Unknown => return Err(not_known()),
-            View::Hidden => return Err(hidden("the result is sensitive")),
+            View::Hidden => return Err(hidden("the result is sensitive or ephemeral")),
             View::Null => return Err(Fault::new(Code::NullValue, "the result is null, so it has no text")),
             _ => {
                 return Err(Fault::new(

@@ -62,6 +62,11 @@ impl Value {
         self.deep_marks().has(Marks::SENSITIVE)
     }
 
+    /// Whether it, or anything inside it, is sensitive or ephemeral.
+    pub fn holds_hidden(&self) -> bool {
+        self.deep_marks().any()
+    }
+
     /// The same value with no mark at any depth. This is the one way to read a secret.
     pub fn revealed(&self) -> Value {
         let bare = self.bare();

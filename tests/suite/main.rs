@@ -1,6 +1,10 @@
 //! The integration tests, as one program so that it is linked once.
 
 mod checker;
+#[cfg(all(unix, feature = "cli"))]
+mod cli;
+#[cfg(all(unix, feature = "cli"))]
+mod cli_check;
 #[cfg(all(
     unix,
     feature = "cli",

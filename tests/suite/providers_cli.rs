@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use crate::cli::Expect::Says;
+use crate::cli::assert_scripts;
 use crate::providers_plugins::{folder, install, is_alive};
 use crate::support::assert_all;
 
@@ -43,6 +45,17 @@ fn flags_reach_the_plugins() {
         let is_right = output.status.code() == Some(status) && printed.contains(text);
         if is_right { Ok(()) } else { Err(format!("{arguments}: {output:?}")) }
     });
+}
+
+#[test]
+fn check_runs_a_plugin_only_from_where_it_is_told_to() {
+    let module = module();
+    fs::write(module.path().join("call.tf"), "locals { n = provider::p::count(0) }").unwrap();
+    let cases = [
+        ("hclx check", Says("", "missing-provider")),
+        ("TF_PLUGIN_CACHE_DIR=.terraform/providers hclx check", Says("", "no errors, no warnings")),
+    ];
+    assert_scripts(&module, &cases);
 }
 
 #[test]

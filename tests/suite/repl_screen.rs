@@ -25,8 +25,15 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// Starts hclx in `folder`, which also holds its state, and waits for the prompt.
+    /// Starts hclx, and waits for the prompt.
     pub fn open(folder: &Path, arguments: &[&str], environment: &[(&str, &str)]) -> Self {
+        let mut terminal = Self::start(folder, arguments, environment);
+        terminal.next_prompt();
+        terminal
+    }
+
+    /// Starts hclx in `folder`, which also holds its state.
+    pub fn start(folder: &Path, arguments: &[&str], environment: &[(&str, &str)]) -> Self {
         let (pty, pts) = pty_process::blocking::open().unwrap();
         pty.resize(Size::new(ROWS.get(), COLUMNS.get())).unwrap();
         let command =
@@ -41,9 +48,7 @@ impl Terminal {
                 sender.send(buffer[..length].to_vec()).ok();
             }
         });
-        let mut terminal = Self { child, pty, output, parser: vt100::Parser::new(ROWS, COLUMNS, 0) };
-        terminal.next_prompt();
-        terminal
+        Self { child, pty, output, parser: vt100::Parser::new(ROWS, COLUMNS, 0) }
     }
 
     pub fn screen(&self) -> &vt100::Screen {

@@ -1,7 +1,8 @@
 use std::fmt::{self, Write};
 
-use crate::diagnostic::descend;
-use crate::diagnostic::{Code, Fault, Limits};
+use foldhash::HashMap;
+
+use crate::diagnostic::{Code, Fault, Limits, descend};
 use crate::types::Type;
 use crate::value::{Value, View};
 
@@ -86,16 +87,24 @@ impl Value {
 impl Type {
     /// The value that spells this type in OpenTofu's JSON, such as `["list", "string"]`.
     pub fn described(&self) -> Value {
-        let parts = match self {
-            Type::List(element) | Type::Set(element) | Type::Map(element) => element.described(),
-            Type::Tuple(tuple) => Value::tuple(tuple.items().iter().map(Type::described)),
-            Type::Object(object) => {
-                Value::object(object.attributes().map(|(name, ty)| (name.clone(), ty.described())))
-            }
-            _ => return self.keyword().into(),
-        };
-        Value::tuple([self.keyword().into(), parts])
+        describe(self, &mut HashMap::default())
     }
+}
+
+/// Equal parts share one description, so a type that doubles at each level stays small.
+fn describe(ty: &Type, known: &mut HashMap<Type, Value>) -> Value {
+    if let Some(description) = known.get(ty) {
+        return description.clone();
+    }
+    let parts = match ty {
+        Type::List(element) | Type::Set(element) | Type::Map(element) => describe(element, known),
+        Type::Tuple(tuple) => Value::tuple(tuple.items().iter().map(|item| describe(item, known))),
+        Type::Object(object) => {
+            Value::object(object.attributes().map(|(name, ty)| (name.clone(), describe(ty, known))))
+        }
+        _ => return ty.keyword().into(),
+    };
+    known.entry(ty.clone()).or_insert(Value::tuple([ty.keyword().into(), parts])).clone()
 }
 
 struct Writer<'a, W> {
