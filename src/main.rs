@@ -3,6 +3,10 @@
 mod cli;
 mod repl;
 
+/// It makes a large evaluation about a fifth faster, for a slightly slower start.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::run(std::env::args_os())
 }
