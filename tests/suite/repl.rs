@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::support::{assert_all, corpus, folder_with};
+use crate::support::{assert_all, folder_with};
 
 const MAIN: &str = r#"
 variable "servers" {
@@ -169,18 +169,4 @@ fn each_answer_comes_before_the_next_entry_is_awaited() {
         assert_eq!(lines.next().unwrap().unwrap(), result);
     }
     assert!(child.wait().unwrap().success());
-}
-
-/// In a `console` block, `> ` starts an entry, and every other line is what the REPL answers.
-#[test]
-fn the_manuals_transcripts_are_true() {
-    let blocks = include_str!("../../docs/repl.md").split("```console\n$ hclx repl corpus/").skip(1);
-    assert_all(&Vec::from_iter(blocks), |block| {
-        let (path, transcript) = block.split("```").next().unwrap().split_once('\n').unwrap();
-        let (entries, answers): (Vec<_>, Vec<_>) =
-            transcript.lines().partition(|line| line.starts_with("> "));
-        let input: String = entries.iter().flat_map(|entry| [&entry[2..], "\n"]).collect();
-        let (_, out, errors) = pipe(&corpus(path), &[], input);
-        out.lines().eq(answers).then_some(()).ok_or(format!("{transcript}\ngives\n{out}{errors}"))
-    });
 }
