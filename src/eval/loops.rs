@@ -64,14 +64,17 @@ impl Evaluator<'_> {
 
     pub fn for_expression(&mut self, node: &Node, each: &For, loops: Loops<'_>) -> Value {
         let collection = self.operand(&each.head.collection, loops);
-        let mut marks = collection.marks();
+        let (mut marks, mut trial_marks) = (collection.marks(), Marks::NONE);
         let can_run = self.is_iterable(&collection, &each.head, loops)
-            && each.filter.as_ref().is_none_or(|filter| self.filter_may_work(filter, loops));
+            && each
+                .filter
+                .as_ref()
+                .is_none_or(|filter| self.filter_may_work(filter, loops, &mut trial_marks));
         if !can_run {
             return Value::UNKNOWN;
         }
         if !collection.is_known() {
-            return Value::UNKNOWN.with_marks(marks);
+            return Value::UNKNOWN.with_marks(marks | trial_marks);
         }
         let result = match &each.key {
             None => self.collect_tuple(&collection, each, loops, &mut marks),
@@ -82,10 +85,11 @@ impl Evaluator<'_> {
     }
 
     /// OpenTofu first tries the filter with the loop's names unknown, even if there are no elements.
-    fn filter_may_work(&mut self, filter: &Node, outer: Loops<'_>) -> bool {
+    fn filter_may_work(&mut self, filter: &Node, outer: Loops<'_>, marks: &mut Marks) -> bool {
         let (before, unknown) = (self.failures.checkpoint(), Value::UNKNOWN);
         let loops = Some(&Frame { key: &unknown, element: &unknown, outer });
         let trial = self.value(filter, loops);
+        *marks |= trial.marks();
         if trial.is_null() {
             self.fail(filter.span, Some(filter), loops, || wrong_condition(None));
         } else if let Err(mismatch) = trial.convert(&Type::Bool) {
@@ -104,17 +108,19 @@ impl Evaluator<'_> {
         (collection, each): (&Value, &For),
         loops: Loops<'_>,
         marks: &mut Marks,
-        mut key: impl FnMut(&mut Self, Loops<'_>, &mut Marks) -> Option<K>,
+        mut key: impl FnMut(&mut Self, Loops<'_>, &mut Marks, bool) -> Option<K>,
         mut keep: impl FnMut(K, Value) -> usize,
     ) -> bool {
         let mut is_known = true;
         self.each_element(collection, &each.head, loops, |evaluator, loops| {
-            let passes =
-                each.filter.as_ref().map_or(Some(true), |filter| evaluator.condition(filter, loops, marks));
+            let passes = each.filter.as_ref().map_or(Some(true), |filter| match is_known {
+                true => evaluator.condition(filter, loops, marks),
+                false => evaluator.leniently(filter, &Type::Bool, loops, marks)?.as_bool(),
+            });
             if passes == Some(false) {
                 return 0;
             }
-            match passes.and_then(|_| key(evaluator, loops, marks)) {
+            match passes.and_then(|_| key(evaluator, loops, marks, is_known)) {
                 Some(key) => {
                     let value = evaluator.value(&each.value, loops);
                     value.weight() + keep(key, value)
@@ -126,6 +132,22 @@ impl Evaluator<'_> {
             }
         });
         is_known
+    }
+
+    #[inline]
+    fn loop_key(&mut self, key: &Node, loops: Loops<'_>, marks: &mut Marks, is_known: bool) -> Option<Str> {
+        match is_known {
+            true => self.key(key, loops, marks),
+            false => self.leniently(key, &Type::String, loops, marks)?.as_string().cloned(),
+        }
+    }
+
+    /// Once a loop's result is unknown, a filter or a key that is null or does not convert is no failure.
+    #[cold]
+    fn leniently(&mut self, node: &Node, ty: &Type, loops: Loops<'_>, marks: &mut Marks) -> Option<Value> {
+        let value = self.value(node, loops);
+        *marks |= value.marks();
+        value.bare().convert(ty).ok()
     }
 
     fn collect_tuple(
@@ -140,7 +162,7 @@ impl Evaluator<'_> {
             items.push(value);
             0
         };
-        self.collect((collection, each), loops, marks, |_, _, _| Some(()), keep)
+        self.collect((collection, each), loops, marks, |_, _, _, _| Some(()), keep)
             .then(|| Value::tuple_from(items.into_iter()))
     }
 
@@ -162,7 +184,7 @@ impl Evaluator<'_> {
             (collection, each),
             loops,
             marks,
-            |evaluator, loops, marks| evaluator.key(key, loops, marks),
+            |evaluator, loops, marks, is_known| evaluator.loop_key(key, loops, marks, is_known),
             keep,
         );
         sort_by_text(&mut entries, |(key, _)| key);
@@ -192,7 +214,7 @@ impl Evaluator<'_> {
             (collection, each),
             loops,
             marks,
-            |evaluator, loops, marks| evaluator.key(key, loops, marks),
+            |evaluator, loops, marks, is_known| evaluator.loop_key(key, loops, marks, is_known),
             keep,
         )
         .then(|| Value::object(groups.into_iter().map(|(key, items)| (key, Value::tuple(items)))))

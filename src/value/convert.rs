@@ -110,13 +110,20 @@ impl Value {
             }
             _ if items.is_empty() || !element.has_placeholder() => element.required(),
             _ => {
-                let types: Vec<Type> = items.iter().map(Value::ty).collect();
-                let common = unify(&types).ok_or(Problem::Mixed)?;
-                if types.iter().any(|ty| *ty != common) {
-                    if common == Type::Dynamic && entries.is_none() {
+                let unify_all = |items: &mut Vec<Value>| {
+                    let types: Vec<Type> = items.iter().map(Value::ty).collect();
+                    let common = unify(&types).ok_or(Problem::Mixed)?;
+                    let differ = types.iter().any(|ty| *ty != common);
+                    if differ && common == Type::Dynamic && entries.is_none() {
                         return Err(Problem::Mixed.into());
+                    } else if differ {
+                        *items = convert_all(items, &common, None)?;
                     }
-                    items = convert_all(&items, &common, None)?;
+                    Ok::<_, Mismatch>(differ && common.has_placeholder())
+                };
+                // What the first round leaves open, as an empty set beside a tuple does, a second may settle.
+                if unify_all(&mut items)? && *element == Type::Dynamic && !matches!(to, Type::Set(_)) {
+                    unify_all(&mut items)?;
                 }
                 Value::share_type(&mut items)?
             }

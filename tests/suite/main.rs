@@ -39,6 +39,7 @@ mod modules_secrets;
 #[cfg(feature = "cli")]
 mod program;
 mod properties;
+mod properties_secrets;
 mod providers;
 #[cfg(all(unix, feature = "cli", feature = "plugins"))]
 mod providers_cli;

@@ -39,7 +39,7 @@ builtins! {
     fn lookup(
         call: &Call,
         #[shallow] map: &Value,
-        key: &Str,
+        #[shallow] key: &Str,
         #[nullable, unknown, untyped, marked] default: Option<&Value>,
     ) -> Value {
         let entries = map.as_mapping().ok_or_else(|| call.misfit())?;

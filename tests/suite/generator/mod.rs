@@ -125,7 +125,8 @@ impl Iterator for Generator {
 
     fn next(&mut self) -> Option<Expression> {
         let depth = self.rng.u32(2..=4);
-        std::iter::repeat_with(|| self.of_sort("any", depth)).find(|expression| !expression.parts.is_empty())
+        let sort = if self.rng.u32(..5) == 0 { "shape" } else { "any" };
+        std::iter::repeat_with(|| self.of_sort(sort, depth)).find(|expression| !expression.parts.is_empty())
     }
 }
 
