@@ -76,7 +76,7 @@ struct Twins([(Console, TempDir); 2]);
 impl Twins {
     fn new() -> Self {
         let scope = std::fs::read_to_string(corpus("conformance/scope/main.tf")).unwrap();
-        let other = scope.replace("hunter2", "hyphon5q").replace("s3cr3t", "z9mw7kj");
+        let other = scope.replace("hunter2", "hyphon5qzzk").replace("s3cr3t", "z9mw7kj");
         Self([scope, other].map(|text| {
             let folder = folder_with([("main.tf", text.as_str())]);
             std::os::unix::fs::symlink(corpus("conformance/scope/files"), folder.path().join("files"))
