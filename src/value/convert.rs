@@ -109,6 +109,8 @@ impl Value {
                 if *element == Type::Dynamic { converted } else { element.required() }
             }
             _ if items.is_empty() || !element.has_placeholder() => element.required(),
+            // A set settles its element type only where that is `any` as a whole.
+            None if matches!(to, Type::Set(_)) && *element != Type::Dynamic => Value::share_type(&mut items)?,
             _ => {
                 let unify_all = |items: &mut Vec<Value>| {
                     let types: Vec<Type> = items.iter().map(Value::ty).collect();
