@@ -54,7 +54,19 @@ fn unify_distinct(types: &[&Type]) -> Option<Type> {
 }
 
 fn accepted_by_all(types: &[&Type], candidate: Type) -> Option<Type> {
-    types.iter().all(|ty| ty.converted(&candidate).is_ok()).then_some(candidate)
+    types.iter().all(|ty| accepts(&candidate, ty)).then_some(candidate)
+}
+
+/// Whether OpenTofu has a conversion. It asks of each part alone, so the converted parts may still disagree.
+fn accepts(to: &Type, from: &Type) -> bool {
+    let is_same_family = (to.is_sequence() && from.is_sequence()) || (to.is_mapping() && from.is_mapping());
+    match to.collection_element() {
+        Some(element) if is_same_family && *element != Type::Dynamic => {
+            from.parts().all(|part| accepts(element, part))
+        }
+        None if same_shape(to, from) => to.parts().zip(from.parts()).all(|(to, from)| accepts(to, from)),
+        _ => from.converted(to).is_ok(),
+    }
 }
 
 fn unify_one_kind(types: &[&Type]) -> Option<Type> {
