@@ -11,6 +11,7 @@ pub struct Call<'a> {
     function: &'a Function,
     arguments: &'a [Value],
     /// Whether marks were taken off the arguments.
+    #[cfg_attr(not(feature = "plugins"), expect(dead_code, reason = "only a plugin has a log to withhold"))]
     pub(crate) has_secret: bool,
     pub(crate) context: &'a Context<'a>,
     pub(crate) registry: &'a Registry,
