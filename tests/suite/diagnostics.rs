@@ -1,0 +1,17 @@
+//! `docs/diagnostics.md` is the snapshot of the messages, so it must leave no code out.
+
+use hclx::Code;
+
+use crate::support::assert_all;
+
+#[test]
+fn the_manual_shows_every_code_under_its_own_heading() {
+    let page = include_str!("../../docs/diagnostics.md");
+    assert_all(Code::ALL, |code| {
+        let section = page.split("\n### ").find(|section| section.starts_with(&format!("`{code}`\n")));
+        match section.is_some_and(|section| section.contains(&format!("[{code}]: "))) {
+            true => Ok(()),
+            false => Err(format!("`{code}` has no example")),
+        }
+    });
+}
