@@ -25,6 +25,7 @@ builtins! {
     #[returns(file_rule)]
     #[marking]
     #[nullable]
+    #[partial]
     fn templatefile(call: &Call, path: &Str, variables: &Value) -> Value {
         render(call, Origin::File(path.clone()), variables, || {
             Ok(Source::new(call.context.host.display(&super::path::clean(path.as_str())), read_text(call, path)?.as_str()))
@@ -36,6 +37,7 @@ builtins! {
     #[returns(string_rule)]
     #[marking]
     #[nullable]
+    #[partial]
     fn templatestring(call: &Call, template: &Str, #[shallow] variables: &Value) -> Value {
         render(call, Origin::Text(template.clone()), variables, || Ok(Source::new("<template>", template.as_str())))
     }
@@ -194,7 +196,7 @@ fn check_template(query: &Query, load: impl FnOnce(&str) -> Option<Source>) -> R
             _ => variables.element(),
         };
         let known = query.value(1).and_then(|given| given.attribute(&name));
-        scope.insert(name, known.map_or(Facts::of(ty), Facts::constant));
+        scope.insert(name, Facts::of(ty).among(known.map(|value| vec![value])));
     }
     let compiled = templates.nested(|| {
         Checking::new(query.registry, query.context, &mut findings).compile(&expr, &source, &mut &scope)

@@ -1,8 +1,10 @@
 //! Function calls, and the three that are more than calls: `try`, `can` and `convert`.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::checker::{Checker, Reach, Typed};
+use super::sketch::{combined, pooled};
 use super::{Call, Facts, Node, NodeKind, type_constraint};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::function::{Form, Function, Operand};
@@ -78,9 +80,29 @@ impl<'a> Checker<'a> {
                 Err(_too_costly) => {}
             }
         }
+        if function.takes_partial && !function.is_foldable && !expands {
+            for (operand, argument) in operands.iter_mut().zip(arguments) {
+                operand.value = argument.facts.partial().cloned();
+            }
+        }
         Ok(match function.infer(&mut operands, is_spread, self.context, self.registry)? {
-            Operand { ty, value: None } => Facts::of(ty),
+            Operand { ty, value: None } => {
+                let is_followed =
+                    !expands && function.is_foldable && (function.takes_partial || ty.is_primitive());
+                Facts::of(ty).among(is_followed.then(|| self.possible_results(function, arguments)).flatten())
+            }
             Operand { ty, value } => Facts { known: value, ..Facts::of(ty) },
+        })
+    }
+
+    /// All that a call can give, if each argument has only a few candidates.
+    fn possible_results(&self, function: &Function, arguments: &[Typed]) -> Option<Vec<Value>> {
+        let choices = arguments.iter().map(|Typed { facts, .. }| match function.takes_partial {
+            true => facts.outlines(),
+            false => facts.candidates().filter(|all| all.iter().all(Value::is_wholly_known)).map(Cow::from),
+        });
+        combined(&choices.collect::<Option<Vec<_>>>()?, |values| {
+            function.call(values, self.context, self.registry).ok()
         })
     }
 
@@ -115,7 +137,8 @@ impl<'a> Checker<'a> {
                 Facts::FAILED
             }
             [only] => Facts { is_rigid: false, ..only.clone() },
-            _ => Facts::of(Type::join_all(possible.into_iter().map(|facts| facts.ty))),
+            _ => Facts::of(Type::join_all(possible.iter().map(|facts| facts.ty.clone())))
+                .among(pooled(possible.iter())),
         };
         Typed::new(NodeKind::Try(nodes.into()), span, facts)
     }
@@ -132,10 +155,11 @@ impl<'a> Checker<'a> {
     }
 
     fn can_call(&mut self, attempt: &'a Expr, span: Span) -> Typed {
+        let findings_before = self.findings.len();
         let Typed { node, facts } = self.within(Reach::Guarded, |checker| checker.expression(attempt));
         let known = if facts.always_fails() { Some(false) } else { cannot_fail(&node).then_some(true) };
-        let facts = Facts { ty: Type::Bool, known: known.map(Value::from), is_rigid: true };
-        Typed::new(NodeKind::Can(Box::new(node)), span, facts)
+        let facts = Facts { ty: Type::Bool, known: known.map(Value::from), is_rigid: true, ..Facts::ANY };
+        Typed::new(NodeKind::Can(Box::new(node)), span, self.doubt(facts, findings_before))
     }
 
     fn convert_call(&mut self, value: &'a Expr, ty: &'a Expr, span: Span) -> Typed {

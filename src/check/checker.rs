@@ -1,5 +1,6 @@
 //! The checker's state, and its walk over an expression.
 
+use super::sketch::Sketch;
 use super::{Compiled, Facts, Node, NodeKind, Scope};
 use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span};
 use crate::function::{Context, Registry};
@@ -100,7 +101,7 @@ impl Typed {
     }
 
     pub fn literal(value: Value, span: Span) -> Self {
-        let facts = Facts { ty: value.ty(), known: Some(value.clone()), is_rigid: true };
+        let facts = Facts { ty: value.ty(), known: Some(value.clone()), is_rigid: true, ..Facts::ANY };
         Self::new(NodeKind::Constant { value, is_reference: false }, span, facts)
     }
 
@@ -156,8 +157,10 @@ impl<'a> Checker<'a> {
             Reach::Live => self.findings.push(fault.at(location)),
             Reach::Guarded => {
                 let summary = "this can never succeed, and `try` or `can` hides the error";
-                let explained = fault.explained_by_summary().restate(Code::NeverSucceeds, summary);
-                self.findings.push(explained.at(location).into_warning());
+                let is_plain = fault.code() == Code::MissingAttribute;
+                let explained = if is_plain { fault } else { fault.explained_by_summary() };
+                self.findings
+                    .push(explained.restate(Code::NeverSucceeds, summary).at(location).into_warning());
             }
             Reach::Dead => {}
         }
@@ -166,6 +169,17 @@ impl<'a> Checker<'a> {
     pub fn warn(&mut self, fault: Fault, span: Span) {
         if self.reach != Reach::Dead {
             self.findings.push(fault.at(self.source.at(span)).into_warning());
+        }
+    }
+
+    /// Marks a test as doubtful if a part of it, checked since there were `count` findings, never succeeds.
+    pub fn doubt(&self, test: Facts, count: usize) -> Facts {
+        let has_hopeless_part =
+            self.findings[count..].iter().any(|found| found.code() == Code::NeverSucceeds);
+        if has_hopeless_part && test.known.is_none() {
+            Facts { sketch: Sketch::Doubtful, ..test }
+        } else {
+            test
         }
     }
 

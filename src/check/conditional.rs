@@ -1,6 +1,7 @@
 //! `condition ? then : otherwise`
 
 use super::checker::{Checker, Typed};
+use super::sketch::pooled;
 use super::{Conditional, Facts, NodeKind};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::syntax::Expr;
@@ -10,15 +11,17 @@ use crate::value::{Choice, Value, inconsistent_branches};
 impl<'a> Checker<'a> {
     /// Checks an expression whose value decides something.
     pub fn condition(&mut self, condition: &'a Expr) -> Typed {
+        let findings_before = self.findings.len();
         let typed = self.expression(condition);
-        self.expect(typed, &Type::Bool, wrong_condition)
+        let Typed { node, facts } = self.expect(typed, &Type::Bool, wrong_condition);
+        Typed { node, facts: self.doubt(facts, findings_before) }
     }
 
     pub fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3], span: Span) -> Typed {
         let condition = self.condition(condition);
         let truth = condition.facts.truth();
-        let branches = [(then, false), (otherwise, true)].map(|(branch, dead_when)| {
-            self.dead_if(truth == Some(dead_when), |checker| checker.expression(branch))
+        let branches = [(then, true), (otherwise, false)].map(|(branch, outcome)| {
+            self.dead_if(condition.facts.rules_out(outcome), |checker| checker.expression(branch))
         });
         let facts = match result_type(&branches, truth) {
             _ if condition.facts.always_fails() => Facts::FAILED,
@@ -26,7 +29,7 @@ impl<'a> Checker<'a> {
                 let is_rigid = ty.is_exact() && branches.iter().all(|branch| branch.facts.is_rigid);
                 match known_result(&branches, truth, &ty) {
                     Some(value) if !ty.is_exact() => Facts::constant(value),
-                    known => Facts { known, is_rigid, ..Facts::of(ty) },
+                    known => sketched(Facts { known, is_rigid, ..Facts::of(ty) }, &branches, truth),
                 }
             }
             None => {
@@ -72,7 +75,7 @@ fn result_type(branches: &[Typed; 2], truth: Option<bool>) -> Option<Type> {
         }
         // A failed branch has no type, and then the one that is taken stays as it is.
         own if other.facts.is_rigid => converted(own, &unified),
-        own => converted(own, &unified).join(own.clone()),
+        own => converted(own, &unified).join(own.clone()).join(beside_failed_parts(own, &unified)),
     };
     let [then, otherwise] = branches;
     Some(match truth {
@@ -90,6 +93,14 @@ fn converted(own: &Type, unified: &Type) -> Type {
     }
 }
 
+/// Where only the parts of the other branch fail, a structure still becomes a collection, of its own parts.
+fn beside_failed_parts(own: &Type, unified: &Type) -> Type {
+    match own.length().zip(unified.collection_element()) {
+        Some((1.., _)) => own.converted(&unified.map_parts(|_| Type::Dynamic)).unwrap_or(Type::Never),
+        _ => Type::Never,
+    }
+}
+
 /// The type of a branch beside one that always fails. A failed template or constructor still has a type.
 fn beside_failure(own: &Type, failed: &Typed) -> Type {
     match failed.node.kind {
@@ -98,6 +109,19 @@ fn beside_failure(own: &Type, failed: &Typed) -> Type {
         }
         _ if own.is_primitive() => own.clone().join(Type::String),
         _ => Type::Any,
+    }
+}
+
+/// Adds what constants tell about the branches that can be taken, as far as conversion leaves it true.
+fn sketched(result: Facts, branches: &[Typed; 2], truth: Option<bool>) -> Facts {
+    let live = truth.map_or(&branches[..], |holds| std::slice::from_ref(&branches[usize::from(!holds)]));
+    let live = || live.iter().map(|branch| &branch.facts);
+    if live().all(Facts::is_empty) {
+        result.with_elements(Some(&[]))
+    } else if result.ty.is_exact() && live().all(|branch| branch.ty == result.ty) {
+        result.among(pooled(live()))
+    } else {
+        result
     }
 }
 

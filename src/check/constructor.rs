@@ -62,18 +62,20 @@ impl<'a> Checker<'a> {
         Typed::new(NodeKind::Entries(entries.collect()), span, facts)
     }
 
-    /// The facts of a structure of type `ty`, which `make` builds if all its `parts` are known.
+    /// The facts of a structure of type `ty`, which `make` builds from what is known of its `parts`.
     fn of_parts(&self, parts: &[Typed], ty: Type, make: impl FnOnce(Vec<Value>) -> Value) -> Facts {
         if parts.iter().any(|part| part.facts.always_fails()) {
             return Facts::FAILED;
         }
-        let known = parts
-            .iter()
-            .all(|part| part.facts.known.is_some())
-            .then(|| make(parts.iter().filter_map(|part| part.facts.known.clone()).collect()));
+        let partials = || parts.iter().map(|part| part.facts.partial());
+        let value = (parts.is_empty() || partials().any(|part| part.is_some()))
+            .then(|| make(partials().map(|part| part.map_or(Value::UNKNOWN, Value::clone)).collect()));
         let facts = Facts::of(ty);
         let is_rigid = facts.ty.is_exact() && parts.iter().all(|part| part.facts.is_rigid);
-        Facts { known: known.and_then(|value| self.affordable(value)), is_rigid, ..facts }
+        match value.and_then(|value| self.affordable(value)) {
+            Some(value) if value.is_wholly_known() => Facts { known: Some(value), is_rigid, ..facts },
+            partial => Facts { is_rigid, ..facts }.among(partial.map(|value| vec![value])),
+        }
     }
 
     fn key(&mut self, key: &'a Expr) -> Typed {

@@ -1,3 +1,4 @@
+use super::sketch::Sketch;
 use crate::function::Operand;
 use crate::types::{Mismatch, Type};
 use crate::value::Value;
@@ -11,18 +12,19 @@ pub(crate) struct Facts {
     /// Whether it cannot fail, and its type at run time is exactly `ty`.
     /// Only then does the other branch of a conditional certainly convert to suit it.
     pub is_rigid: bool,
+    pub sketch: Sketch,
 }
 
 impl Facts {
     /// What is left of an expression that always fails. It silences whatever follows.
-    pub const FAILED: Facts = Facts { ty: Type::Never, known: None, is_rigid: false };
+    pub const FAILED: Facts = Facts { ty: Type::Never, known: None, is_rigid: false, sketch: Sketch::Blank };
 
     /// Nothing is known.
-    pub const ANY: Facts = Facts { ty: Type::Any, known: None, is_rigid: false };
+    pub const ANY: Facts = Facts { ty: Type::Any, known: None, is_rigid: false, sketch: Sketch::Blank };
 
     /// Some value of the type. Only a bare null has the type `dynamic`, so that one is known.
     pub fn of(ty: Type) -> Self {
-        Self { known: (ty == Type::Dynamic).then_some(Value::NULL), ty: ty.bounded(), is_rigid: false }
+        Self { known: (ty == Type::Dynamic).then_some(Value::NULL), ty: ty.bounded(), ..Self::ANY }
     }
 
     /// A value that was converted to the type, as a variable's is.
@@ -40,7 +42,12 @@ impl Facts {
         if !value.is_wholly_known() || value.deep_marks().any() {
             return Self::ANY;
         }
-        Self { ty: value.ty().bounded(), known: Some(value), is_rigid: false }
+        Self { ty: value.ty().bounded(), known: Some(value), ..Self::ANY }
+    }
+
+    /// Adds the value. An exact type is kept, because it remembers where it was declared.
+    pub(super) fn with_value(self, value: Value) -> Self {
+        if self.ty.is_exact() { Self { known: Some(value), ..self } } else { Self::constant(value) }
     }
 
     pub fn always_fails(&self) -> bool {
@@ -52,9 +59,15 @@ impl Facts {
         self.known.as_ref()?.converted(&Type::Bool).ok()?.as_bool()
     }
 
+    /// Whether code that runs only if this condition has the `outcome` may be dead, and so gets no report.
+    pub(super) fn rules_out(&self, outcome: bool) -> bool {
+        self.truth() == Some(!outcome) || matches!(self.sketch, Sketch::Doubtful)
+    }
+
     /// Whether it is known to be a container with no elements.
     pub fn is_empty(&self) -> bool {
         self.ty.is_empty_structure()
+            || matches!(&self.sketch, Sketch::Elements(elements) if elements.is_empty())
             || self.known.as_ref().and_then(Value::elements).is_some_and(<[Value]>::is_empty)
     }
 

@@ -5,7 +5,7 @@ use super::{Facts, For, Loop, NodeKind};
 use crate::diagnostic::Span;
 use crate::syntax;
 use crate::types::Type;
-use crate::value::access_rule;
+use crate::value::{Value, access_rule};
 
 /// What is known about how often a loop's body runs.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,9 +35,12 @@ impl<'a> Checker<'a> {
                 (if may_be_empty { Rounds::Some } else { Rounds::Failed }, (Type::Any, Type::Any))
             }
         };
+        let facts = |ty, pick: fn(Value, Value) -> Value| {
+            Facts::of(ty).among(collection.facts.entries(pick)).stored()
+        };
         self.loops.push(LoopNames {
-            key: head.key.as_ref().map(|name| (name.text.as_str(), Facts::of(key).stored())),
-            element: (&head.value.text, Facts::of(element).stored()),
+            key: head.key.as_ref().map(|name| (name.text.as_str(), facts(key, |key, _| key))),
+            element: (&head.value.text, facts(element, |_, element| element)),
         });
         let cost_before = self.cost;
         let result = self.dead_if(rounds == Rounds::None, body);
@@ -57,16 +60,16 @@ impl<'a> Checker<'a> {
         let (head, rounds, (filter, drops_all, key, value)) = self.looping(&each.head, |checker| {
             let filter = each.filter.as_ref().map(|filter| checker.condition(filter));
             let drops_all = filter.as_ref().is_some_and(|filter| filter.facts.truth() == Some(false));
-            checker.dead_if(drops_all, |checker| {
+            checker.dead_if(filter.as_ref().is_some_and(|filter| filter.facts.rules_out(true)), |checker| {
                 let key = each.key.as_ref().map(|key| checker.computed_key(key));
                 (filter, drops_all, key, checker.expression(&each.value))
             })
         });
-        let element = match value.facts.ty {
+        let element = match &value.facts.ty {
             _ if rounds == Rounds::None || drops_all => Type::Never,
             // The loop still works on an empty collection, and what follows must not object to that.
             Type::Never => Type::Any,
-            ty => ty,
+            ty => ty.clone(),
         };
         let ty = match &key {
             _ if rounds == Rounds::Failed => Type::Never,
@@ -74,8 +77,9 @@ impl<'a> Checker<'a> {
             Some(_) if each.groups && element != Type::Never => Type::object_of(Type::tuple_of(element)),
             Some(_) => Type::object_of(element),
         };
+        let facts = Facts::of(ty).with_elements(value.facts.candidates().filter(|_| !each.groups));
         let [filter, key] = [filter, key].map(|part| part.map(|typed| typed.node));
         let each = For { head, filter, key, value: value.node, groups: each.groups };
-        Typed::new(NodeKind::For(Box::new(each)), span, Facts::of(ty))
+        Typed::new(NodeKind::For(Box::new(each)), span, facts)
     }
 }

@@ -14,6 +14,7 @@ mod operator;
 mod path;
 mod program;
 mod scope;
+mod sketch;
 mod template;
 
 pub(crate) use checker::{Checking, Reach, prevents_running};

@@ -1,6 +1,7 @@
 //! Unary and binary operators.
 
 use super::checker::{Checker, Typed};
+use super::sketch::combined;
 use super::{Facts, NodeKind, Operation, prevents_running};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::syntax::{BinaryOp, Expr, UnaryOp};
@@ -17,6 +18,7 @@ impl<'a> Checker<'a> {
                 known: known.as_ref().and_then(|value| operators::unary(op, value).ok()),
                 ty,
                 is_rigid: true,
+                ..Facts::ANY
             },
         };
         self.fold(operand.is_constant(), span, facts, || NodeKind::Unary(op, Box::new(operand.node)))
@@ -28,7 +30,11 @@ impl<'a> Checker<'a> {
         let (mut is_constant, mut left_span) = (node.constant().is_some(), first.span);
         let mut operations = Vec::with_capacity(rest.len());
         for &(op, ref operand) in rest {
-            let right = self.dead_if(settles(op, &facts), |checker| checker.expression(operand));
+            let is_dead = match op {
+                BinaryOp::And | BinaryOp::Or => settles(op, &facts) || facts.rules_out(op == BinaryOp::And),
+                _ => false,
+            };
+            let right = self.dead_if(is_dead, |checker| checker.expression(operand));
             if settles(op, &right.facts) && facts.always_fails() {
                 self.drop_type_errors_since(findings_before);
             }
@@ -44,9 +50,10 @@ impl<'a> Checker<'a> {
     fn operation(&mut self, op: BinaryOp, operands: [&Facts; 2], spans: [Span; 2]) -> Facts {
         let (takes, ty) = operators::signature(op);
         let (is_logical, whole) = (takes == Type::Bool, spans[0].to(spans[1]));
-        if takes == Type::Dynamic {
-            self.warn_if_never_equal(op, operands, whole);
-        } else {
+        let always_differ = takes == Type::Dynamic && never_equal(operands);
+        if always_differ {
+            self.warn(never_equal_warning(op, operands), whole);
+        } else if takes != Type::Dynamic {
             for (operand, span) in operands.into_iter().zip(spans) {
                 match operand.mismatch(&takes) {
                     // Null is no error in `&&` and `||` as long as the other operand can decide.
@@ -54,7 +61,8 @@ impl<'a> Checker<'a> {
                     Err(Some(_)) if is_logical && may_be_bare_null(operand) => {}
                     Err(mismatch) => {
                         self.report(wrong_operand(mismatch), span);
-                        return Facts::FAILED;
+                        // An operand that fails has no wrong type, and the other one may still decide.
+                        return if is_logical && !operand.is_rigid { Facts::of(ty) } else { Facts::FAILED };
                     }
                     Ok(()) => {}
                 }
@@ -72,35 +80,37 @@ impl<'a> Checker<'a> {
                     return Facts::FAILED;
                 }
             },
+            // Nulls of any two types are equal, but a known operand is not null here.
+            (Some(_), _) | (_, Some(_)) if always_differ => Some((op != BinaryOp::Equal).into()),
             _ => None,
         };
-        Facts { ty, known, is_rigid: true }
-    }
-
-    fn warn_if_never_equal(&mut self, op: BinaryOp, [left, right]: [&Facts; 2], span: Span) {
-        if left.ty.may_equal(&right.ty) || left.is_null() || right.is_null() {
-            return;
-        }
-        let outcome = if op == BinaryOp::Equal { "false" } else { "true" };
-        let help = match left.ty.is_empty_structure() || right.ty.is_empty_structure() {
-            true => "to test for emptiness, write `length(…) == 0`",
-            false => {
-                "`==` never converts; use `tostring`, `tonumber`, `tolist`, `toset` or `tomap` on one side"
-            }
-        };
-        let fault =
-            Fault::new(Code::NeverEqual, "values of these types are never equal").detail(format_args!(
-                "this compares {} with {}, so it is always {outcome}",
-                left.ty.brief(),
-                right.ty.brief()
-            ));
-        self.warn(fault.help(help), span);
+        let choices = operands[0].candidates().zip(operands[1].candidates()).filter(|_| known.is_none());
+        let possible = choices.and_then(|(left, right)| {
+            combined(&[left, right], |pair| operators::binary(op, &pair[0], &pair[1]).ok())
+        });
+        Facts { ty, known, is_rigid: true, ..Facts::ANY }.among(possible)
     }
 
     fn drop_type_errors_since(&mut self, count: usize) {
         let later = self.findings.split_off(count);
         self.findings.extend(later.into_iter().filter(|finding| prevents_running(finding.code())));
     }
+}
+
+fn never_equal([left, right]: [&Facts; 2]) -> bool {
+    !left.ty.may_equal(&right.ty) && !left.is_null() && !right.is_null()
+}
+
+fn never_equal_warning(op: BinaryOp, [left, right]: [&Facts; 2]) -> Fault {
+    let outcome = if op == BinaryOp::Equal { "false" } else { "true" };
+    let help = match left.ty.is_empty_structure() || right.ty.is_empty_structure() {
+        true => "to test for emptiness, write `length(…) == 0`",
+        false => "`==` never converts; use `tostring`, `tonumber`, `tolist`, `toset` or `tomap` on one side",
+    };
+    let (left, right) = (left.ty.brief(), right.ty.brief());
+    Fault::new(Code::NeverEqual, "values of these types are never equal")
+        .detail(format_args!("this compares {left} with {right}, so it is always {outcome}"))
+        .help(help)
 }
 
 /// Whether an operand is known to decide `&&` or `||`, so that errors in the other one are dropped.

@@ -215,9 +215,9 @@ fn attribute(of: &Facts, name: &Str) -> Result<Facts, Fault> {
     let facts = Facts::of(access_rule::attribute(&of.ty, name)?);
     match &of.known {
         Some(value) => {
-            Ok(with_value(facts, value.attribute(name).ok_or_else(|| value.attribute_fault(name))?))
+            Ok(facts.with_value(value.attribute(name).ok_or_else(|| value.attribute_fault(name))?))
         }
-        None => Ok(facts),
+        None => Ok(facts.among(of.parts_under(Some(&name.clone().into())))),
     }
 }
 
@@ -228,15 +228,10 @@ fn element(of: &Facts, key: &Facts) -> Result<Facts, Fault> {
     let facts = Facts::of(access_rule::index(&of.ty, &key.ty, key.known.as_ref())?);
     match (&of.known, &key.known) {
         (Some(value), Some(key)) => {
-            Ok(with_value(facts, value.index(key).ok_or_else(|| value.index_fault(key))?))
+            Ok(facts.with_value(value.index(key).ok_or_else(|| value.index_fault(key))?))
         }
-        _ => Ok(facts),
+        _ => Ok(facts.among(of.parts_under(key.known.as_ref()))),
     }
-}
-
-/// Keeps the inferred type where it is exact, because it remembers where it was declared.
-fn with_value(facts: Facts, value: Value) -> Facts {
-    if facts.ty.is_exact() { Facts { known: Some(value), ..facts } } else { Facts::constant(value) }
 }
 
 pub(crate) fn splat_of_null() -> Fault {

@@ -26,6 +26,7 @@ impl<'a> Checker<'a> {
                 ty: Type::String,
                 known: pieces.and_then(|pieces| self.joined(&pieces)),
                 is_rigid: true,
+                ..Facts::ANY
             },
         };
         self.fold(progress.is_constant, span, facts, || NodeKind::Template(parts))
@@ -56,8 +57,8 @@ impl<'a> Checker<'a> {
             }
             syntax::Part::If { condition, then, otherwise } => {
                 let Typed { node, facts } = self.condition(condition);
-                let branches = [(then, false), (otherwise, true)].map(|(parts, dead_when)| {
-                    self.dead_if(facts.truth() == Some(dead_when), |checker| checker.inner_parts(parts))
+                let branches = [(then, true), (otherwise, false)].map(|(parts, outcome)| {
+                    self.dead_if(facts.rules_out(outcome), |checker| checker.inner_parts(parts))
                 });
                 (Part::If { condition: node, branches }, None, facts.always_fails())
             }

@@ -1,9 +1,9 @@
 //! The one call wrapper. It converts arguments and deals with null, unknown and sensitive ones.
 
 use super::parameter::{MarkHandling, Unknowns};
-use super::{Context, Function, Operand, Query, Registry};
+use super::{Arity, Context, Function, Operand, Parameter, Query, Registry};
 use crate::diagnostic::{Code, Fault};
-use crate::types::{Mismatch, Type};
+use crate::types::{Mismatch, Problem, Type};
 use crate::value::{Marks, Value, View};
 
 /// A call in progress, as a function's body sees it.
@@ -145,8 +145,9 @@ impl Function {
             }
             if !argument.plainly_is(&parameter.ty) {
                 prepared.bytes_read += argument.own_weight();
-                *argument =
-                    argument.convert(&parameter.ty).map_err(|mismatch| wrong_type(index, mismatch))?;
+                *argument = argument
+                    .convert(&parameter.ty)
+                    .map_err(|mismatch| wrong_type(index, parameter, mismatch))?;
             }
             if argument.is_null() && !parameter.takes_null && !prepared.has_untyped {
                 return Err(null_argument(index));
@@ -188,8 +189,17 @@ fn take_marks(argument: &mut Value, handling: MarkHandling, reaches_body: bool) 
     marks
 }
 
-pub(super) fn wrong_type(index: usize, mismatch: Mismatch) -> Fault {
-    mismatch.into_fault(Code::InvalidArgument, "the argument has the wrong type").blame(index)
+pub(super) fn wrong_type(index: usize, parameter: &Parameter, mismatch: Mismatch) -> Fault {
+    let summary = "the argument has the wrong type";
+    let lacks_dots = parameter.arity == Arity::Variadic
+        && parameter.ty.is_primitive()
+        && matches!(mismatch.problem(), Problem::Kind { found, .. } if found.is_sequence());
+    match lacks_dots {
+        true => Fault::argument(index, summary)
+            .detail(mismatch)
+            .help("to pass its elements, write `...` after it"),
+        false => mismatch.into_fault(Code::InvalidArgument, summary).blame(index),
+    }
 }
 
 pub(super) fn null_argument(index: usize) -> Fault {

@@ -28,6 +28,7 @@ pub struct Function {
     pub(super) may_give_null: bool,
     pub(super) only_selects: bool,
     pub(crate) is_foldable: bool,
+    pub(crate) takes_partial: bool,
     pub(crate) may_add_marks: bool,
     pub(crate) form: Form,
     /// What the checker says, once, of calls to a function that is only a stand-in.
@@ -65,6 +66,7 @@ impl Function {
             may_give_null: true,
             only_selects: false,
             is_foldable: false,
+            takes_partial: false,
             may_add_marks: true,
             form: Form::Ordinary,
             warning: None,
@@ -124,6 +126,11 @@ impl Function {
     /// Lets the checker learn the result from the arguments' types, as the length of a tuple.
     pub(crate) fn constant(self, constant: fn(&Query<'_>) -> Option<Value>) -> Self {
         Self { constant: Some(constant), ..self }
+    }
+
+    /// Elements pass through as they are, so the checker may give arguments of which it knows only parts.
+    pub(crate) fn partial(self) -> Self {
+        Self { takes_partial: true, ..self }
     }
 
     pub(crate) fn form(self, form: Form) -> Self {

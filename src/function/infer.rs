@@ -132,7 +132,7 @@ impl Function {
             operand.ty = operand.ty.without_null();
         }
         if parameter.ty != Type::Dynamic && operand.ty != parameter.ty {
-            let wrong = |mismatch| wrong_type(index, mismatch);
+            let wrong = |mismatch| wrong_type(index, parameter, mismatch);
             operand.ty = operand.ty.converted(&parameter.ty).map_err(wrong)?;
             operand.value = operand
                 .value
@@ -168,7 +168,7 @@ impl Function {
                     if let Type::Union(alternatives) = operand.ty.clone() {
                         operand.ty = alternatives[combination % alternatives.len()].clone();
                         combination /= alternatives.len();
-                        filler = filler.max(operand.ty.filler());
+                        filler = filler.max(operand.ty.filler_among(&alternatives));
                     }
                 }
                 (filler, self.apply_rule(rule, &Query { operands: &operands, ..*query }))

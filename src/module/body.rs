@@ -113,9 +113,7 @@ impl Inspection<'_> {
         if facts.is_empty() {
             self.reach = Reach::Dead;
         }
-        let or_any = |ty| if ty == Type::Never { Type::Any } else { ty };
-        self.extras
-            .push((iterator, Facts::of(Type::object([("key", or_any(key)), ("value", or_any(value))]))));
+        self.extras.push((iterator, facts.entry(key, value)));
         let mut content: Vec<Item> = block
             .get("labels")
             .map(|labels| Item::Value(Box::new(self.compile(labels))))

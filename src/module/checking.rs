@@ -5,7 +5,7 @@ use super::body::Item;
 use super::names::check_instance_symbol;
 use super::repetition::{Outlook, Repetition};
 use super::section::Written;
-use super::variable::{Variable, locate};
+use super::variable::Variable;
 use crate::check::{
     Binding, Checking, Compiled, Facts, Reach, Scope, undeclared, wrong_condition, wrong_interpolation,
 };
@@ -13,6 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Fault, Span, closest};
 use crate::function::Context;
 use crate::syntax::Reference;
 use crate::types::{Mismatch, Str, Type};
+use crate::value::Value;
 
 /// A definition once it is checked and compiled.
 pub(super) struct Checked {
@@ -185,7 +186,7 @@ impl<'a> Inspection<'a> {
                 let value = checked.value.insert(self.compile(&argument.value));
                 if let Some(variable) = blueprint.call(*call).and_then(|call| call.child.variable(*variable))
                 {
-                    self.input(variable, &value.facts, &argument.value);
+                    self.input(slot, variable, &value.facts, &argument.value);
                 }
             }
             Kind::View { call, output } => {
@@ -235,7 +236,7 @@ impl<'a> Inspection<'a> {
         }
     }
 
-    fn input(&mut self, variable: &Variable, given: &Facts, written: &Written) {
+    fn input(&mut self, slot: Slot, variable: &Variable, given: &Facts, written: &Written) {
         let converts = match &given.known {
             Some(value) => variable.accept(value).map(|accepted| accepted.is_some()),
             None => given.ty.converted(variable.constraint.ty()).map(|_| true),
@@ -244,8 +245,7 @@ impl<'a> Inspection<'a> {
             Ok(false) => self.report(variable.null_refused().at(written.location())),
             Err(mismatch) => self.report(variable.misfit_at(mismatch, false, written)),
             Ok(true) => {
-                for (fault, path) in variable.dropped_attributes(&given.ty) {
-                    let warning = fault.at(written.source.at(locate(&written.expr, &path))).into_warning();
+                for warning in self.blueprint.dropped_from_argument(slot, written, &given.ty, variable) {
                     self.report(variable.hiding(warning, written));
                 }
             }
@@ -256,6 +256,8 @@ impl<'a> Inspection<'a> {
         checked.items = self.assertions(&output.preconditions);
         let given = &checked.value.insert(self.compile(&output.value)).facts;
         checked.facts = match &output.constraint {
+            // A constant flag may keep the caller's code from running.
+            None if given.ty == Type::Bool && !output.marks.any() => given.clone(),
             None => Facts::of(given.ty.clone()),
             Some((constraint, _)) => {
                 let converts = match &given.known {
@@ -280,8 +282,16 @@ impl<'a> Inspection<'a> {
             .map(|slot| (child.definitions[slot].name.clone(), inspection.type_of(child, slot)));
         let instance =
             Type::open_object(outputs, if child.errors.is_empty() { Type::Never } else { Type::Any });
-        let is_uniform = child.uniform_type(only).is_some();
-        Facts::of(call.repetition.iter().fold(instance, |one, (mode, _)| mode.gathered(one, is_uniform)))
+        match (&call.repetition, only) {
+            (Some((mode, _)), _) => Facts::of(mode.gathered(instance, child.uniform_type(only).is_some())),
+            (None, Some(output)) => {
+                let (name, known) =
+                    (&child.definitions[output].name, &child.checked(output, &context).facts.known);
+                Facts::of(instance)
+                    .among(known.clone().map(|value| vec![Value::object([(name.clone(), value)])]))
+            }
+            (None, None) => Facts::of(instance),
+        }
     }
 
     fn assertions(&mut self, rules: &[Assertion<Written>]) -> Vec<Item> {

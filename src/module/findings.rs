@@ -28,15 +28,14 @@ pub(super) fn without_repeats(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnosti
 }
 
 /// The checker's findings in a fixed order, by file and place.
-pub(super) fn for_showing(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut findings = without_repeats(findings);
+pub(super) fn for_showing(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     findings.retain(|finding| !finding.location().is_some_and(|at| is_ignored(at, finding.code().name())));
     findings.sort_by(|a, b| {
         let [a, b] =
             [a, b].map(|finding| (finding.location().map(|at| (at.source.name(), at.span)), finding.code()));
         a.cmp(&b)
     });
-    findings
+    without_repeats(findings)
 }
 
 /// Whether `# hclx:ignore CODE` ends the line on which a finding starts, or stands alone on the line above.
@@ -53,7 +52,8 @@ fn is_ignored(at: &Location, code: &str) -> bool {
             let start = span.start as usize;
             let applies = start >= own.start || source.text()[above.start..start].trim().is_empty();
             let codes = source.slice(span).split_once(IGNORE).map_or("", |(_, codes)| codes);
-            applies && codes.split([' ', '\t', ',', '\r', '\n']).any(|word| word == code)
+            applies
+                && codes.split(|c: char| c.is_whitespace() || matches!(c, ',' | '*')).any(|word| word == code)
         },
     )
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::blueprint::{Blueprint, Slot};
+use super::dropped::Dropped;
 use super::inputs::Given;
 use super::section::Written;
 use super::value_file::ValueFile;
@@ -205,7 +206,7 @@ impl Gathered {
         {
             if let Offer::FromFile(file, value) = offer {
                 let dropped = variable.dropped_attributes(&value.ty()).into_iter();
-                warnings.extend(dropped.map(|(fault, path)| {
+                warnings.extend(dropped.map(|Dropped { fault, path, .. }| {
                     self.files[*file].place(fault.nowhere(), &variable.name, &path).into_warning()
                 }));
             }

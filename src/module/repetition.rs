@@ -92,22 +92,24 @@ impl Mode {
         let number = argument.known.as_ref().and_then(|value| value.convert(&Type::Number).ok());
         let (is_none, name) = match self {
             Mode::Enabled => (argument.truth() == Some(false), None),
-            Mode::Count => {
-                (number == Some(0.into()), Some(("count", Type::object([("index", Type::Number)]))))
-            }
+            Mode::Count => (
+                number == Some(0.into()),
+                Some(("count", Facts::of(Type::object([("index", Type::Number)])))),
+            ),
             Mode::ForEach => {
                 let element = access_rule::iteration(&argument.ty).map_or(Type::Any, |(_, element)| element);
-                let element = if element == Type::Never { Type::Any } else { element };
-                (
-                    argument.is_empty(),
-                    Some(("each", Type::object([("key", Type::String), ("value", element)]))),
-                )
+                (argument.is_empty(), Some(("each", argument.entry(Type::String, element))))
             }
         };
-        let fault =
-            self.check_type(&argument.ty).err().filter(|_| !(is_none && matches!(argument.ty, Type::Set(_))));
+        let fault = match &argument.known {
+            Some(value) => self.read(value).err(),
+            None => self
+                .check_type(&argument.ty)
+                .err()
+                .filter(|_| !(is_none && matches!(argument.ty, Type::Set(_)))),
+        };
         let reach = if is_none || fault.is_some() { Reach::Dead } else { Reach::Live };
-        (Outlook { name: name.map(|(name, ty)| (name.into(), Facts::of(ty))), reach }, fault)
+        (Outlook { name: name.map(|(name, facts)| (name.into(), facts)), reach }, fault)
     }
 
     /// The type of all instances together. Instances of one declared type make a list or a map.

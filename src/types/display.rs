@@ -90,14 +90,17 @@ impl Type {
         }
     }
 
-    /// A union's members, without null, and without `[]` or `{}` beside a collection that could be empty too.
+    /// A union's members, without null, and without a structure such as `[]` beside a collection of its elements.
     fn shown_alternatives(&self) -> impl Iterator<Item = &Type> {
         let all = self.alternatives();
-        let covers = |collection: &Type, empty: &Type| {
-            collection.collection_element().is_some() && collection.is_mapping() == empty.is_mapping()
+        let covers = |collection: &Type, structure: &Type| {
+            collection.is_mapping() == structure.is_mapping()
+                && collection
+                    .collection_element()
+                    .is_some_and(|element| structure.parts().all(|part| part == element))
         };
         all.iter().filter(move |&ty| {
-            *ty != Type::Dynamic && !(ty.is_empty_structure() && all.iter().any(|other| covers(other, ty)))
+            *ty != Type::Dynamic && !(ty.length().is_some() && all.iter().any(|other| covers(other, ty)))
         })
     }
 }

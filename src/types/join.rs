@@ -48,22 +48,25 @@ impl Type {
     /// Applies `rule` to each alternative and joins the results. `Any` stays `Any`.
     ///
     /// It fails only if every alternative does. `[]` and `{}` do not count as a success beside a
-    /// failure, since a collection of unknown length is taken to have elements.
+    /// failing container of their own kind, since one of unknown length is taken to have elements.
     pub(crate) fn distribute<E>(&self, mut rule: impl FnMut(&Type) -> Result<Type, E>) -> Result<Type, E> {
         match self {
             Type::Any | Type::Never => Ok(self.clone()),
             Type::Union(alternatives) => {
-                Type::join_outcomes(alternatives.iter().map(|ty| (ty.filler(), rule(ty))))
+                Type::join_outcomes(alternatives.iter().map(|ty| (ty.filler_among(alternatives), rule(ty))))
             }
             _ => rule(self),
         }
     }
 
-    /// Whether it is the type of a stand-in for a missing value: `null`, `[]` or `{}`.
-    pub(crate) fn filler(&self) -> Filler {
+    /// Whether this one of `alternatives` is a stand-in for a missing value: `null`, `[]` or `{}`.
+    pub(crate) fn filler_among(&self, alternatives: &[Type]) -> Filler {
+        let is_fuller = |other: &Type| {
+            other != self && if self.is_mapping() { other.is_mapping() } else { other.is_sequence() }
+        };
         match self {
-            Type::Dynamic => Filler::Null,
-            _ if self.is_empty_structure() => Filler::Empty,
+            _ if self.is_empty_structure() && alternatives.iter().any(is_fuller) => Filler::Empty,
+            _ if self.is_empty_structure() || *self == Type::Dynamic => Filler::Fallback,
             _ => Filler::No,
         }
     }
@@ -96,7 +99,9 @@ impl Type {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Filler {
     No,
-    Null,
+    /// Null, or an empty structure that is unlike the other alternatives.
+    Fallback,
+    /// The empty case of another alternative.
     Empty,
 }
 

@@ -53,9 +53,13 @@ impl Mismatch {
 
     /// The mismatch as a fault, with advice where the mistake is a frequent one.
     pub fn into_fault(self, code: Code, summary: &'static str) -> Fault {
+        let is_element = matches!(self.path().last(), Some(PathStep::Element | PathStep::Index(_)));
         let help = match self.problem() {
             Problem::Missing { name, found } => {
                 closest(name, found).map(|given| format!("is `{given}` meant to be `{name}`?"))
+            }
+            Problem::Kind { wanted, found } if wanted.is_primitive() && found.is_sequence() && is_element => {
+                Some("use `flatten(…)` to make one list of nested ones".into())
             }
             Problem::Kind { wanted: Type::Bool, found } if found.is_sequence() => {
                 Some("use `alltrue(…)` or `anytrue(…)` on a list of bools, or test `length(…) > 0`".into())
@@ -65,6 +69,15 @@ impl Mismatch {
             }
             Problem::Kind { wanted: Type::String, found } if found.is_mapping() => {
                 Some("pick one attribute, or use `jsonencode(…)` to make text of the whole".into())
+            }
+            Problem::Kind { wanted: Type::Bool, found } if found.is_mapping() => {
+                Some("to test whether it is set, write `… != null`".into())
+            }
+            Problem::Kind { wanted: Type::List(_) | Type::Set(_), found } if found.is_primitive() => {
+                Some("to make a list of one element, put it in brackets: `[…]`".into())
+            }
+            Problem::Kind { wanted: Type::List(_) | Type::Set(_), found } if found.is_mapping() => {
+                Some("take its `keys(…)` or its `values(…)`".into())
             }
             Problem::Kind { wanted: Type::Bool, found: Type::Number } => {
                 Some("compare it, as in `n > 0`".into())

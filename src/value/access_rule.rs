@@ -1,20 +1,22 @@
 //! The type rules of attributes, indices and iteration, with their messages.
 
+use std::collections::BTreeSet;
+
 use super::Value;
-use crate::diagnostic::{Code, Fault, shorten, suggest};
+use crate::diagnostic::{Code, Fault, closest, shorten, suggest};
 use crate::types::{ObjectType, Str, Type};
 
 /// The type of `value.name`.
 pub(crate) fn attribute(of: &Type, name: &str) -> Result<Type, Fault> {
     of.distribute(|ty| match ty {
-        Type::Object(object) => named_attribute(object, name),
+        Type::Object(object) => named_attribute(object, name, of),
         Type::Map(_) => Ok(ty.element()),
         Type::Dynamic => Err(null_has_no_parts()),
         _ => {
             let help = match ty {
                 Type::Set(_) => Some(format!("to read it from each element, write `[*].{name}`")),
                 _ if ty.is_sequence() => Some(format!(
-                    "write `[*].{name}` to read it from each element, or `[0].{name}` from the first"
+                    "write `[0].{name}` for the first element or instance, or `[*].{name}` for all of them"
                 )),
                 _ => None,
             };
@@ -24,11 +26,12 @@ pub(crate) fn attribute(of: &Type, name: &str) -> Result<Type, Fault> {
     })
 }
 
-fn named_attribute(object: &ObjectType, name: &str) -> Result<Type, Fault> {
+/// `object` is one alternative of `whole`.
+fn named_attribute(object: &ObjectType, name: &str, whole: &Type) -> Result<Type, Fault> {
     object.get(name).or(object.rest()).cloned().ok_or_else(|| {
         let fault = Fault::new(Code::MissingAttribute, "the object has no such attribute")
             .detail(format_args!("there is no attribute `{}`", shorten(name, 60)))
-            .maybe_help(suggest(name, object.keys().iter()));
+            .maybe_help(one_level_down(object, name).or_else(|| suggest(name, attribute_names(whole))));
         match object.origin() {
             Some(origin) => fault.related(origin.clone(), "its attributes are declared here"),
             None => fault,
@@ -36,7 +39,23 @@ fn named_attribute(object: &ObjectType, name: &str) -> Result<Type, Fault> {
     })
 }
 
+/// Advice for a step that was left out, as the `value` of a dynamic block's iterator often is.
+fn one_level_down(object: &ObjectType, name: &str) -> Option<String> {
+    let has_it = |ty: &Type| matches!(ty, Type::Object(inner) if inner.get(name).is_some());
+    let mut holders = object.attributes().filter(|(_, ty)| has_it(ty));
+    let ((holder, _), None) = (holders.next()?, holders.next()) else { return None };
+    closest(name, object.keys().iter()).is_none().then(|| format!("did you mean `{holder}.{name}`?"))
+}
+
+fn attribute_names(ty: &Type) -> BTreeSet<&Str> {
+    let objects =
+        ty.alternatives().iter().filter_map(|ty| if let Type::Object(one) = ty { Some(one) } else { None });
+    objects.flat_map(|object| object.keys().iter()).collect()
+}
+
 /// The type of `value[key]`. `constant` is the key, where it is known.
+///
+/// Any other key of an empty structure is no type error: it most often comes from a loop that is empty too.
 pub(crate) fn index(of: &Type, key: &Type, constant: Option<&Value>) -> Result<Type, Fault> {
     let invalid = |summary| Fault::new(Code::InvalidIndex, summary);
     let key_as = |wanted: Type| {
@@ -54,12 +73,12 @@ pub(crate) fn index(of: &Type, key: &Type, constant: Option<&Value>) -> Result<T
         )),
         Type::Map(_) | Type::Object(_) => {
             match (ty, key_as(Type::String)?.as_ref().and_then(Value::as_str)) {
-                (Type::Object(object), Some(name)) => named_attribute(object, name),
-                _ => Ok(some_element(ty)),
+                (Type::Object(object), Some(name)) => named_attribute(object, name, of),
+                _ => Ok(ty.element()),
             }
         }
         Type::List(_) | Type::Tuple(_) => {
-            let Some(index) = key_as(Type::Number)? else { return Ok(some_element(ty)) };
+            let Some(index) = key_as(Type::Number)? else { return Ok(ty.element()) };
             let whole = index
                 .as_number()
                 .filter(|number| number.is_integer() && (!number.is_negative() || number.is_zero()));
@@ -81,12 +100,6 @@ pub(crate) fn index(of: &Type, key: &Type, constant: Option<&Value>) -> Result<T
                 (*ty == Type::String).then_some("use `substr(text, offset, length)` for a part of a string"),
             )),
     })
-}
-
-/// The element under a key that is not known. In an empty structure there is none, which is no type
-/// error: the key most often comes from a loop that is empty too.
-fn some_element(container: &Type) -> Type {
-    container.element()
 }
 
 /// The types of the key and the element in a loop over `collection`.

@@ -4,10 +4,14 @@ use hclx::{Diagnostic, Inputs};
 
 use crate::support::{Json, assert_all, cases, console, engine_in, folder_with, texts};
 
+fn recorded(set: &str) -> Vec<Json> {
+    ["", "more-"].iter().flat_map(|prefix| cases(&format!("checker/cases/{prefix}{set}.jsonl"))).collect()
+}
+
 #[test]
 fn types() {
     let console = console();
-    assert_all(&cases("checker/cases/types.jsonl"), |case| {
+    assert_all(&recorded("types"), |case| {
         let expr = case["expr"].as_str().unwrap();
         match console.type_of(expr) {
             Ok(ty) if ty.to_string() == case["type"] => Ok(()),
@@ -28,7 +32,7 @@ fn shown(case: &Json, errors: &[Diagnostic]) -> String {
 
 #[test]
 fn each_bug_is_reported_at_its_place_and_nowhere_else() {
-    assert_all(&cases("checker/cases/bugs.jsonl"), |case| {
+    assert_all(&recorded("bugs"), |case| {
         let is_at = |error: &Diagnostic, place: &Json| {
             let lines = [0, 1].map(|end| place["lines"][end].as_u64().unwrap_or(0) as usize);
             error.location().is_some_and(|at| {
@@ -43,7 +47,7 @@ fn each_bug_is_reported_at_its_place_and_nowhere_else() {
 
 #[test]
 fn no_correct_module_gets_an_error() {
-    assert_all(&cases("checker/cases/clean.jsonl"), |case| match errors(case).as_slice() {
+    assert_all(&recorded("clean"), |case| match errors(case).as_slice() {
         [] => Ok(()),
         errors => Err(shown(case, errors)),
     });

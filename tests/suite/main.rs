@@ -1,6 +1,8 @@
 //! The integration tests, as one program so that it is linked once.
 
 mod checker;
+mod checker_soundness;
+mod checker_warnings;
 #[cfg(all(unix, feature = "cli"))]
 mod cli;
 #[cfg(all(unix, feature = "cli"))]
@@ -17,6 +19,7 @@ mod cli_functions;
 #[cfg(all(feature = "cli", feature = "yaml"))]
 mod cli_modules;
 mod conformance;
+mod diagnostics;
 #[cfg(all(
     unix,
     feature = "cli",

@@ -12,6 +12,7 @@ builtins! {
     #[returns(concat_type)]
     #[unions]
     #[spreads]
+    #[partial]
     fn concat(call: &Call, #[shallow] lists: Rest<&Value>) -> Value {
         let mut length = 0;
         for list in lists.iter() {
@@ -35,6 +36,7 @@ builtins! {
     /// stay whole. The result is a tuple.
     #[example("flatten([[1, [2]], [], 3])" => "[1, 2, 3]")]
     #[returns(flatten_type)]
+    #[partial]
     fn flatten(call: &Call, #[shallow] list: &Value) -> Value {
         // OpenTofu looks at the argument's kind only when it is wholly known.
         if list.as_sequence().is_none() && list.is_wholly_known() {

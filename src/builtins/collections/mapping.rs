@@ -12,6 +12,7 @@ builtins! {
     #[example("keys({ b = 2, a = 1 })" => r#"["a", "b"]"#)]
     #[returns(keys_type)]
     #[constant(|query| agreed(query.ty(0), attribute_names))]
+    #[partial]
     fn keys(call: &Call, #[unknown, shallow] map: &Value) -> Value {
         match map.view() {
             View::Map(entries) => Ok(Value::list_of_strings(entries.keys().iter().cloned())),
@@ -24,6 +25,7 @@ builtins! {
     /// object a tuple.
     #[example("values({ b = 2, a = 1 })" => "[1, 2]")]
     #[returns(values_type)]
+    #[partial]
     fn values(call: &Call, #[shallow] map: &Value) -> Value {
         let entries = map.as_mapping().ok_or_else(|| call.misfit())?;
         Ok(sequence_like(map, entries.values().to_vec()))
@@ -36,6 +38,7 @@ builtins! {
     #[constant(certain_default)]
     #[selects]
     #[nullable]
+    #[partial]
     fn lookup(
         call: &Call,
         #[shallow] map: &Value,

@@ -18,6 +18,7 @@ builtins! {
     #[returns(merge_type)]
     #[unions]
     #[spreads]
+    #[partial]
     fn merge(call: &Call, #[nullable, untyped, marked] maps: Rest<&Value>) -> Value {
         let mut mappings = Vec::with_capacity(maps.len());
         let mut marks = Marks::NONE;

@@ -14,6 +14,7 @@ builtins! {
     #[returns(length_type)]
     #[gives(Type::Number)]
     #[constant(|query| agreed(query.ty(0), Type::length).map(Value::from))]
+    #[partial]
     fn length(call: &Call, #[unknown, untyped, shallow] value: &Value) -> Value {
         match (value.view(), value.elements()) {
             (View::Set(_), _) => Ok(value.element_count()),

@@ -1,0 +1,111 @@
+//! The checker's two promises, on generated expressions and inputs.
+
+use hclx::{Error, Inputs, Session, Source, Type, Value, View};
+
+use crate::generator::Generator;
+use crate::support::{assert_all, corpus, engine_in};
+
+/// A session in which the scope's required variables have random values, with no empty collection.
+fn session(seed: u64) -> Session {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut one_of = |choices: &[&'static str]| *rng.choice(choices).unwrap();
+    let inputs = [
+        ("unknown", one_of(&["a", "1", "true"])),
+        ("unknown_string", one_of(&["a", "1", "true", "web", ""])),
+        ("unknown_number", one_of(&["0", "1", "2", "-1", "0.5"])),
+        ("unknown_bool", one_of(&["true", "false"])),
+        ("unknown_list", one_of(&[r#"["a"]"#, r#"["1", "b"]"#])),
+        ("unknown_set", one_of(&[r#"["a"]"#, r#"["1", "b"]"#])),
+        ("unknown_map", one_of(&["{ a = 1 }", "{ a = 0, b = 2, env = 3 }"])),
+        ("unknown_object", one_of(&[r#"{ id = "a", ports = [1] }"#, r#"{ id = "1", ports = [0, 2] }"#])),
+        (
+            "unknown_objects",
+            one_of(&[r#"[{ id = "a", size = 1 }]"#, r#"[{ id = "1", size = 0 }, { id = "b", size = 2 }]"#]),
+        ),
+    ];
+    let inputs = inputs.into_iter().fold(Inputs::new(), |inputs, (name, text)| inputs.text(name, text));
+    let engine = engine_in(&corpus("conformance/scope")).shortcuts(false).build().unwrap();
+    engine.load(".").unwrap().session(&inputs).unwrap()
+}
+
+/// Null fits every type. So does a sensitive value, which cannot be looked into.
+fn fits(value: &Value, inferred: &Type) -> bool {
+    match (value.view(), inferred) {
+        (View::Null | View::Hidden, _) | (_, Type::Any) => true,
+        (_, Type::Union(alternatives)) => alternatives.iter().any(|ty| fits(value, ty)),
+        (View::List(items), Type::List(element)) | (View::Set(items), Type::Set(element)) => {
+            items.iter().all(|item| fits(item, element))
+        }
+        (View::Map(entries), Type::Map(element)) => entries.values().iter().all(|item| fits(item, element)),
+        (View::Tuple(items), Type::Tuple(tuple)) => {
+            items.len() >= tuple.items().len()
+                && items.iter().enumerate().all(|(at, item)| tuple.get(at).is_some_and(|ty| fits(item, ty)))
+        }
+        (View::Object(entries), Type::Object(object)) => {
+            object.attributes().all(|(name, _)| entries.get(name).is_some())
+                && entries
+                    .iter()
+                    .all(|(name, part)| object.get(name).or(object.rest()).is_some_and(|ty| fits(part, ty)))
+        }
+        _ => value.ty() == *inferred,
+    }
+}
+
+/// An expression, with its static type and its value for some inputs, or the errors in their place.
+struct Trial {
+    text: String,
+    inferred: Result<Type, Error>,
+    value: Result<Value, Error>,
+}
+
+fn trials(mut generator: Generator) -> Vec<Trial> {
+    let mut sessions = Vec::from_iter((0..8).map(session));
+    let trial = |round: u32| {
+        let text = generator.of_sort("any", 1 + round % 3).to_string();
+        let (session, source) = (&mut sessions[round as usize % 8], Source::new("<input>", text.as_str()));
+        Trial {
+            inferred: session.type_of(&source),
+            value: session.eval(&source).map(|answer| answer.value),
+            text,
+        }
+    };
+    (0..2000).map(trial).collect()
+}
+
+#[test]
+fn a_value_fits_its_inferred_type() {
+    let mut trials = trials(Generator::new(3));
+    trials.retain(|trial| trial.inferred.is_ok() && trial.value.is_ok());
+    assert_all(&trials, |trial| match (&trial.inferred, &trial.value) {
+        (Ok(ty), Ok(value)) if !fits(value, ty) => {
+            Err(format!("{}\n  inferred {ty}\n  but is   {}", trial.text, value.ty()))
+        }
+        _ => Ok(()),
+    });
+}
+
+#[test]
+fn a_reported_expression_fails_when_it_is_reached() {
+    // Without these forms every part runs, and no collection is empty.
+    let branches = ["?", "&&", "||", " if ", "%{ if"];
+    let empties = [
+        "[]",
+        "{}",
+        "empty",
+        "null",
+        "slice",
+        "range",
+        "setsub",
+        "setinter",
+        "matchkeys",
+        "regexall",
+        "compact",
+        "disks",
+    ];
+    let mut trials = trials(branches.into_iter().chain(empties).fold(Generator::new(4), Generator::without));
+    trials.retain(|trial| trial.inferred.is_err());
+    assert_all(&trials, |trial| match (&trial.inferred, &trial.value) {
+        (Err(error), Ok(_)) => Err(format!("{}\n  has a value, but got {error}", trial.text)),
+        _ => Ok(()),
+    });
+}
