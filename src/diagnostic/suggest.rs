@@ -31,10 +31,11 @@ pub(crate) fn closest<S: AsRef<str>>(wrong: &str, available: impl IntoIterator<I
 
 /// How far apart two names are, if they are close enough for one to be a slip for the other.
 fn distance(wrong: &str, name: &str) -> Option<usize> {
-    let edits = strsim::osa_distance(wrong, name);
     let shorter = wrong.len().min(name.len());
     let one_holds_the_other = shorter >= 4 && (wrong.contains(name) || name.contains(wrong));
-    (edits <= (shorter + 1) / 3 || one_holds_the_other).then_some(edits)
+    let most = if one_holds_the_other { usize::MAX } else { (shorter + 1) / 3 };
+    let may_be_close = wrong.chars().count().abs_diff(name.chars().count()) <= most;
+    may_be_close.then(|| strsim::osa_distance(wrong, name)).filter(|edits| *edits <= most)
 }
 
 /// Cuts `text` to at most `width` characters and an ellipsis.

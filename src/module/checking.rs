@@ -317,9 +317,10 @@ impl<'a> Inspection<'a> {
 impl Output {
     /// The error of a value of type `found` that does not convert to the declared type.
     pub fn misfit(&self, name: &str, found: &Type, mismatch: Mismatch, is_secret: bool) -> Diagnostic {
+        let whole = (!mismatch.path().is_empty()).then(|| format!("the value is {}", found.brief()));
         let fault = mismatch
             .into_fault(Code::InvalidOutput, "the value does not fit the output's type")
-            .preceded_by_notes(vec![format!("the value is {}", found.brief())]);
+            .preceded_by_notes(Vec::from_iter(whole));
         let error = fault.withheld_if(is_secret || self.marks.any()).at(self.value.location());
         self.constraint.iter().fold(error, |error, (constraint, location)| {
             error.with_related(

@@ -1,6 +1,6 @@
 //! Putting diagnostics in order for showing: one for each mistake, and none that a comment silences.
 
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Location, Source};
 use crate::syntax::{self, TokenKind};
 
 const IGNORE: &str = "hclx:ignore";
@@ -29,7 +29,12 @@ pub(super) fn without_repeats(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnosti
 
 /// The checker's findings in a fixed order, by file and place.
 pub(super) fn for_showing(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    findings.retain(|finding| !finding.location().is_some_and(|at| is_ignored(at, finding.code().name())));
+    let mut by_file = foldhash::HashMap::default();
+    findings.retain(|finding| {
+        let Some(Location { source, span }) = finding.location() else { return true };
+        let silenced = by_file.entry(source.name().to_owned()).or_insert_with(|| silenced(source));
+        silenced.is_empty() || !silenced.contains(&(source.line_index(span.start as usize), finding.code()))
+    });
     findings.sort_by(|a, b| {
         let [a, b] =
             [a, b].map(|finding| (finding.location().map(|at| (at.source.name(), at.span)), finding.code()));
@@ -38,22 +43,20 @@ pub(super) fn for_showing(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     without_repeats(findings)
 }
 
-/// Whether `# hclx:ignore CODE` ends the line on which a finding starts, or stands alone on the line above.
-fn is_ignored(at: &Location, code: &str) -> bool {
-    let source = &at.source;
-    let line = source.line_index(at.span.start as usize);
-    let (own, above) = (source.line_range(line), source.line_range(line.saturating_sub(1)));
-    if !source.text()[above.start..own.end].contains(IGNORE) {
-        return false;
+/// Each line and code that a `# hclx:ignore CODE` silences: its own line, or the next if it stands alone.
+fn silenced(source: &Source) -> foldhash::HashSet<(usize, Code)> {
+    let (text, mut silenced) = (source.text(), foldhash::HashSet::default());
+    if !text.contains(IGNORE) {
+        return silenced;
     }
-    let comments = syntax::tokens(source.text()).take_while(|(_, span)| (span.start as usize) < own.end);
-    comments.filter(|(kind, span)| *kind == TokenKind::Comment && span.start as usize >= above.start).any(
-        |(_, span)| {
-            let start = span.start as usize;
-            let applies = start >= own.start || source.text()[above.start..start].trim().is_empty();
-            let codes = source.slice(span).split_once(IGNORE).map_or("", |(_, codes)| codes);
-            applies
-                && codes.split(|c: char| c.is_whitespace() || matches!(c, ',' | '*')).any(|word| word == code)
-        },
-    )
+    for (_, span) in syntax::tokens(text).filter(|(kind, _)| *kind == TokenKind::Comment) {
+        let Some((_, words)) = source.slice(span).split_once(IGNORE) else { continue };
+        let line = source.line_index(span.start as usize);
+        let stands_alone = text[source.line_range(line).start..span.start as usize].trim().is_empty();
+        let words = words.split(|c: char| !c.is_alphanumeric() && c != '-');
+        for &code in words.filter_map(|word| Code::ALL.iter().find(|code| code.name() == word)) {
+            silenced.extend([(line, code), (line + usize::from(stands_alone), code)]);
+        }
+    }
+    silenced
 }

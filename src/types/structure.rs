@@ -63,13 +63,14 @@ pub struct TupleType {
     measure: Measure,
     items: Vec<Type>,
     rest: Option<Type>,
+    pub(super) element: OnceLock<Type>,
 }
 
 impl TupleType {
     pub(super) fn new(items: Vec<Type>, rest: Type) -> Self {
         let rest = (rest != Type::Never).then_some(rest);
         let measure = Measure::around(items.iter().chain(&rest), rest.is_some());
-        Self { digest: digest((&items, &rest)), measure, items, rest }
+        Self { digest: digest((&items, &rest)), measure, items, rest, element: OnceLock::new() }
     }
 
     /// The elements that are certainly there.
@@ -125,6 +126,7 @@ pub struct ObjectType {
     /// One flag per key in a type constraint, and otherwise empty.
     optional: Vec<bool>,
     required: OnceLock<Type>,
+    pub(super) element: OnceLock<Type>,
     origin: Option<Location>,
 }
 
@@ -139,6 +141,7 @@ impl ObjectType {
             rest,
             optional: Vec::new(),
             required: OnceLock::new(),
+            element: OnceLock::new(),
             origin: None,
         }
     }

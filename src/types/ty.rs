@@ -135,12 +135,16 @@ impl Type {
 
     /// The type that any one element may have, for every kind that has elements.
     pub fn element(&self) -> Type {
-        Type::join_all(self.alternatives().iter().map(|alternative| match alternative {
+        let joined = || Type::join_all(self.parts().cloned());
+        match self {
             Self::Any => Self::Any,
+            Self::Union(alternatives) => Type::join_all(alternatives.iter().map(Type::element)),
+            Self::Tuple(tuple) => tuple.element.get_or_init(joined).clone(),
+            Self::Object(object) => object.element.get_or_init(joined).clone(),
             // A collection of no type is nearly always empty, and says nothing about its elements.
-            _ if alternative.collection_element() == Some(&Self::Dynamic) => Self::Any,
-            _ => Type::join_all(alternative.parts().cloned()),
-        }))
+            _ if self.collection_element() == Some(&Self::Dynamic) => Self::Any,
+            _ => joined(),
+        }
     }
 
     /// The members of a union, or else the type itself. `Never` has none.

@@ -140,10 +140,12 @@ fn lookup_type(query: &Query) -> Result<Type, Fault> {
             }
             Ok(element.loosened())
         }
-        (Type::Object(object), Some(key)) => match (object.get(key), access_rule::attribute(map, key)) {
-            (Some(certain), _) => Ok(certain.clone()),
-            (None, Err(missing)) if query.count() == 2 => Err(missing.blame(1)),
-            (None, possible) => Ok(possible.unwrap_or(Type::Never).join(default.clone())),
+        (Type::Object(object), Some(key)) => match object.get(key) {
+            Some(certain) => Ok(certain.clone()),
+            None if query.count() == 2 => {
+                access_rule::attribute(map, key).map_err(|missing| missing.blame(1))
+            }
+            None => Ok(object.rest().map_or(Type::Never, Type::clone).join(default.clone())),
         },
         (Type::Object(_), None) => Ok(query.only_statically(map.element().join(default.clone()))),
         _ => Err(query.wrong(0, NEEDS_MAPPING)),

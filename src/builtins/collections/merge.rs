@@ -10,6 +10,8 @@ use crate::value::{Mapping, Marks, Value, View};
 
 /// Past this many possible sets of attributes, the rule keeps only what they have in common.
 const MOST_DRAFTS: usize = 8;
+/// Each argument whose keys are in doubt touches every attribute. Past this many, the rule forgets the keys.
+const MOST_DOUBTFUL_LAYERS: usize = 32;
 
 builtins! {
     /// Combines maps and objects. Where keys repeat the last one wins, and nulls are skipped. Maps of one
@@ -93,7 +95,7 @@ fn merge_stray(call: &Call, maps: &[&Value], stray: usize) -> Result<Value, Faul
 
 fn merge_type(query: &Query) -> Result<Type, Fault> {
     let mut drafts = vec![Draft::default()];
-    let mut follows_null = false;
+    let (mut follows_null, mut doubtful) = (false, 0);
     for (index, ty) in query.types().enumerate() {
         follows_null |= *ty == Type::Dynamic;
         if follows_null && !query.is_checking() {
@@ -101,6 +103,11 @@ fn merge_type(query: &Query) -> Result<Type, Fault> {
         }
         let layer =
             layer(query, index).or_else(|fault| if follows_null { Ok(Type::Any) } else { Err(fault) })?;
+        let is_doubtful = layer.length().is_none() && layer != Type::Dynamic;
+        doubtful += usize::from(is_doubtful);
+        if is_doubtful && doubtful > MOST_DOUBTFUL_LAYERS {
+            drafts = drafts.into_iter().map(Draft::without_keys).collect();
+        }
         drafts = Draft::overlay_each(drafts, layer.alternatives());
     }
     let first = query.ty(0);
@@ -199,6 +206,10 @@ impl Draft {
         }
         covering.rest = other.attributes.into_values().fold(covering.rest, Type::join);
         covering
+    }
+
+    fn without_keys(self) -> Draft {
+        Draft { attributes: BTreeMap::new(), rest: self.attributes.into_values().fold(self.rest, Type::join) }
     }
 
     fn into_type(self) -> Type {
