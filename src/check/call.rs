@@ -118,7 +118,10 @@ impl<'a> Checker<'a> {
         let mut is_settled = false;
         for (index, attempt) in attempts.iter().enumerate() {
             let reach = if is_settled { Reach::Dead } else { Reach::Guarded };
-            let Typed { mut node, mut facts } = self.within(reach, |checker| checker.expression(attempt));
+            let Typed { mut node, mut facts } = match index {
+                0 => self.within(reach, |checker| checker.expression(attempt)),
+                _ => self.branch(attempt, reach),
+            };
             if expands && index + 1 == attempts.len() {
                 let call =
                     Call { function: function.clone(), arguments: Box::default(), expansion: Some(node) };

@@ -18,6 +18,12 @@ pub(crate) enum Reach {
     Dead,
 }
 
+impl Reach {
+    pub(super) fn dead_if(is_dead: bool) -> Self {
+        if is_dead { Self::Dead } else { Self::Live }
+    }
+}
+
 /// Whether a finding is an error even where no run reaches it, as an undeclared name is.
 pub(crate) fn prevents_running(code: Code) -> bool {
     matches!(code, Code::Undeclared | Code::Cycle | Code::Syntax | Code::InvalidBlock | Code::ProviderFailure)
@@ -146,7 +152,22 @@ impl<'a> Checker<'a> {
     }
 
     pub fn dead_if<T>(&mut self, is_dead: bool, check: impl FnOnce(&mut Self) -> T) -> T {
-        self.within(if is_dead { Reach::Dead } else { Reach::Live }, check)
+        self.within(Reach::dead_if(is_dead), check)
+    }
+
+    /// Checks an expression that runs only on some condition. There, a failure may be meant.
+    pub fn branch(&mut self, expr: &'a Expr, reach: Reach) -> Typed {
+        let findings_before = self.findings.len();
+        let typed = self.within(reach, |checker| checker.expression(expr));
+        if typed.facts.always_fails() && fails_on_purpose(&typed.node) {
+            self.drop_type_errors_since(findings_before);
+        }
+        typed
+    }
+
+    pub fn drop_type_errors_since(&mut self, count: usize) {
+        let later = self.findings.split_off(count);
+        self.findings.extend(later.into_iter().filter(|finding| prevents_running(finding.code())));
     }
 
     /// Reports something that fails whenever it is reached.
@@ -220,5 +241,21 @@ impl<'a> Checker<'a> {
     /// A constant that the checker has made, unless it is too large to be worth keeping.
     pub fn affordable(&self, value: Value) -> Option<Value> {
         self.context.admit(&value, value.own_weight()).is_ok().then_some(value)
+    }
+}
+
+/// The language cannot raise an error, so authors write one: `tobool("a name is needed")`, or `[][0]`.
+fn fails_on_purpose(node: &Node) -> bool {
+    let is_sentence = |text: &str| text.starts_with(char::is_alphabetic) && text.contains(' ');
+    match &node.kind {
+        NodeKind::Call(call) => {
+            let constants = || call.arguments.iter().map(Node::constant);
+            constants().all(|value| value.is_some())
+                && constants().flatten().filter_map(Value::as_str).any(is_sentence)
+        }
+        NodeKind::Path(base, _) => {
+            matches!(&base.kind, NodeKind::Constant { value, is_reference: false } if value.elements() == Some(&[]))
+        }
+        _ => false,
     }
 }

@@ -1,6 +1,6 @@
 //! `condition ? then : otherwise`
 
-use super::checker::{Checker, Typed};
+use super::checker::{Checker, Reach, Typed};
 use super::sketch::pooled;
 use super::{Conditional, Facts, NodeKind};
 use crate::diagnostic::{Code, Fault, Span};
@@ -20,9 +20,8 @@ impl<'a> Checker<'a> {
     pub fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3], span: Span) -> Typed {
         let condition = self.condition(condition);
         let truth = condition.facts.truth();
-        let branches = [(then, true), (otherwise, false)].map(|(branch, outcome)| {
-            self.dead_if(condition.facts.rules_out(outcome), |checker| checker.expression(branch))
-        });
+        let branches = [(then, true), (otherwise, false)]
+            .map(|(branch, outcome)| self.branch(branch, Reach::dead_if(condition.facts.rules_out(outcome))));
         let facts = match result_type(&branches, truth) {
             _ if condition.facts.always_fails() => Facts::FAILED,
             Some(ty) => {

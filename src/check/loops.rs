@@ -1,6 +1,6 @@
 //! `for` expressions, and the head that they share with `%{ for }`.
 
-use super::checker::{Checker, LoopNames, Typed};
+use super::checker::{Checker, LoopNames, Reach, Typed};
 use super::{Facts, For, Loop, NodeKind};
 use crate::diagnostic::Span;
 use crate::syntax;
@@ -62,7 +62,11 @@ impl<'a> Checker<'a> {
             let drops_all = filter.as_ref().is_some_and(|filter| filter.facts.truth() == Some(false));
             checker.dead_if(filter.as_ref().is_some_and(|filter| filter.facts.rules_out(true)), |checker| {
                 let key = each.key.as_ref().map(|key| checker.computed_key(key));
-                (filter, drops_all, key, checker.expression(&each.value))
+                let value = match filter {
+                    Some(_) => checker.branch(&each.value, Reach::Live),
+                    None => checker.expression(&each.value),
+                };
+                (filter, drops_all, key, value)
             })
         });
         let element = match &value.facts.ty {

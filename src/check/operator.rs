@@ -1,8 +1,8 @@
 //! Unary and binary operators.
 
-use super::checker::{Checker, Typed};
+use super::checker::{Checker, Reach, Typed};
 use super::sketch::combined;
-use super::{Facts, NodeKind, Operation, prevents_running};
+use super::{Facts, NodeKind, Operation};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::syntax::{BinaryOp, Expr, UnaryOp};
 use crate::types::{Mismatch, Type};
@@ -30,11 +30,13 @@ impl<'a> Checker<'a> {
         let (mut is_constant, mut left_span) = (node.constant().is_some(), first.span);
         let mut operations = Vec::with_capacity(rest.len());
         for &(op, ref operand) in rest {
-            let is_dead = match op {
-                BinaryOp::And | BinaryOp::Or => settles(op, &facts) || facts.rules_out(op == BinaryOp::And),
-                _ => false,
+            let right = match op {
+                BinaryOp::And | BinaryOp::Or => {
+                    let is_dead = settles(op, &facts) || facts.rules_out(op == BinaryOp::And);
+                    self.branch(operand, Reach::dead_if(is_dead))
+                }
+                _ => self.expression(operand),
             };
-            let right = self.dead_if(is_dead, |checker| checker.expression(operand));
             if settles(op, &right.facts) && facts.always_fails() {
                 self.drop_type_errors_since(findings_before);
             }
@@ -89,11 +91,6 @@ impl<'a> Checker<'a> {
             combined(&[left, right], |pair| operators::binary(op, &pair[0], &pair[1]).ok())
         });
         Facts { ty, known, is_rigid: true, ..Facts::ANY }.among(possible)
-    }
-
-    fn drop_type_errors_since(&mut self, count: usize) {
-        let later = self.findings.split_off(count);
-        self.findings.extend(later.into_iter().filter(|finding| prevents_running(finding.code())));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::blueprint::Assertion;
 use super::checking::Inspection;
-use super::section::Section;
+use super::section::{Section, Written};
 use crate::check::{Compiled, Facts, Reach, wrong_condition, wrong_interpolation};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault};
 use crate::function::Context;
@@ -28,12 +28,17 @@ fn is_no_value(block: &str, argument: &str) -> bool {
 impl Inspection<'_> {
     /// Checks a top-level block.
     pub fn body(&mut self, section: &Section) -> Vec<Item> {
+        // Its instances have no addresses, so an import may loop over a tuple, as a dynamic block may.
+        if section.is("import")
+            && let Some((for_each, id)) = section.get("for_each").zip(section.get("id"))
+        {
+            return vec![self.repeated("each".into(), for_each, |this| vec![this.value(id)])];
+        }
         let values = section
             .arguments
             .iter()
             .filter(|argument| !matches!(argument.name.text.as_str(), "depends_on" | "provider"));
-        let mut items: Vec<Item> =
-            values.map(|argument| Item::Value(Box::new(self.compile(&argument.value)))).collect();
+        let mut items: Vec<Item> = values.map(|argument| self.value(&argument.value)).collect();
         for block in &section.sections {
             match block.kind.text.as_str() {
                 // These run only during an apply, so they are checked and then dropped.
@@ -48,6 +53,10 @@ impl Inspection<'_> {
             }
         }
         items
+    }
+
+    fn value(&mut self, written: &Written) -> Item {
+        Item::Value(Box::new(self.compile(written)))
     }
 
     fn with_self(&mut self, block: &Section) {
@@ -83,7 +92,7 @@ impl Inspection<'_> {
         }
         let values =
             block.arguments.iter().filter(|argument| !is_no_value(&block.kind.text, &argument.name.text));
-        items.extend(values.map(|argument| Item::Value(Box::new(self.compile(&argument.value)))));
+        items.extend(values.map(|argument| self.value(&argument.value)));
         block.sections.iter().for_each(|inner| self.block(inner, items));
     }
 
@@ -102,6 +111,20 @@ impl Inspection<'_> {
         let Some(for_each) = block.get("for_each") else {
             return self.malformed(block, "a dynamic block needs `for_each`");
         };
+        items.push(self.repeated(iterator, for_each, |this| {
+            let mut content = Vec::from_iter(block.get("labels").map(|labels| this.value(labels)));
+            block.sections.iter().for_each(|inner| this.block(inner, &mut content));
+            content
+        }));
+    }
+
+    /// Checks `content`, which runs once for each element of `for_each`, with `iterator` in scope.
+    fn repeated(
+        &mut self,
+        iterator: Str,
+        for_each: &Written,
+        content: impl FnOnce(&mut Self) -> Vec<Item>,
+    ) -> Item {
         let collection = self.compile(for_each);
         let facts = &collection.facts;
         let (key, value) = access_rule::iteration(if facts.is_null() { &Type::Dynamic } else { &facts.ty })
@@ -114,15 +137,10 @@ impl Inspection<'_> {
             self.reach = Reach::Dead;
         }
         self.extras.push((iterator, facts.entry(key, value)));
-        let mut content: Vec<Item> = block
-            .get("labels")
-            .map(|labels| Item::Value(Box::new(self.compile(labels))))
-            .into_iter()
-            .collect();
-        block.sections.iter().for_each(|inner| self.block(inner, &mut content));
+        let content = content(self);
         self.extras.pop();
         self.reach = outer_reach;
-        items.push(Item::Dynamic(Box::new(collection), position, content));
+        Item::Dynamic(Box::new(collection), position, content)
     }
 }
 

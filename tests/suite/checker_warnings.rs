@@ -82,6 +82,16 @@ fn a_comment_silences_its_codes_on_one_line() {
 }
 
 #[test]
+fn only_a_branch_with_a_message_fails_on_purpose() {
+    let invalid = &[("invalid-argument", 1)][..];
+    assert_findings(&[
+        (r#"locals { a = var.size > 0 ? true : tobool("size is too small") }"#, &[]),
+        (r#"locals { a = var.size > 0 ? true : tobool("yes") }"#, invalid),
+        (r#"locals { a = tobool("size is too small") }"#, invalid),
+    ]);
+}
+
+#[test]
 fn one_mistake_gives_one_report() {
     let missing = &[("missing-attribute", 1)][..];
     assert_findings(&[

@@ -71,10 +71,13 @@ impl Declaring<'_> {
         Ok(())
     }
 
-    pub(super) fn provider(&mut self, section: Section) -> Result<(), Diagnostic> {
+    pub(super) fn provider(&mut self, mut section: Section) -> Result<(), Diagnostic> {
         section.expect_labels(&["name"])?;
         self.expect_first(section.address(), &section)?;
-        self.nameless(section)
+        let instances = Kind::Resource(Box::new(repetition::take(&mut section)?), Marks::NONE);
+        let owner = self.blueprint.add(Definition::new(instances, "", "provider", Some(section.location())));
+        self.body(Some(owner), section);
+        Ok(())
     }
 
     pub(super) fn import(&mut self, mut section: Section) -> Result<(), Diagnostic> {
@@ -83,15 +86,7 @@ impl Declaring<'_> {
         section.require("id")?;
         section.take_required("to")?;
         self.blueprint.import.get_or_insert(section.location());
-        self.nameless(section)
-    }
-
-    /// A block that may be repeated, and that no reference can name.
-    fn nameless(&mut self, mut section: Section) -> Result<(), Diagnostic> {
-        let instances = Kind::Resource(Box::new(repetition::take(&mut section)?), Marks::NONE);
-        let owner =
-            self.blueprint.add(Definition::new(instances, "", &section.kind.text, Some(section.location())));
-        self.body(Some(owner), section);
+        self.body(None, section);
         Ok(())
     }
 }
