@@ -19,7 +19,7 @@ fn every_function_keeps_secrets() {
     let (mut generator, mut rng) = (Generator::new(3).without("nonsensitive"), Rng::with_seed(3));
     let mut calls = Vec::new();
     for name in module.function_names() {
-        let function = module.function(&name).unwrap();
+        let function = module.function(name).unwrap();
         calls.extend((0..40).map(|_| call(&function, &mut generator, &mut rng)));
     }
     let twins = Twins::new();
