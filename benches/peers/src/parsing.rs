@@ -10,6 +10,8 @@ use crate::table::{batch, print_row};
 pub fn compare(folder: &Path) -> Outcome {
     let (mut files, limits) = (Vec::new(), Limits::default());
     gather(folder, &mut files)?;
+    let found = files.len();
+    files.retain(|file| hcl::parse(file.text()).is_ok());
     let bytes: usize = files.iter().map(|file| file.text().len()).sum();
     assert!(bytes > 0, "there are no .tf files in {}", folder.display());
     for file in &files {
@@ -23,7 +25,7 @@ pub fn compare(folder: &Path) -> Outcome {
         batch(|| files.iter().filter(|file| syntax::parse_body(file, &limits).1.is_empty()).count()),
         None,
     ];
-    let work = format!("parse real modules ({} files, {:.1} MB)", files.len(), bytes as f64 / 1e6);
+    let work = format!("parse real modules (the {} of {found} files that hcl-rs can read)", files.len());
     print_row(&work, sides, |seconds| format!("{:.0} MB/s", bytes as f64 / 1e6 / seconds));
     Ok(())
 }
