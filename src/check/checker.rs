@@ -57,7 +57,9 @@ impl<'a> Checking<'a> {
             is_pure: true,
             cost: 0,
         };
-        let Typed { node, facts } = self.context.limits.with_stack(|| checker.expression(expr));
+        let limits = &self.context.limits;
+        let height = limits.with_stack(|| expr.height());
+        let Typed { node, facts } = limits.with_stack_for(height, || checker.expression(expr));
         let Checker { mut slots, may_add_marks, is_pure, cost, .. } = checker;
         slots.sort_unstable();
         slots.dedup();
@@ -70,6 +72,7 @@ impl<'a> Checking<'a> {
             may_add_marks,
             is_pure,
             cost,
+            height,
         }
     }
 }

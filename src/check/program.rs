@@ -26,6 +26,8 @@ pub(crate) struct Compiled {
     pub is_pure: bool,
     /// The steps of one evaluation, apart from repetitions.
     pub cost: usize,
+    /// The most nodes on one way down from the root, which tells how much stack it needs.
+    pub height: usize,
 }
 
 impl Compiled {

@@ -77,14 +77,6 @@ impl Limits {
             .map_err(|error| unreadable(path, error))?;
         if bytes.len() > self.source_size { Err(self.exceeded(Limit::SourceSize)) } else { Ok(bytes) }
     }
-
-    /// Runs `work` with enough stack to recurse as deeply as these limits allow, whatever the thread.
-    pub(crate) fn with_stack<T>(&self, work: impl FnOnce() -> T) -> T {
-        const FRAMES_PER_LEVEL: usize = if cfg!(debug_assertions) { 12 << 10 } else { 2 << 10 };
-        let levels = self.nesting.saturating_add(self.depth / 2).min(1 << 16);
-        let needed = (256 << 10) + levels * FRAMES_PER_LEVEL;
-        stacker::maybe_grow(needed, needed * 4, work)
-    }
 }
 
 /// The fault for a file that the host could not reach.

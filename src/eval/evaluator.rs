@@ -46,7 +46,7 @@ impl Compiled {
         };
         let memory_before = context.memory_used();
         let value = match context.spend(self.cost) {
-            Ok(()) => context.limits.with_stack(|| evaluator.value(&self.root, None)),
+            Ok(()) => context.limits.with_stack_for(self.height, || evaluator.value(&self.root, None)),
             Err(fault) => evaluator.fail_with(self.root.span, fault),
         };
         context.keep_only(memory_before, value.weight());

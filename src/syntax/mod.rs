@@ -5,6 +5,7 @@ mod body;
 mod build;
 mod escape;
 mod explain;
+mod height;
 mod input;
 pub mod json;
 mod lexer;

@@ -124,7 +124,10 @@ fn sources_of_any_depth_are_safe() {
         let run = |expr: String| {
             let program = engine.compile(expr)?;
             assert!(!program.references().is_empty());
-            Ok::<_, Error>(program.bind_with(|_| Some(1.into()))?.run()?.to_string())
+            // The stack must suit the program, whatever nesting the evaluation's own limits name.
+            let mut limits = Limits::default();
+            limits.nesting = 1;
+            Ok::<_, Error>(program.bind_with(|_| Some(1.into()))?.limits(limits).run()?.to_string())
         };
         for (before, after) in NESTINGS {
             let is_refused = |depth: &usize| {
