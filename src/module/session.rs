@@ -122,7 +122,7 @@ impl Session {
     pub fn eval(&mut self, source: &Source) -> Result<Answer, Error> {
         let (expr, shows_type) =
             without_type_call(syntax::parse_expression(source, &self.environment.limits)?);
-        if self.temporaries_of(&expr).values().any(|value| value.depth() > self.environment.limits.depth) {
+        if self.uses_too_deep_a_value(&expr) {
             return Err(self.environment.limits.exceeded(Limit::Depth).into());
         }
         let written = Written { source: source.clone(), expr };
@@ -158,8 +158,10 @@ impl Session {
     /// temporaries, and what has been evaluated before. It is quick and has no effect, and so suits completion.
     pub fn peek(&self, source: &Source) -> Option<Value> {
         let expr = syntax::parse_expression(source, &self.environment.limits).ok();
-        let written =
-            Written { source: source.clone(), expr: expr.filter(|expr| !has_call(expr, |_| true))? };
+        let written = Written {
+            source: source.clone(),
+            expr: expr.filter(|expr| !has_call(expr, |_| true) && !self.uses_too_deep_a_value(expr))?,
+        };
         let (instance, context) = (self.scoped(), self.environment.checking(&self.root.blueprint.host));
         let Prepared { compiled, findings, needs, temporaries } = self.compile(&written, &context);
         let mut values = vec![Value::NULL; instance.blueprint.definitions.len()];
@@ -250,6 +252,11 @@ impl Session {
         let Inspection { mut findings, needs, .. } = inspection;
         findings.retain(concerns_a_run);
         Prepared { compiled, findings, needs, temporaries: used.into_values().cloned().collect() }
+    }
+
+    /// A host can bind a value of any depth.
+    fn uses_too_deep_a_value(&self, expr: &Expr) -> bool {
+        self.temporaries_of(expr).values().any(|value| value.depth() > self.environment.limits.depth)
     }
 
     /// The temporaries that an expression names, or misspells. The others must cost it nothing.

@@ -26,7 +26,9 @@ pub fn print_heading() {
 pub fn print_row(work: &str, sides: [Option<Batch>; 4], show: impl Fn(f64) -> String) {
     let sized = sides.map(|side| {
         let side = side?;
-        let count = (0..31).map(|power| 1 << power).find(|&count| side(count) >= LEAST_BATCH_TIME)?;
+        // Three times over, so that one interruption cannot make a batch too short.
+        let is_enough = |&count: &u32| (0..3).all(|_| side(count) >= LEAST_BATCH_TIME);
+        let count = (0..31).map(|power| 1 << power).find(is_enough)?;
         Some((side, count))
     });
     let mut best = [f64::INFINITY; 4];
