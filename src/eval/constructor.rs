@@ -2,7 +2,7 @@
 
 use super::evaluator::{Evaluator, Loops};
 use crate::check::{Node, wrong_key};
-use crate::diagnostic::Fault;
+use crate::diagnostic::{Code, Fault};
 use crate::types::{Keys, Mismatch, Str, Type};
 use crate::value::{Marks, Value};
 
@@ -36,7 +36,23 @@ impl Evaluator<'_> {
         if attributes.len() < entries.len() {
             return Value::UNKNOWN;
         }
-        self.made(Value::object(attributes), node.span).with_marks(marks)
+        let object = Value::object(attributes);
+        if object.as_mapping().is_some_and(|kept| kept.len() < entries.len())
+            && self.is_json_key(&entries[0][0])
+        {
+            return self.fail_with(
+                node.span,
+                Fault::new(Code::DuplicateKey, "two properties of the object have the same name"),
+            );
+        }
+        self.made(object, node.span).with_marks(marks)
+    }
+
+    /// A later key replaces an earlier one, but not in JSON. Inside a JSON string, no key starts with a bare quote.
+    #[cold]
+    fn is_json_key(&self, key: &Node) -> bool {
+        let source = &self.compiled.source;
+        source.name().ends_with(".json") && source.slice(key.span).starts_with('"')
     }
 
     /// An object's key, unless it fails or is unknown. Its marks are added to `marks`.

@@ -62,7 +62,7 @@ impl Instance {
 
     fn ambient(&self, ambient: Ambient, run: &Run<'_>) -> Value {
         match ambient {
-            Ambient::Workspace => run.workspace.into(),
+            Ambient::Workspace => run.inputs.workspace.as_str().into(),
             Ambient::Applying => Value::from(false).with_marks(Marks::EPHEMERAL),
             Ambient::Inputs => run.inputs.object(),
             path => self.blueprint.path_value(path).unwrap_or(Value::UNKNOWN),
@@ -89,7 +89,7 @@ impl Instance {
             _ if run.is_rehearsal && self.is_root => supposed(),
             (Some(given), _) => given.clone().map_err(|error| Failure(error.map(Error::from)))?,
             (None, Some(default)) => default.clone().with_marks(variable.marks),
-            (None, None) if run.allows_unset || !self.is_root => variable.unknown(),
+            (None, None) if run.inputs.allows_unset || !self.is_root => variable.unknown(),
             (None, None) => return Err(variable.unset().into()),
         };
         self.values[slot] = value.clone();
@@ -99,7 +99,7 @@ impl Instance {
 
     fn validate(&mut self, name: &str, value: &Value, checked: &Checked, run: &Run<'_>) -> Result<(), Error> {
         let is_root = self.is_root;
-        self.body_run(run.context).items(&checked.items, &|condition| {
+        let refusal = |condition: &Compiled| {
             let error = Diagnostic::error(
                 Code::ConditionFailed,
                 format!("the value of variable `{name}` is not valid"),
@@ -107,6 +107,14 @@ impl Instance {
             .at(condition.location())
             .with_detail(format!("var.{name} is {}", value.brief()));
             if is_root { run.inputs.with_origin(error, name) } else { error }
+        };
+        let mut body = self.body_run(run.context);
+        checked.items.iter().try_for_each(|item| match item {
+            // While the condition holds, the message must not fail, but need not be a string.
+            Item::Assertion(rule) if body.value(&rule.condition)?.bare().as_bool() == Some(true) => {
+                body.value(&rule.message).map(drop)
+            }
+            _ => body.items(std::slice::from_ref(item), &refusal),
         })
     }
 
@@ -135,12 +143,11 @@ impl Instance {
         &self,
         repetition: &Repetition,
         checked: &Checked,
-        run: &mut Run<'_>,
+        run: &Run<'_>,
     ) -> Result<Instances, Error> {
         let Some((mode, written)) = repetition else { return Ok(Instances::One) };
         let argument = self.main_value(checked, run)?;
         let instances = mode.expand(&argument, run.context).map_err(|fault| fault.at(written.location()))?;
-        run.has_skipped |= instances.len() == 0;
         Ok(if run.is_rehearsal { Instances::Supposed } else { instances })
     }
 

@@ -33,6 +33,8 @@ pub(super) struct Gathered {
     offers: IndexMap<Str, Offer>,
     files: Vec<ValueFile>,
     pub diagnostics: Vec<Diagnostic>,
+    pub workspace: String,
+    pub allows_unset: bool,
 }
 
 impl Inputs {
@@ -66,8 +68,17 @@ impl Inputs {
                 Given::File(path) => gathering.file(&*environment.host, path),
             }
         }
-        gathering.finish()
+        let selected = || selected_workspace(&blueprint.host, limits);
+        let workspace =
+            self.workspace.clone().or_else(|| with_own_files.then(selected)?).unwrap_or("default".into());
+        Gathered { workspace, allows_unset: self.allows_unset, ..gathering.finish() }
     }
+}
+
+/// The workspace that `tofu workspace select` has recorded in a module's folder.
+fn selected_workspace(folder: &dyn Host, limits: &Limits) -> Option<String> {
+    let recorded = files::read(folder, ".terraform/environment".as_ref(), limits).ok()?;
+    Some(recorded.text().trim().to_owned()).filter(|name| !name.is_empty())
 }
 
 /// The variable files that are read without being asked for, weakest first.

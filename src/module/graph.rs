@@ -4,7 +4,8 @@ use super::blueprint::{Assertion, Blueprint, Definition, Kind, Slot};
 use super::names::{attribute_name, literal_key};
 use super::repetition::Mode;
 use super::section::{Section, Written};
-use crate::diagnostic::{Code, Fault};
+use crate::diagnostic::{Code, Diagnostic, Fault};
+use crate::function::Context;
 use crate::syntax::{ExprKind, Reference, Step, for_each_reference, references};
 
 /// A definition, and the one output that is read if it is a call.
@@ -172,6 +173,19 @@ impl Blueprint {
             variables
         };
         self.output(output).map_or(&[], |output| output.inputs.get_or_init(search))
+    }
+
+    /// The errors of these definitions and of all that they need.
+    pub fn errors_behind(&self, mut pending: Vec<Slot>, context: &Context<'_>) -> Vec<Diagnostic> {
+        let (mut errors, mut seen) = (Vec::new(), foldhash::HashSet::default());
+        while let Some(slot) = pending.pop() {
+            if seen.insert(slot) {
+                let checked = self.checked(slot, context);
+                errors.extend(checked.findings.iter().filter(|finding| finding.is_error()).cloned());
+                pending.extend(&checked.needs);
+            }
+        }
+        errors
     }
 
     /// Calls `visit` on `start` and on all that it needs and that is not `done`, dependencies first.

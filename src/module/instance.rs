@@ -17,8 +17,6 @@ pub(super) struct Run<'a> {
     pub context: &'a Context<'a>,
     pub checking: &'a Context<'a>,
     pub inputs: &'a Gathered,
-    pub workspace: &'a str,
-    pub allows_unset: bool,
     /// Whether this is a [rehearsal](super::rehearsal).
     pub is_rehearsal: bool,
     /// Whether some block has had no instance, so that its expressions have not been run.
@@ -113,6 +111,7 @@ impl Instance {
     pub fn complete(&mut self, run: &mut Run<'_>) {
         let blueprint = self.blueprint.clone();
         self.demand_all(run);
+        run.has_skipped |= self.expansions.values().any(|expansion| expansion.instances.len() == 0);
         for (slot, _) in blueprint.calls() {
             _ = self.in_each_child(slot, run, |child, run| {
                 child.complete(run);

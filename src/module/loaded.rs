@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::blueprint::Blueprint;
+use super::blueprint::{Blueprint, Slot};
 use super::early::{Giver, RootInputs};
 use super::findings::{for_showing, without_repeats};
 use super::loader::Loader;
@@ -56,8 +56,19 @@ impl Module {
         Ok(Self { environment: loader.environment.clone(), blueprint, is_plain: file.is_some() })
     }
 
-    /// The same module with the children that a run with these inputs has.
-    pub(super) fn reloaded(&self, inputs: &RootInputs) -> Result<Self, Fault> {
+    /// The module with the children that it has in a run, where a `source` may use the `given` values.
+    pub(super) fn as_shaped_by(
+        &self,
+        given: &[(Slot, Result<Value, Diagnostic>)],
+        workspace: &str,
+    ) -> Result<Self, Fault> {
+        if !self.blueprint.is_shaped_by_inputs {
+            return Ok(self.clone());
+        }
+        let named = given.iter().map(|(slot, value)| {
+            (self.blueprint.definitions[*slot].name.clone(), value.clone().unwrap_or(Value::UNKNOWN))
+        });
+        let inputs = &RootInputs { values: named.collect(), workspace: workspace.to_owned() };
         let folder = &self.blueprint.host.folder;
         let loader = Loader::new(self.environment.clone(), Some(folder.clone()));
         Ok(Self { blueprint: loader.module(folder, Giver::Run(inputs))?, ..self.clone() })

@@ -6,10 +6,9 @@ use std::sync::atomic::AtomicBool;
 
 use indexmap::IndexMap;
 
-use super::blueprint::{Blueprint, Slot};
+use super::blueprint::Slot;
 use super::calls::has_call;
 use super::checking::Inspection;
-use super::early::RootInputs;
 use super::findings::{concerns_a_run, for_showing, without_repeats};
 use super::gathered::Gathered;
 use super::instance::{Instance, Run};
@@ -17,7 +16,7 @@ use super::rehearsal::rehearse;
 use super::section::Written;
 use super::{Answer, Environment, Inputs, Module, address};
 use crate::check::{Compiled, Facts, prevents_running};
-use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limit, Limits, Source, closest};
+use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limit, Source, closest};
 use crate::function::Context;
 use crate::syntax::{self, Expr, ExprKind, Reference};
 use crate::types::{Str, Type};
@@ -28,9 +27,7 @@ pub struct Session {
     environment: Arc<Environment>,
     module: Module,
     root: Instance,
-    inputs: Gathered,
-    workspace: String,
-    allows_unset: bool,
+    inputs: Arc<Gathered>,
     /// The call and the instance at each level from the root to the module that expressions see.
     scope: Vec<(Slot, usize)>,
     temporaries: IndexMap<Str, Value>,
@@ -60,29 +57,15 @@ impl Session {
         let (environment, blueprint) = (&module.environment, &module.blueprint);
         let mut gathered = inputs.gather(blueprint, environment, !module.is_plain);
         gathered.diagnostics = Error::unless_clean(std::mem::take(&mut gathered.diagnostics))?;
-        let workspace =
-            inputs.workspace.clone().unwrap_or_else(|| selected_workspace(blueprint, &environment.limits));
         let given: Vec<_> = gathered.accepted(blueprint, &environment.limits).collect();
-        let module = if blueprint.is_shaped_by_inputs {
-            let named = |(slot, value): &(Slot, Result<Value, _>)| {
-                (blueprint.definitions[*slot].name.clone(), value.clone().unwrap_or(Value::UNKNOWN))
-            };
-            module.reloaded(&RootInputs {
-                values: given.iter().map(named).collect(),
-                workspace: workspace.clone(),
-            })?
-        } else {
-            module.clone()
-        };
+        let module = module.as_shaped_by(&given, &gathered.workspace)?;
         let mut root = Instance::new(module.blueprint.clone(), true);
         root.given.extend(given.into_iter().map(|(slot, value)| (slot, value.map_err(Some))));
         Ok(Self {
             environment: environment.clone(),
             module,
             root,
-            inputs: gathered,
-            workspace,
-            allows_unset: inputs.allows_unset,
+            inputs: Arc::new(gathered),
             scope: Vec::new(),
             temporaries: IndexMap::new(),
             cancelled: None,
@@ -281,13 +264,11 @@ impl Session {
         self.requests += 1;
         let (environment, blueprint, cancelled) =
             (self.environment.clone(), self.root.blueprint.clone(), self.cancelled.clone());
-        let (inputs, workspace) = (std::mem::take(&mut self.inputs), self.workspace.clone());
+        let inputs = self.inputs.clone();
         let mut run = Run {
             context: &environment.running(&blueprint.host).cancelled_by(cancelled.as_deref()),
             checking: &environment.checking(&blueprint.host),
             inputs: &inputs,
-            workspace: &workspace,
-            allows_unset: self.allows_unset,
             is_rehearsal: false,
             has_skipped: false,
             request: self.requests,
@@ -296,7 +277,6 @@ impl Session {
         };
         let result = work(self, &mut run);
         let Run { diagnostics, unreached, .. } = run;
-        self.inputs = inputs;
         let mut warnings = Error::unless_clean(without_repeats(diagnostics))?;
         warnings.extend(for_showing(unreached).into_iter().map(Diagnostic::into_warning));
         let (value, shows_type) = result.ok_or_else(|| {
@@ -304,31 +284,6 @@ impl Session {
         })?;
         Ok(Answer { value, shows_type, warnings })
     }
-}
-
-impl Blueprint {
-    /// The errors of these definitions and of all that they need.
-    fn errors_behind(&self, mut pending: Vec<Slot>, context: &Context<'_>) -> Vec<Diagnostic> {
-        let (mut errors, mut seen) = (Vec::new(), foldhash::HashSet::default());
-        while let Some(slot) = pending.pop() {
-            if seen.insert(slot) {
-                let checked = self.checked(slot, context);
-                errors.extend(checked.findings.iter().filter(|finding| finding.is_error()).cloned());
-                pending.extend(&checked.needs);
-            }
-        }
-        errors
-    }
-}
-
-/// The workspace that `tofu workspace select` has recorded in the module's folder.
-fn selected_workspace(blueprint: &Blueprint, limits: &Limits) -> String {
-    let recorded = super::files::read(&blueprint.host, ".terraform/environment".as_ref(), limits);
-    recorded
-        .ok()
-        .map(|file| file.text().trim().to_owned())
-        .filter(|name| !name.is_empty())
-        .unwrap_or("default".into())
 }
 
 /// The argument of `type(…)` and true, or else the expression itself.
