@@ -37,9 +37,7 @@ impl Evaluator<'_> {
             return Value::UNKNOWN;
         }
         let object = Value::object(attributes);
-        if object.as_mapping().is_some_and(|kept| kept.len() < entries.len())
-            && self.is_json_key(&entries[0][0])
-        {
+        if object.as_mapping().is_some_and(|kept| kept.len() < entries.len()) && self.is_json_object(node) {
             return self.fail_with(
                 node.span,
                 Fault::new(Code::DuplicateKey, "two properties of the object have the same name"),
@@ -50,9 +48,10 @@ impl Evaluator<'_> {
 
     /// A later key replaces an earlier one, but not in JSON. Inside a JSON string, no key starts with a bare quote.
     #[cold]
-    fn is_json_key(&self, key: &Node) -> bool {
+    fn is_json_object(&self, object: &Node) -> bool {
         let source = &self.compiled.source;
-        source.name().ends_with(".json") && source.slice(key.span).starts_with('"')
+        source.name().ends_with(".json")
+            && source.slice(object.span).trim_start_matches('{').trim_start().starts_with('"')
     }
 
     /// An object's key, unless it fails or is unknown. Its marks are added to `marks`.
