@@ -96,24 +96,31 @@ fn may_unify(operands: &[&Type]) -> bool {
             may_unify(&across.collect::<Vec<_>>())
         });
     }
-    let typical: Option<Vec<Type>> = operands.iter().map(|ty| typical(ty)).collect();
-    typical.is_none_or(|types| unify_exact(&types).is_some())
+    // A structure may convert to a collection beside it where a collection of the same elements would not.
+    [false, true].into_iter().any(|as_structure| {
+        let typical: Option<Vec<Type>> = operands.iter().map(|ty| typical(ty, as_structure)).collect();
+        typical.is_none_or(|types| unify_exact(&types).is_some())
+    })
 }
 
-/// An exact type that unifies as a non-empty value of `ty` does, if there is one.
-fn typical(ty: &Type) -> Option<Type> {
+/// An exact type that unifies as a non-empty value of `ty` does, if there is one. A part of unknown length
+/// becomes a structure of one element, or else a collection.
+fn typical(ty: &Type, as_structure: bool) -> Option<Type> {
     match ty {
         _ if ty.has_placeholder() => None,
         _ if ty.is_exact() => Some(ty.clone()),
         Type::Union(_) | Type::Never => None,
         _ => {
-            let mut parts = ty.parts().map(typical).collect::<Option<Vec<_>>>()?.into_iter();
+            let mut parts =
+                ty.parts().map(|part| typical(part, as_structure)).collect::<Option<Vec<_>>>()?.into_iter();
             match ty {
                 _ if ty.collection_element().is_some() || ty.length().is_some() => {
                     Some(ty.map_parts(|_| parts.next().unwrap_or(Type::Dynamic)))
                 }
                 _ if parts.len() > 1 => None,
+                Type::Object(_) if as_structure => Some(Type::object(parts.map(|part| ("", part)))),
                 Type::Object(_) => parts.next().map(Type::map),
+                _ if as_structure => Some(Type::tuple(parts)),
                 _ => parts.next().map(Type::list),
             }
         }
