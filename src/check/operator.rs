@@ -2,7 +2,7 @@
 
 use super::checker::{Checker, Reach, Typed};
 use super::sketch::combined;
-use super::{Facts, NodeKind, Operation};
+use super::{Facts, Node, NodeKind, Operation};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::syntax::{BinaryOp, Expr, UnaryOp};
 use crate::types::{Mismatch, Type};
@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
             let is_skippable = self.context.shortcuts && right.facts.ty == Type::Bool;
             operations.push(Operation { op, operand: right.node, is_skippable });
         }
-        self.fold(is_constant, span, facts, || NodeKind::Binary(Box::new(node), operations.into()))
+        self.fold(is_constant, span, facts, || chain(node, operations, self.context.shortcuts))
     }
 
     fn operation(&mut self, op: BinaryOp, operands: [&Facts; 2], spans: [Span; 2]) -> Facts {
@@ -91,6 +91,32 @@ impl<'a> Checker<'a> {
             combined(&[left, right], |pair| operators::binary(op, &pair[0], &pair[1]).ok())
         });
         Facts { ty, known, is_rigid: true, ..Facts::ANY }.among(possible)
+    }
+}
+
+fn chain(mut first: Node, mut rest: Vec<Operation>, may_be_plain: bool) -> NodeKind {
+    let is_plain = may_be_plain && is_plain(&first) && rest.iter().all(|next| is_plain(&next.operand));
+    if is_plain {
+        // When the shortcut gives up on this chain, no chain inside tries again.
+        rest.iter_mut().map(|next| &mut next.operand).chain([&mut first]).for_each(unmark);
+    }
+    NodeKind::Binary { first: Box::new(first), rest: rest.into(), is_plain }
+}
+
+fn is_plain(node: &Node) -> bool {
+    match &node.kind {
+        NodeKind::Constant { .. } | NodeKind::Slot(_) | NodeKind::Element(_) | NodeKind::Key(_) => true,
+        NodeKind::Path(inner, _) | NodeKind::Unary(UnaryOp::Not, inner) => is_plain(inner),
+        NodeKind::Binary { is_plain, .. } => *is_plain,
+        _ => false,
+    }
+}
+
+fn unmark(node: &mut Node) {
+    match &mut node.kind {
+        NodeKind::Path(inner, _) | NodeKind::Unary(_, inner) => unmark(inner),
+        NodeKind::Binary { is_plain, .. } => *is_plain = false,
+        _ => {}
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU32;
 
 use super::checker::{Checker, Typed};
+use super::sketch::Sketch;
 use super::{Facts, NodeKind, Step, StepKind, undeclared};
 use crate::diagnostic::{Code, Fault, Span, closest};
 use crate::function::Operand;
@@ -145,6 +146,9 @@ impl<'a> Checker<'a> {
         steps: &[Step],
         operands: &[Operands],
     ) -> Result<Facts, (Fault, Span, Facts)> {
+        if let Some(ty) = declared_attribute(&facts, steps) {
+            return Ok(Facts::of(ty.clone()));
+        }
         for (index, step) in steps.iter().enumerate() {
             let failed = |fault| (fault, step.span, Facts::FAILED);
             facts = match (&step.kind, operands.get(index).unwrap_or(&Operands::None)) {
@@ -209,6 +213,15 @@ fn is_constant_step(step: &Step) -> bool {
         StepKind::Index(key) => key.constant().is_some(),
         StepKind::Slice(..) | StepKind::Splat(_) => false,
     }
+}
+
+/// The type at the end of the commonest path: attributes that an object certainly has, and no known value.
+fn declared_attribute<'f>(of: &'f Facts, steps: &[Step]) -> Option<&'f Type> {
+    let is_type_alone = of.known.is_none() && matches!(of.sketch, Sketch::Blank) && !steps.is_empty();
+    steps.iter().try_fold(is_type_alone.then_some(&of.ty)?, |ty, step| match (ty, &step.kind) {
+        (Type::Object(object), StepKind::Attribute { name, .. }) => object.get(name),
+        _ => None,
+    })
 }
 
 fn attribute(of: &Facts, name: &Str) -> Result<Facts, Fault> {

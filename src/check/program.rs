@@ -70,7 +70,12 @@ pub(crate) enum NodeKind {
     Can(Box<Node>),
     Convert(Box<(Node, TypeConstraint)>),
     Unary(UnaryOp, Box<Node>),
-    Binary(Box<Node>, Box<[Operation]>),
+    /// `is_plain` marks the outermost chain of those whose operands are all names, literals or such chains.
+    Binary {
+        first: Box<Node>,
+        rest: Box<[Operation]>,
+        is_plain: bool,
+    },
     Conditional(Box<Conditional>),
     For(Box<For>),
     /// Something that cannot work, such as a call to no function. It is an error only if it is reached.
@@ -165,7 +170,7 @@ impl Node {
             NodeKind::Call(call) => call.arguments.iter().chain(&call.expansion).collect(),
             NodeKind::Can(operand) | NodeKind::Unary(_, operand) => vec![operand],
             NodeKind::Convert(conversion) => vec![&conversion.0],
-            NodeKind::Binary(first, rest) => {
+            NodeKind::Binary { first, rest, .. } => {
                 std::iter::once(&**first).chain(rest.iter().map(|next| &next.operand)).collect()
             }
             NodeKind::Conditional(choice) => {

@@ -1,7 +1,7 @@
 //! `condition ? then : otherwise`
 
 use super::evaluator::{Evaluator, Loops};
-use crate::check::{Conditional, Node, wrong_condition};
+use crate::check::{Conditional, Node, NodeKind, wrong_condition};
 use crate::diagnostic::Code;
 use crate::types::Type;
 use crate::value::{Choice, Marks, Value, View, inconsistent_branches};
@@ -10,6 +10,11 @@ impl Evaluator<'_> {
     /// The truth of a condition, unless it fails or is unknown. Its marks are added to `marks`.
     #[inline]
     pub fn condition(&mut self, node: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<bool> {
+        if let NodeKind::Binary { first, rest, is_plain: true } = &node.kind
+            && let Some(truth) = self.plain_logic(first, rest, loops)
+        {
+            return Some(truth);
+        }
         let value = self.operand(node, loops);
         self.truth(&value, node, loops, marks)
     }

@@ -105,7 +105,12 @@ impl<'a> Evaluator<'a> {
 
     fn compute(&mut self, node: &Node, loops: Loops<'_>) -> Value {
         match &node.kind {
-            NodeKind::Binary(first, rest) => self.binary(node, first, rest, loops),
+            NodeKind::Binary { first, rest, is_plain: true }
+                if let Some(value) = self.plain(first, rest, loops) =>
+            {
+                value
+            }
+            NodeKind::Binary { first, rest, .. } => self.binary(node, first, rest, loops),
             NodeKind::Unary(op, operand) => self.unary(*op, operand, loops),
             NodeKind::Conditional(choice) => self.conditional(node, choice, loops),
             NodeKind::Path(base, steps) => self.path(node, base, steps, loops),

@@ -12,4 +12,5 @@ mod failure;
 mod loops;
 mod operator;
 mod path;
+mod plain;
 mod template;

@@ -194,7 +194,11 @@ pub(super) fn binary(first: Expr, rest: Vec<(BinaryOp, Expr)>) -> Expr {
 fn tighter_than(floor: u8, first: Expr, rest: &mut Peekable<std::vec::IntoIter<(BinaryOp, Expr)>>) -> Expr {
     let mut operations = Vec::new();
     while let Some((operator, operand)) = rest.next_if(|(operator, _)| operator.precedence() > floor) {
-        operations.push((operator, tighter_than(operator.precedence(), operand, rest)));
+        let goes_on = rest.peek().is_some_and(|(next, _)| next.precedence() > operator.precedence());
+        operations.push((
+            operator,
+            if goes_on { tighter_than(operator.precedence(), operand, rest) } else { operand },
+        ));
     }
     left_to_right(first, operations)
 }

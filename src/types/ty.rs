@@ -1,3 +1,5 @@
+use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::structure::Measure;
@@ -7,7 +9,7 @@ use super::{Keys, ObjectType, Str, TupleType};
 /// The type of a value, or what the checker knows about the values of an expression.
 ///
 /// `Display` gives the one-line notation of `hclx type`.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Eq)]
 pub enum Type {
     /// No type: that of a bare `null`, and of an unknown about which nothing is known.
     /// In a type constraint it stands for `any`.
@@ -252,6 +254,37 @@ impl Type {
                 open() || (a.keys() == b.keys() && pairwise(a.types(), b.types()))
             }
             _ => self == other,
+        }
+    }
+}
+
+/// Written out so that a comparison with a type that has no parts, the commonest kind, needs no call.
+impl PartialEq for Type {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        #[inline(never)]
+        fn same_parts(a: &Type, b: &Type) -> bool {
+            match (a, b) {
+                (Type::Tuple(a), Type::Tuple(b)) => a == b,
+                (Type::Object(a), Type::Object(b)) => a == b,
+                (Type::Union(a), Type::Union(b)) => a == b,
+                _ => a.collection_element() == b.collection_element(),
+            }
+        }
+        let has_parts = other.is_sequence() || other.is_mapping() || matches!(other, Type::Union(_));
+        discriminant(self) == discriminant(other) && (!has_parts || same_parts(self, other))
+    }
+}
+
+impl Hash for Type {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        discriminant(self).hash(state);
+        match self {
+            Type::List(element) | Type::Set(element) | Type::Map(element) => element.hash(state),
+            Type::Tuple(tuple) => tuple.hash(state),
+            Type::Object(object) => object.hash(state),
+            Type::Union(alternatives) => alternatives.hash(state),
+            _ => {}
         }
     }
 }

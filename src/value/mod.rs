@@ -28,6 +28,7 @@ pub use container::Mapping;
 pub(crate) use json::JsonOrigin;
 pub use json::{JsonError, JsonStyle};
 pub(crate) use marks::Marks;
+pub(crate) use number::Whole;
 pub use number::{Number, NumberError};
 pub(crate) use quote::{Quoted, needs_escape};
 pub use repr::{Value, View};

@@ -4,10 +4,13 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::repr::Repr;
-use super::{Number, NumberError, Value};
+use super::{Number, NumberError, Value, Whole};
 use crate::diagnostic::{Code, Fault};
 use crate::syntax::{BinaryOp, UnaryOp};
 use crate::types::{Mismatch, Problem, Type};
+
+/// Comparing longer strings counts against the step limit.
+const LONGEST_UNMETERED: usize = 256;
 
 /// The type that both operands convert to, and the type of the result.
 pub(crate) fn signature(op: BinaryOp) -> (Type, Type) {
@@ -59,10 +62,40 @@ pub(crate) fn unary(op: UnaryOp, value: &Value) -> Result<Value, Fault> {
 pub(crate) fn plain_binary(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     match (&left.0, &right.0, op) {
         (Repr::Number(a), Repr::Number(b), _) => on_numbers(op, a, b).ok().flatten(),
-        (Repr::String(a), Repr::String(b), BinaryOp::Equal) => Some((a == b).into()),
-        (Repr::String(a), Repr::String(b), BinaryOp::NotEqual) => Some((a != b).into()),
         (Repr::Bool(a), Repr::Bool(b), BinaryOp::And) => Some((*a && *b).into()),
         (Repr::Bool(a), Repr::Bool(b), BinaryOp::Or) => Some((*a || *b).into()),
+        _ => plain_comparison(op, left, right).map(Value::from),
+    }
+}
+
+/// The same for a comparison.
+#[inline(always)]
+pub(crate) fn plain_comparison(op: BinaryOp, left: &Value, right: &Value) -> Option<bool> {
+    let are_equal = match (&left.0, &right.0) {
+        (Repr::Number(a), Repr::Number(b)) => return compare_numbers(op, a, b),
+        (Repr::String(a), Repr::String(b)) if a.len() <= LONGEST_UNMETERED => a == b,
+        (Repr::Bool(a), Repr::Bool(b)) => a == b,
+        (Repr::Null(_), Repr::Null(_)) => true,
+        (Repr::Bool(_) | Repr::Number(_) | Repr::String(_), Repr::Null(_)) => false,
+        _ => return None,
+    };
+    matches!(op, BinaryOp::Equal | BinaryOp::NotEqual).then_some(are_equal == (op == BinaryOp::Equal))
+}
+
+#[inline]
+pub(crate) fn is_arithmetic(op: BinaryOp) -> bool {
+    use BinaryOp::*;
+    matches!(op, Add | Subtract | Multiply | Divide | Modulo)
+}
+
+#[inline(always)]
+pub(crate) fn on_wholes(op: BinaryOp, a: Whole, b: Whole) -> Option<Whole> {
+    match op {
+        BinaryOp::Add => a.sum(b),
+        BinaryOp::Subtract => a.difference(b),
+        BinaryOp::Multiply => a.product(b),
+        BinaryOp::Divide => a.quotient(b),
+        BinaryOp::Modulo => a.remainder(b),
         _ => None,
     }
 }
@@ -75,15 +108,22 @@ fn on_numbers(op: BinaryOp, a: &Number, b: &Number) -> Result<Option<Value>, Num
         BinaryOp::Multiply => a.checked_mul(b)?.into(),
         BinaryOp::Divide => a.checked_div(b)?.into(),
         BinaryOp::Modulo => a.checked_rem(b)?.into(),
-        BinaryOp::Equal => (a == b).into(),
-        BinaryOp::NotEqual => (a != b).into(),
-        BinaryOp::Less => a.compare(b).is_lt().into(),
-        BinaryOp::Greater => a.compare(b).is_gt().into(),
-        // Numbers of different precision can be equal without comparing so.
-        BinaryOp::LessOrEqual => (a.compare(b).is_le() || a == b).into(),
-        BinaryOp::GreaterOrEqual => (a.compare(b).is_ge() || a == b).into(),
-        BinaryOp::And | BinaryOp::Or => return Ok(None),
+        _ => return Ok(compare_numbers(op, a, b).map(Value::from)),
     }))
+}
+
+#[inline(always)]
+pub(crate) fn compare_numbers(op: BinaryOp, a: &Number, b: &Number) -> Option<bool> {
+    Some(match op {
+        BinaryOp::Equal => a == b,
+        BinaryOp::NotEqual => a != b,
+        BinaryOp::Less => a.compare(b).is_lt(),
+        BinaryOp::Greater => a.compare(b).is_gt(),
+        // Numbers of different precision can be equal without comparing so.
+        BinaryOp::LessOrEqual => a.compare(b).is_le() || a == b,
+        BinaryOp::GreaterOrEqual => a.compare(b).is_ge() || a == b,
+        _ => return None,
+    })
 }
 
 /// A fault blames operand 0 or 1, or neither.

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::{Float, Float512, Number, NumberError, Repr, TEXT_PRECISION};
+use super::{Float, Float512, Number, NumberError, Repr, TEXT_PRECISION, Whole};
 
 /// Takes two operands and the precision of their result.
 type Operation = fn(&Float, &Float, u32) -> Result<Float, NumberError>;
@@ -12,41 +12,35 @@ impl Number {
     /// `self + other`. Opposite infinities have no sum.
     #[inline]
     pub fn checked_add(&self, other: &Self) -> Result<Self, NumberError> {
-        self.on_wholes(other, i64::checked_add)
+        self.on_wholes(other, Whole::sum)
             .map_or_else(|| self.on_fractions(other, Float512::sum, Float::sum), Ok)
     }
 
     /// `self - other`. Equal infinities have no difference.
     #[inline]
     pub fn checked_sub(&self, other: &Self) -> Result<Self, NumberError> {
-        self.on_wholes(other, i64::checked_sub)
+        self.on_wholes(other, Whole::difference)
             .map_or_else(|| self.on_fractions(other, |a, b| a.sum(&b.negated()), Float::difference), Ok)
     }
 
     /// `self * other`. Zero and an infinity have no product.
     #[inline]
     pub fn checked_mul(&self, other: &Self) -> Result<Self, NumberError> {
-        self.on_wholes(other, |a, b| a.checked_mul(b).filter(|&product| product != 0 || (a < 0) == (b < 0)))
+        self.on_wholes(other, Whole::product)
             .map_or_else(|| self.on_fractions(other, |a, b| Some(a.product(b)), widening_product), Ok)
     }
 
     /// `self / other`. Dividing by zero gives an infinity, but two zeros or two infinities have no quotient.
     #[inline]
     pub fn checked_div(&self, other: &Self) -> Result<Self, NumberError> {
-        self.on_wholes(other, |a, b| (a.checked_rem(b)? == 0 && (a != 0 || b > 0)).then(|| a / b))
+        self.on_wholes(other, Whole::quotient)
             .map_or_else(|| self.on_fractions(other, Float512::quotient, Float::quotient), Ok)
     }
 
     /// `self % other`, which has the sign and the precision of `self`, and is `self` when `other` is zero.
     #[inline]
     pub fn checked_rem(&self, other: &Self) -> Result<Self, NumberError> {
-        if let (&Repr::Whole { value: a, precision }, &Repr::Whole { value: b, .. }) = (&self.0, &other.0)
-            && precision >= i64::BITS
-            && let Some(value) = a.checked_rem(b)
-        {
-            return Ok(Self(Repr::Whole { value, precision }));
-        }
-        self.on_floats(other, remainder)
+        self.on_wholes(other, Whole::remainder).map_or_else(|| self.on_floats(other, remainder), Ok)
     }
 
     /// `-self`, which for `0` is `-0`.
@@ -104,15 +98,9 @@ impl Number {
         Self::from_float(Float { negative: !float.negative, ..float })
     }
 
-    /// The result of `exact` on two inline whole numbers, if it has one that needs no rounding.
     #[inline]
-    fn on_wholes(&self, other: &Self, exact: impl FnOnce(i64, i64) -> Option<i64>) -> Option<Self> {
-        match (&self.0, &other.0) {
-            (&Repr::Whole { value: a, precision: p }, &Repr::Whole { value: b, precision: q }) => {
-                Self::whole(exact(a, b)?, p.max(q))
-            }
-            _ => None,
-        }
+    fn on_wholes(&self, other: &Self, exact: impl FnOnce(Whole, Whole) -> Option<Whole>) -> Option<Self> {
+        exact(Whole::of(self)?, Whole::of(other)?).map(Self::from)
     }
 
     /// The result of `fixed` where that has one, and otherwise of `general`.

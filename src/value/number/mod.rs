@@ -14,6 +14,7 @@ mod parse;
 mod print;
 #[cfg(test)]
 mod tests;
+mod whole;
 
 use std::borrow::Cow;
 
@@ -22,6 +23,7 @@ use triomphe::Arc;
 pub use error::NumberError;
 use float::Float;
 use float512::Float512;
+pub(crate) use whole::Whole;
 
 /// Bits of precision in a number read from text.
 const TEXT_PRECISION: u32 = 512;
@@ -110,13 +112,6 @@ impl Number {
         }
     }
 
-    /// The inline form of a whole number, if `precision` is enough to hold it and its neighbours.
-    #[inline]
-    fn whole(value: i64, precision: u32) -> Option<Self> {
-        (precision >= i64::BITS || value.unsigned_abs() >> precision == 0)
-            .then_some(Self(Repr::Whole { value, precision }))
-    }
-
     /// Wraps a float that is known to be in range.
     fn from_float(float: Float) -> Self {
         if float.precision == TEXT_PRECISION && float.exponent < 0 {
@@ -124,8 +119,8 @@ impl Number {
         }
         let value = float.to_i64().filter(|&value| value != 0 || !float.negative);
         value
-            .and_then(|value| Self::whole(value, float.precision))
-            .unwrap_or_else(|| Self(Repr::Big(Arc::new(float))))
+            .and_then(|value| Whole::new(value, float.precision))
+            .map_or_else(|| Self(Repr::Big(Arc::new(float))), Self::from)
     }
 
     /// Wraps a float, unless it is so large or small that later work on it would have no bound.

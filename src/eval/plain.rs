@@ -1,0 +1,72 @@
+//! A shortcut for operators on names and literals, which keeps every step in registers.
+//!
+//! It has no effect and reports nothing. At anything unusual it gives up, and the general way starts afresh.
+
+use super::evaluator::{Evaluator, Loops};
+use crate::check::{Node, NodeKind, Operation};
+use crate::syntax::{BinaryOp, UnaryOp};
+use crate::value::{Number, Value, Whole, operators};
+
+impl Evaluator<'_> {
+    /// The value of a chain that the checker has found plain.
+    #[inline]
+    pub fn plain(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Value> {
+        match operators::is_arithmetic(rest.last()?.op) {
+            true => self.plain_arithmetic(first, rest, loops).map(|whole| Number::from(whole).into()),
+            false => self.plain_logic(first, rest, loops).map(Value::from),
+        }
+    }
+
+    #[inline(always)]
+    fn plain_whole(&self, node: &Node, loops: Loops<'_>) -> Option<Whole> {
+        match &node.kind {
+            NodeKind::Binary { first, rest, .. } => self.plain_arithmetic(first, rest, loops),
+            _ => Whole::of(self.peek(node, loops)?.as_number()?),
+        }
+    }
+
+    fn plain_arithmetic(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Whole> {
+        let mut left = self.plain_whole(first, loops)?;
+        for Operation { op, operand, .. } in rest {
+            left = operators::on_wholes(*op, left, self.plain_whole(operand, loops)?)?;
+        }
+        Some(left)
+    }
+
+    #[inline]
+    fn plain_truth(&self, node: &Node, loops: Loops<'_>) -> Option<bool> {
+        match &node.kind {
+            NodeKind::Binary { first, rest, .. } => self.plain_logic(first, rest, loops),
+            NodeKind::Unary(UnaryOp::Not, operand) => self.plain_truth(operand, loops).map(|truth| !truth),
+            _ => self.peek(node, loops)?.as_bool(),
+        }
+    }
+
+    /// Precedence never rises along a chain: arithmetic comes first, then a comparison, then `&&` and `||`.
+    pub fn plain_logic(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<bool> {
+        let is_logical = |next: &Operation| matches!(next.op, BinaryOp::And | BinaryOp::Or);
+        let (head, logic) = rest.split_at(rest.iter().position(is_logical).unwrap_or(rest.len()));
+        let mut truth = match head {
+            [] => self.plain_truth(first, loops)?,
+            [Operation { op, operand, .. }]
+                if let Some(left) = self.peek(first, loops)
+                    && let Some(right) = self.peek(operand, loops) =>
+            {
+                operators::plain_comparison(*op, left, right)?
+            }
+            [arithmetic @ .., Operation { op, operand, .. }] => {
+                let (left, right) =
+                    (self.plain_arithmetic(first, arithmetic, loops)?, self.plain_whole(operand, loops)?);
+                operators::compare_numbers(*op, &left.into(), &right.into())?
+            }
+        };
+        for next in logic {
+            if truth == (next.op == BinaryOp::And) {
+                truth = self.plain_truth(&next.operand, loops)?;
+            } else if self.has_marks || !next.is_skippable {
+                self.plain_truth(&next.operand, loops)?;
+            }
+        }
+        Some(truth)
+    }
+}
