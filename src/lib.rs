@@ -78,6 +78,8 @@ pub use module::{Answer, Inputs, Module, Session, Survey, is_module_file};
 pub use providers::Namespace;
 #[cfg(feature = "plugins")]
 pub use providers::PluginOptions;
+#[cfg(fuzzing)]
+pub use providers::decode_plugin_result;
 pub use types::{ObjectType, Str, TupleType, Type};
 pub use value::{
     FromValue, IntoValue, JsonError, JsonStyle, Mapping, Number, NumberError, Typed, Value, View,
@@ -87,3 +89,7 @@ pub use value::{
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

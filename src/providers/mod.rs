@@ -24,6 +24,8 @@ use crate::function::{Host, Provider, ProviderLookup};
 pub use namespace::Namespace;
 #[cfg(feature = "plugins")]
 pub use plugin::PluginOptions;
+#[cfg(fuzzing)]
+pub use plugin::decode_plugin_result;
 
 /// One entry of a module's `required_providers`.
 #[derive(Clone, Debug)]

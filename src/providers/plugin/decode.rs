@@ -53,6 +53,14 @@ pub(super) fn result(encoded: &DynamicValue, declared: &Type, context: &Context<
     typed(&plain, &declared.required())
 }
 
+/// Decodes a result of the type that `type_json` spells. A plugin is too slow a way in for a fuzzer.
+#[cfg(fuzzing)]
+pub fn decode_plugin_result(type_json: &str, msgpack: &[u8]) -> Option<(Value, Type)> {
+    let (declared, context) = (type_from_json(type_json)?, Context::new(&crate::Sealed, Limits::default()));
+    let encoded = DynamicValue { msgpack: msgpack.into(), json: String::new() };
+    Some((result(&encoded, &declared, &context).ok()?, declared.loosened()))
+}
+
 fn typed(plain: &Value, ty: &Type) -> Result<Value, Fault> {
     let each = |items: &[Value]| -> Result<Vec<Value>, Fault> {
         items.iter().zip(ty.parts().cycle()).map(|(item, ty)| typed(item, ty)).collect()

@@ -22,6 +22,8 @@ use super::address::Address;
 use super::missing::Missing;
 use crate::diagnostic::Fault;
 use client::Client;
+#[cfg(fuzzing)]
+pub use decode::decode_plugin_result;
 use process::Launch;
 use remote::Plugin;
 use version::Constraint;
