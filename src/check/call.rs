@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::checker::{Checker, Reach, Typed};
+use super::checker::{Checker, Reach, Typed, fails_on_purpose};
 use super::sketch::{combined, pooled};
 use super::{Call, Facts, Node, NodeKind, type_constraint};
 use crate::diagnostic::{Code, Fault, Span};
@@ -86,12 +86,12 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(match function.infer(&mut operands, is_spread, self.context, self.registry)? {
-            Operand { ty, value: None } => {
+            Operand { ty, value: None, .. } => {
                 let is_followed =
                     !expands && function.is_foldable && (function.takes_partial || ty.is_primitive());
                 Facts::of(ty).among(is_followed.then(|| self.possible_results(function, arguments)).flatten())
             }
-            Operand { ty, value } => Facts { known: value, ..Facts::of(ty) },
+            Operand { ty, value, .. } => Facts { known: value, ..Facts::of(ty) },
         })
     }
 
@@ -118,6 +118,7 @@ impl<'a> Checker<'a> {
         let mut is_settled = false;
         for (index, attempt) in attempts.iter().enumerate() {
             let reach = if is_settled { Reach::Dead } else { Reach::Guarded };
+            let findings_before = self.findings.len();
             let Typed { mut node, mut facts } = match index {
                 0 => self.within(reach, |checker| checker.expression(attempt)),
                 _ => self.branch(attempt, reach),
@@ -127,6 +128,13 @@ impl<'a> Checker<'a> {
                     Call { function: function.clone(), arguments: Box::default(), expansion: Some(node) };
                 (node, facts) =
                     (Node { kind: NodeKind::Call(Box::new(call)), span: attempt.span }, Facts::ANY);
+            }
+            // The fallback must not stand in for what is broken elsewhere, or that mistake would spread.
+            let is_explained = self.reach == Reach::Dead
+                || self.has_hopeless_part_since(findings_before)
+                || fails_on_purpose(&node);
+            if facts.always_fails() && !is_explained {
+                facts = Facts::ANY;
             }
             if !is_settled && !facts.always_fails() {
                 is_settled = cannot_fail(&node);
@@ -207,7 +215,7 @@ fn cannot_fail(attempt: &Node) -> bool {
 
 /// Replaces the last operand with its elements. Tells whether the new last one stands for any number of them.
 fn expand_last(operands: &mut Vec<Operand>) -> Result<bool, Fault> {
-    let Some(Operand { ty, value }) = operands.pop() else { return Ok(false) };
+    let Some(Operand { ty, value, .. }) = operands.pop() else { return Ok(false) };
     let wrong = |ty: &Type| wrong_expansion(ty).blame(operands.len());
     let element = ty.distribute(|ty| if ty.is_sequence() { Ok(ty.element()) } else { Err(wrong(ty)) })?;
     let unknown = |ty: &Type| Facts::of(ty.clone()).operand();
@@ -222,7 +230,7 @@ fn expand_last(operands: &mut Vec<Operand>) -> Result<bool, Fault> {
         }
         _ => Some(element),
     };
-    operands.extend(rest.iter().map(|ty| Operand { ty: ty.clone(), value: None }));
+    operands.extend(rest.clone().map(Operand::typed));
     Ok(rest.is_some())
 }
 

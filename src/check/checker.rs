@@ -179,6 +179,7 @@ impl<'a> Checker<'a> {
         match self.reach {
             _ if prevents_running(fault.code()) => self.findings.push(fault.at(location)),
             Reach::Live => self.findings.push(fault.at(location)),
+            Reach::Guarded if self.has_just_warned_within(span) => {}
             Reach::Guarded => {
                 let summary = "this can never succeed, and `try` or `can` hides the error";
                 let is_plain = fault.code() == Code::MissingAttribute;
@@ -196,11 +197,21 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub fn has_hopeless_part_since(&self, count: usize) -> bool {
+        self.findings[count..].iter().any(|found| found.code() == Code::NeverSucceeds)
+    }
+
+    /// Whether the last finding is about a part of `span` that never succeeds, and so is the likely cause.
+    fn has_just_warned_within(&self, span: Span) -> bool {
+        let last = self.findings.last().filter(|found| found.code() == Code::NeverSucceeds);
+        last.and_then(Diagnostic::location).is_some_and(|at| {
+            at.source.name() == self.source.name() && span.start <= at.span.start && at.span.end <= span.end
+        })
+    }
+
     /// Marks a test as doubtful if a part of it, checked since there were `count` findings, never succeeds.
     pub fn doubt(&self, test: Facts, count: usize) -> Facts {
-        let has_hopeless_part =
-            self.findings[count..].iter().any(|found| found.code() == Code::NeverSucceeds);
-        if has_hopeless_part && test.known.is_none() {
+        if self.has_hopeless_part_since(count) && test.known.is_none() {
             Facts { sketch: Sketch::Doubtful, ..test }
         } else {
             test
@@ -248,7 +259,7 @@ impl<'a> Checker<'a> {
 }
 
 /// The language cannot raise an error, so authors write one: `tobool("a name is needed")`, or `[][0]`.
-fn fails_on_purpose(node: &Node) -> bool {
+pub(super) fn fails_on_purpose(node: &Node) -> bool {
     let is_sentence = |text: &str| text.starts_with(char::is_alphabetic) && text.contains(' ');
     match &node.kind {
         NodeKind::Call(call) => {

@@ -56,8 +56,8 @@ impl<'a> Checker<'a> {
             }
         }
         let fails = entries.iter().any(|(key, value)| key.facts.always_fails() || value.facts.always_fails());
-        let facts =
-            if fails { Facts::FAILED } else { Facts::of(Type::open_object(fixed.into_iter().rev(), rest)) };
+        let ty = if fails { Type::Never } else { Type::open_object(fixed.into_iter().rev(), rest) };
+        let facts = Facts { is_present: true, ..Facts::of(ty) };
         let entries = entries.into_iter().map(|(key, value)| [key.node, value.node]);
         Typed::new(NodeKind::Entries(entries.collect()), span, facts)
     }
@@ -70,7 +70,7 @@ impl<'a> Checker<'a> {
         let partials = || parts.iter().map(|part| part.facts.partial());
         let value = (parts.is_empty() || partials().any(|part| part.is_some()))
             .then(|| make(partials().map(|part| part.map_or(Value::UNKNOWN, Value::clone)).collect()));
-        let facts = Facts::of(ty);
+        let facts = Facts { is_present: true, ..Facts::of(ty) };
         let is_rigid = facts.ty.is_exact() && parts.iter().all(|part| part.facts.is_rigid);
         match value.and_then(|value| self.affordable(value)) {
             Some(value) if value.is_wholly_known() => Facts { known: Some(value), is_rigid, ..facts },

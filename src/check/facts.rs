@@ -12,15 +12,19 @@ pub(crate) struct Facts {
     /// Whether it cannot fail, and its type at run time is exactly `ty`.
     /// Only then does the other branch of a conditional certainly convert to suit it.
     pub is_rigid: bool,
+    /// Whether it is certainly not null, as what a constructor makes is.
+    pub is_present: bool,
     pub sketch: Sketch,
 }
 
 impl Facts {
     /// What is left of an expression that always fails. It silences whatever follows.
-    pub const FAILED: Facts = Facts { ty: Type::Never, known: None, is_rigid: false, sketch: Sketch::Blank };
+    pub const FAILED: Facts =
+        Facts { ty: Type::Never, known: None, is_rigid: false, is_present: false, sketch: Sketch::Blank };
 
     /// Nothing is known.
-    pub const ANY: Facts = Facts { ty: Type::Any, known: None, is_rigid: false, sketch: Sketch::Blank };
+    pub const ANY: Facts =
+        Facts { ty: Type::Any, known: None, is_rigid: false, is_present: false, sketch: Sketch::Blank };
 
     /// Some value of the type. Only a bare null has the type `dynamic`, so that one is known.
     pub fn of(ty: Type) -> Self {
@@ -93,6 +97,7 @@ impl Facts {
     }
 
     pub(super) fn operand(&self) -> Operand {
-        Operand { ty: self.ty.clone(), value: self.known.clone() }
+        let may_be_null = self.candidates().map_or(!self.is_present, |all| all.iter().any(Value::is_null));
+        Operand { ty: self.ty.clone(), value: self.known.clone(), may_be_null }
     }
 }

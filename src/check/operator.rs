@@ -130,7 +130,7 @@ fn never_equal_warning(op: BinaryOp, [left, right]: [&Facts; 2]) -> Fault {
         true => "to test for emptiness, write `length(…) == 0`",
         false => "`==` never converts; use `tostring`, `tonumber`, `tolist`, `toset` or `tomap` on one side",
     };
-    let (left, right) = (left.ty.brief(), right.ty.brief());
+    let (left, right) = (left.ty.in_words(), right.ty.in_words());
     Fault::new(Code::NeverEqual, "values of these types are never equal")
         .detail(format_args!("this compares {left} with {right}, so it is always {outcome}"))
         .help(help)

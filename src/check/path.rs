@@ -141,7 +141,7 @@ impl<'a> Checker<'a> {
 
     /// The facts after all `steps`, or else a fault, its place, and the facts to go on with.
     fn follow(
-        &self,
+        &mut self,
         mut facts: Facts,
         steps: &[Step],
         operands: &[Operands],
@@ -156,8 +156,10 @@ impl<'a> Checker<'a> {
                 (StepKind::Attribute { name, .. }, _) => attribute(&facts, name).map_err(failed)?,
                 (StepKind::Index(_), Operands::Key(key)) => element(&facts, key).map_err(failed)?,
                 (StepKind::Slice(function, _), Operands::Bounds(bounds)) => {
-                    let known =
-                        |number: Option<usize>| Operand { ty: Type::Number, value: number.map(Value::from) };
+                    let known = |number: Option<usize>| Operand {
+                        value: number.map(Value::from),
+                        ..Operand::typed(Type::Number)
+                    };
                     let start = bounds[0].as_ref().map_or(known(Some(0)), Facts::operand);
                     let end = bounds[1].as_ref().map_or(known(facts.ty.length()), Facts::operand);
                     let sliced = function.infer(
@@ -178,7 +180,7 @@ impl<'a> Checker<'a> {
     }
 
     fn splat(
-        &self,
+        &mut self,
         source: &Facts,
         steps: &[Step],
         operands: &[Operands],
@@ -187,7 +189,12 @@ impl<'a> Checker<'a> {
         if source.is_null() && source.ty.is_sequence() {
             return Err((splat_of_null(), span, Facts::FAILED));
         }
-        let each = |item: &Type| match self.follow(Facts::of(item.clone()), steps, operands) {
+        if let Some(Step { kind: StepKind::Attribute { name, .. }, .. }) = steps.first()
+            && is_meant_for_each_value(&source.ty, name)
+        {
+            self.warn(splat_over_map(name), span);
+        }
+        let mut each = |item: &Type| match self.follow(Facts::of(item.clone()), steps, operands) {
             // Steps that fail silently may still leave an empty result.
             Ok(facts) if facts.always_fails() => Ok(Type::Any),
             Ok(facts) => Ok(facts.ty),
@@ -197,8 +204,8 @@ impl<'a> Checker<'a> {
             Type::Dynamic => Ok(Type::tuple([])),
             Type::List(_) | Type::Set(_) => Ok(Type::list(each(&ty.element())?)),
             Type::Tuple(tuple) => {
-                let items = tuple.items().iter().map(each).collect::<Result<Vec<_>, _>>()?;
-                Ok(Type::open_tuple(items, tuple.rest().map_or(Ok(Type::Never), each)?))
+                let items = tuple.items().iter().map(&mut each).collect::<Result<Vec<_>, _>>()?;
+                Ok(Type::open_tuple(items, tuple.rest().map_or(Ok(Type::Never), &mut each)?))
             }
             // Any other value is wrapped, unless it is null.
             _ => Ok(Type::tuple_of(each(ty)?)),
@@ -245,6 +252,25 @@ fn element(of: &Facts, key: &Facts) -> Result<Facts, Fault> {
         }
         _ => Ok(facts.among(of.parts_under(key.known.as_ref()))),
     }
+}
+
+/// Whether `name` belongs to the values of a mapping with unknown keys, and hardly to the mapping itself.
+fn is_meant_for_each_value(mapping: &Type, name: &str) -> bool {
+    let has_it = |ty: &Type| matches!(ty, Type::Object(object) if object.get(name).is_some());
+    match mapping {
+        Type::Map(element) => has_it(element),
+        // The instances of a resource are `any`. Such an object is never null, so it needs no wrapping.
+        Type::Object(object) if object.types().is_empty() => {
+            object.rest().is_some_and(|rest| *rest == Type::Any || has_it(rest))
+        }
+        _ => false,
+    }
+}
+
+fn splat_over_map(name: &str) -> Fault {
+    Fault::new(Code::SplatOverMap, "a splat does not run over the values of a map")
+        .detail(format_args!("this looks for the key {name:?} in the map itself"))
+        .help(format_args!("to read it from each value, write `values(…)[*].{name}`"))
 }
 
 pub(crate) fn splat_of_null() -> Fault {

@@ -98,6 +98,8 @@ codes! {
     NeverEqual = "never-equal",
     /// An argument of `try` or `can` can never succeed.
     NeverSucceeds = "never-succeeds",
+    /// A splat stands on a map, which it wraps and does not run over.
+    SplatOverMap = "splat-over-map",
     /// An attribute is dropped on its way into a variable whose type does not have it.
     DroppedAttribute = "dropped-attribute",
     /// A slice stands in a file that OpenTofu must also read.

@@ -227,6 +227,6 @@ fn expected_length(collection: &Value, each: &For) -> usize {
 
 fn repeated_key(key: &str) -> Fault {
     Fault::new(Code::DuplicateKey, "two elements give the same key")
-        .detail(format_args!("this is {:?} more than once", shorten(key, 60)))
+        .detail(format_args!("the key {:?} comes up more than once", shorten(key, 60)))
         .help("to collect the values of each key in a tuple, write `...` after the value")
 }

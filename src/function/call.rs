@@ -48,7 +48,7 @@ impl<'a> Call<'a> {
     /// The fault of an argument of the wrong kind, where the rule lets it pass. `need` says what is wanted.
     #[cold]
     pub(crate) fn wrong(&self, index: usize, need: &'static str) -> Fault {
-        Fault::argument(index, need).detail(format_args!("this is {}", self.arguments[index].ty().brief()))
+        Fault::argument(index, need).detail(format_args!("this is {}", self.arguments[index].ty().in_words()))
     }
 
     fn ask_rule(&self, is_checking: bool) -> Result<Type, Fault> {

@@ -15,11 +15,17 @@ const MOST_COMBINATIONS: usize = 32;
 pub(crate) struct Operand {
     pub ty: Type,
     pub value: Option<Value>,
+    pub may_be_null: bool,
 }
 
 impl Operand {
     pub fn of(value: &Value) -> Self {
-        Self { ty: value.ty(), value: Some(value.clone()) }
+        Self { ty: value.ty(), value: Some(value.clone()), may_be_null: value.is_null() }
+    }
+
+    /// Any value of the type.
+    pub fn typed(ty: Type) -> Self {
+        Self { ty, value: None, may_be_null: true }
     }
 }
 
@@ -63,6 +69,11 @@ impl<'a> Query<'a> {
         self.value(index)?.as_string()
     }
 
+    /// Whether the argument at `index` may turn out to be a null of its type.
+    pub(crate) fn may_be_null(&self, index: usize) -> bool {
+        self.operands[index].may_be_null
+    }
+
     /// Whether the last argument stands for any number of arguments of its type, none included.
     pub(crate) fn is_spread(&self) -> bool {
         self.is_spread
@@ -89,7 +100,7 @@ impl<'a> Query<'a> {
 
     /// The fault of an argument of the wrong kind. `need` says what is wanted.
     pub fn wrong(&self, index: usize, need: &'static str) -> Fault {
-        Fault::argument(index, need).detail(format_args!("this is {}", self.ty(index).brief()))
+        Fault::argument(index, need).detail(format_args!("this is {}", self.ty(index).in_words()))
     }
 }
 
@@ -120,7 +131,8 @@ impl Function {
             Some(rule) if self.rule_takes_unions => self.apply_rule(rule, &query)?,
             Some(rule) => self.apply_to_each_combination(rule, &query)?,
         };
-        Ok(Operand { ty, value: self.constant.filter(|_| !is_spread).and_then(|constant| constant(&query)) })
+        let value = self.constant.filter(|_| !is_spread).and_then(|constant| constant(&query));
+        Ok(Operand { value, ..Operand::typed(ty) })
     }
 
     fn convert_operand(&self, index: usize, operand: &mut Operand) -> Result<(), Fault> {

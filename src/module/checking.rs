@@ -2,7 +2,7 @@
 
 use super::blueprint::{Ambient, Assertion, Blueprint, Call, Kind, Output, Slot};
 use super::body::Item;
-use super::names::check_instance_symbol;
+use super::names::{attribute_name, check_instance_symbol};
 use super::repetition::{Outlook, Repetition};
 use super::section::Written;
 use super::variable::Variable;
@@ -114,11 +114,24 @@ impl<'a> Inspection<'a> {
     fn explain(&self, reference: Reference<'_>) -> (Fault, Span) {
         let (root, names) = (reference.root, &self.blueprint.names);
         let extras = || self.extras.iter().map(|(name, _)| name).filter(|name| !name.is_empty());
-        match closest(root, extras()) {
-            Some(_) if names.get(&[root]).is_none() && names.namespace_of(root).is_none() => {
-                (undeclared("the name is not declared", root, extras()), reference.span)
+        let iterator = extras().rfind(|name| !matches!(name.as_str(), "count" | "each" | "self"));
+        let part =
+            reference.steps.first().and_then(attribute_name).filter(|part| matches!(*part, "key" | "value"));
+        let summary = "the name is not declared";
+        match (closest(root, extras()), iterator.zip(part)) {
+            _ if names.get(&[root]).is_some() || names.namespace_of(root).is_some() => {
+                names.explain(reference)
             }
-            _ => names.explain(reference),
+            (Some(_), _) => (undeclared(summary, root, extras()), reference.span),
+            (None, Some((iterator, part))) => {
+                let fault = if root == "each" {
+                    names.explain(reference).0
+                } else {
+                    undeclared::<&str>(summary, root, [])
+                };
+                (fault.help(format_args!("in this dynamic block, write `{iterator}.{part}`")), reference.span)
+            }
+            (None, None) => names.explain(reference),
         }
     }
 

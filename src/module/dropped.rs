@@ -17,7 +17,7 @@ pub(super) struct Dropped {
     /// The steps from the whole value to the attribute.
     pub path: Vec<PathStep>,
     name: Str,
-    /// Whether it looks like a slip for an attribute that the type has and the value lacks.
+    /// Whether it looks like a slip for an attribute that the type has, the value lacks, and it would fit.
     is_slip: bool,
 }
 
@@ -138,17 +138,16 @@ impl Search {
             return;
         }
         let meant = closest(name, wanted.keys().iter().filter(|key| given.get(key).is_none()));
+        let is_slip = given
+            .get(name)
+            .zip(meant.as_ref().and_then(|meant| wanted.get(meant)))
+            .is_some_and(|(given, wanted)| given.converted(wanted).is_ok());
         let mut fault = Fault::new(Code::DroppedAttribute, "the variable's type drops an attribute")
             .detail(format_args!("`{name}` is not in the type, so the module never sees it"))
             .maybe_help(meant.as_ref().map(|meant| format!("did you mean `{meant}`?")));
         if let Some(origin) = wanted.origin() {
             fault = fault.related(origin.clone(), "the attributes are declared here");
         }
-        self.dropped.push(Dropped {
-            fault,
-            path: self.path.clone(),
-            name: name.clone(),
-            is_slip: meant.is_some(),
-        });
+        self.dropped.push(Dropped { fault, path: self.path.clone(), name: name.clone(), is_slip });
     }
 }

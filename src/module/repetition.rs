@@ -72,8 +72,7 @@ impl Mode {
             (Mode::Count, Type::Bool) => Some("write `condition ? 1 : 0`"),
             _ => None,
         };
-        let found = if *ty == Type::Dynamic { "null".to_owned() } else { ty.brief() };
-        invalid(self.need()).detail(format_args!("this is {found}")).maybe_help(help)
+        invalid(self.need()).detail(format_args!("this is {}", ty.in_words())).maybe_help(help)
     }
 
     /// Fails if no value of type `ty` can be the argument.

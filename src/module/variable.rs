@@ -115,7 +115,7 @@ impl Variable {
 
     /// A variable's type comes from its declaration, never from its default.
     pub fn facts(&self) -> Facts {
-        Facts::declared(self.constraint.static_type())
+        Facts { is_present: !self.is_nullable, ..Facts::declared(self.constraint.static_type()) }
     }
 
     /// Whether text from a command line is the value itself, and not an expression.

@@ -29,6 +29,12 @@ impl Type {
         Bounded::excerpt(90, |text| write!(text, "{self}"))
     }
 
+    /// The type in a sentence: "a string", but `list(string)`.
+    pub(crate) fn in_words(&self) -> String {
+        let ty = self.without_null();
+        if ty.is_primitive() || ty == Type::Dynamic { ty.noun().to_owned() } else { ty.brief() }
+    }
+
     /// The name that OpenTofu's console uses, such as `list of object`.
     pub(crate) fn console_name(&self) -> String {
         match self.collection_element() {

@@ -117,7 +117,7 @@ impl Display for Problem {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Problem::Kind { wanted, found } => {
-                write!(f, "{} is needed, but this is {}", wanted.noun(), found.brief())
+                write!(f, "{} is needed, but this is {}", wanted.noun(), found.in_words())
             }
             Problem::Spelling { wanted, found } => {
                 write!(f, "{:?} is not {}", shorten(found, 40), wanted.noun())

@@ -41,10 +41,16 @@ fn named_attribute(object: &ObjectType, name: &str, whole: &Type) -> Result<Type
 
 /// Advice for a step that was left out, as the `value` of a dynamic block's iterator often is.
 fn one_level_down(object: &ObjectType, name: &str) -> Option<String> {
-    let has_it = |ty: &Type| matches!(ty, Type::Object(inner) if inner.get(name).is_some());
-    let mut holders = object.attributes().filter(|(_, ty)| has_it(ty));
+    let is_iterator = object.keys().iter().map(Str::as_str).eq(["key", "value"]);
+    let mut holders = object.attributes().filter(|(holder, ty)| match ty {
+        _ if is_iterator => holder.as_str() == "value",
+        Type::Object(inner) => inner.get(name).is_some(),
+        _ => false,
+    });
     let ((holder, _), None) = (holders.next()?, holders.next()) else { return None };
-    closest(name, object.keys().iter()).is_none().then(|| format!("did you mean `{holder}.{name}`?"))
+    let is_likelier =
+        closest(name, object.keys().iter()).is_none_or(|near| is_iterator && name.len() > near.len() + 1);
+    is_likelier.then(|| format!("did you mean `{holder}.{name}`?"))
 }
 
 fn attribute_names(ty: &Type) -> BTreeSet<&Str> {

@@ -108,7 +108,7 @@ fn stay_apart(mut types: Vec<&Type>, shared: &Type, to: &Type) -> bool {
 
 pub(crate) fn inconsistent_branches(then: &Type, otherwise: &Type) -> Fault {
     let fault = Fault::new(Code::InconsistentBranches, "the results of the conditional have no common type")
-        .detail(format_args!("this is {} if true, and {} if false", then.brief(), otherwise.brief()));
+        .detail(format_args!("this is {} if true, and {} if false", then.in_words(), otherwise.in_words()));
     match difference(then, otherwise) {
         (path, _, _) if path.is_empty() => fault,
         (path, a, b) => fault.note(format_args!(

@@ -3,7 +3,7 @@
 use hclx::{Error, Inputs, Session, Source, Type, Value, View};
 
 use crate::generator::Generator;
-use crate::support::{assert_all, corpus, engine_in};
+use crate::support::{assert_all, corpus, engine_in, folder_with};
 
 /// A session in which the scope's required variables have random values, with no empty collection.
 fn session(seed: u64) -> Session {
@@ -58,23 +58,27 @@ struct Trial {
     value: Result<Value, Error>,
 }
 
-fn trials(mut generator: Generator) -> Vec<Trial> {
-    let mut sessions = Vec::from_iter((0..8).map(session));
-    let trial = |round: u32| {
-        let text = generator.of_sort("any", 1 + round % 3).to_string();
-        let (session, source) = (&mut sessions[round as usize % 8], Source::new("<input>", text.as_str()));
-        Trial {
+impl Trial {
+    fn run(session: &mut Session, text: String) -> Self {
+        let source = Source::new("<input>", text.as_str());
+        Self {
             inferred: session.type_of(&source),
             value: session.eval(&source).map(|answer| answer.value),
             text,
         }
+    }
+}
+
+fn trials(mut generator: Generator) -> Vec<Trial> {
+    let mut sessions = Vec::from_iter((0..8).map(session));
+    let trial = |round: u32| {
+        let text = generator.of_sort("any", 1 + round % 3).to_string();
+        Trial::run(&mut sessions[round as usize % 8], text)
     };
     (0..2000).map(trial).collect()
 }
 
-#[test]
-fn a_value_fits_its_inferred_type() {
-    let mut trials = trials(Generator::new(3));
+fn assert_values_fit(mut trials: Vec<Trial>) {
     trials.retain(|trial| trial.inferred.is_ok() && trial.value.is_ok());
     assert_all(&trials, |trial| match (&trial.inferred, &trial.value) {
         (Ok(ty), Ok(value)) if !fits(value, ty) => {
@@ -82,6 +86,63 @@ fn a_value_fits_its_inferred_type() {
         }
         _ => Ok(()),
     });
+}
+
+#[test]
+fn a_value_fits_its_inferred_type() {
+    assert_values_fit(trials(Generator::new(3)));
+}
+
+#[test]
+fn a_value_fits_when_inputs_are_null_or_empty() {
+    let variables = r#"
+        variable "record" { type = object({ a = string }) }
+        variable "pair" { type = tuple([string, string]) }
+        variable "none" { type = list(string) }
+        variable "counts" { type = map(number) }
+        variable "text" { type = string }
+    "#;
+    let values = "record = null\npair = null\nnone = []\ncounts = { a = 1 }\ntext = \"x\"";
+    let folder = folder_with([("main.tf", variables), ("inputs.tfvars", values)]);
+    let module = engine_in(folder.path()).shortcuts(false).build().unwrap().load(".").unwrap();
+    let mut session = module.session(&Inputs::new().file("inputs.tfvars")).unwrap();
+    let operands = [
+        "var.record",
+        "var.pair",
+        "var.none",
+        "var.counts",
+        "{ a = [1] }",
+        "1",
+        "[1]",
+        "[null, true]",
+        "[var.text, 1]",
+        "[var.counts.a]",
+        "[for s in var.none : s]",
+        "[for s in var.none : { a = s }]",
+        "[for n in var.counts : { a = n }]",
+        "[for n in var.counts : n]",
+        "[for x in [1, var.text] : x if x == 1]",
+        "[for x in [[1], [var.text], null] : x if x != [var.text]]",
+        "[for x in [1, var.none] : x if x != 1]",
+    ];
+    let calls = [
+        "merge(A, B).a",
+        "merge([A, B]...).a",
+        "flatten([A, B])",
+        "setunion(A, B)",
+        "setsubtract(toset(A), B)",
+        "setunion(A, B...)",
+        "coalesce(A, B)",
+        "coalesce(A, B...)",
+        "coalesce(concat(A, B)...)",
+    ];
+    let mut trials = Vec::new();
+    for call in calls {
+        for (a, b) in operands.iter().flat_map(|a| operands.map(|b| (a, b))) {
+            trials.push(Trial::run(&mut session, call.replace('A', a).replace('B', b)));
+        }
+    }
+    assert_values_fit(trials);
 }
 
 #[test]
@@ -101,6 +162,8 @@ fn a_reported_expression_fails_when_it_is_reached() {
         "regexall",
         "compact",
         "disks",
+        // A shape can end only in null, so without that it would never finish growing.
+        "`shape`",
     ];
     let mut trials = trials(branches.into_iter().chain(empties).fold(Generator::new(4), Generator::without));
     trials.retain(|trial| trial.inferred.is_err());

@@ -40,6 +40,20 @@ fn code_that_cannot_do_what_was_meant_gets_a_warning() {
 }
 
 #[test]
+fn a_splat_gets_a_warning_only_where_it_is_meant_for_the_values_of_a_map() {
+    let over = |ty: &str| format!("variable \"it\" {{ type = {ty} }}\nlocals {{ a = var.it[*].id }}");
+    let instances = "resource \"a\" \"b\" { for_each = toset(var.names) }\nlocals { a = a.b[*].id }";
+    let warned = &[("splat-over-map", 2)][..];
+    assert_findings(&[
+        (&over("map(object({ id = string }))"), warned),
+        (instances, warned),
+        (&over("map(string)"), &[]),
+        (&over("map(any)"), &[]),
+        (&over("object({ id = object({ id = string }) })"), &[]),
+    ]);
+}
+
+#[test]
 fn a_dropped_attribute_is_reported_unless_the_value_has_other_uses() {
     let call = |site: &str| format!("module \"m\" {{\nsource = \"./child\"\nsite = {site}\n}}\n");
     let local = |value: &str| format!("{}locals {{ site = {value} }}\n", call("local.site"));
@@ -52,6 +66,7 @@ fn a_dropped_attribute_is_reported_unless_the_value_has_other_uses() {
         (&local(r#"merge({ domain = "a" }, { colour = 1 })"#), dropped),
         (&shared(r#"{ domain = "a", prot = 1 }"#), dropped),
         (&shared(r#"{ domain = "a", colour = 1 }"#), &[]),
+        (&shared(r#"{ domain = "a", port_sets = { web = [80] } }"#), &[]),
         (&call("var.site"), &[]),
     ]);
 }
@@ -99,7 +114,30 @@ fn one_mistake_gives_one_report() {
         ("locals { a = [for n in var.names : n.id] }\nlocals { b = [for x in local.a : x.y] }", missing),
         ("locals { a = merge(var.site, { b = var.size.x }) }\nlocals { b = local.a.b }", missing),
         ("locals { a = try(var.site.nope, var.site.never) }", &[("call-failed", 1)]),
+        ("locals { a = upper(try(module.nope.name, null)) }", &[("undeclared", 1)]),
+        ("locals { a = var.site.nope }\nlocals { b = upper(try(local.a, null)) }", missing),
+        ("locals { a = can(upper(try(var.site.nope, null))) }", &[("never-succeeds", 1)]),
     ]);
+}
+
+#[test]
+fn a_mistake_in_a_dynamic_block_points_to_its_iterator() {
+    let cases = [
+        ("each.value", "write `rule.value`"),
+        ("ingress.key", "write `rule.key`"),
+        ("rule.port", "did you mean `value.port`?"),
+        ("rule.default_value", "did you mean `value.default_value`?"),
+        ("rule.values", "did you mean `value`?"),
+    ];
+    assert_all(&cases, |(expr, advice)| {
+        let block = format!("dynamic \"rule\" {{\nfor_each = var.rules\ncontent {{ a = {expr} }}\n}}");
+        let text = format!("variable \"rules\" {{}}\nresource \"a\" \"b\" {{\n{block}\n}}");
+        let folder = folder_with([("main.tf", text.as_str())]);
+        match engine_in(folder.path()).build().unwrap().survey().check(".", &Inputs::new()).as_slice() {
+            [only] if only.to_string().contains(advice) => Ok(()),
+            other => Err(format!("{expr}\n{other:#?}")),
+        }
+    });
 }
 
 #[test]

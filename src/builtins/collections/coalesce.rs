@@ -61,7 +61,11 @@ fn no_common_type(types: &[&Type]) -> Fault {
     let fault = Fault::call("the arguments must have a common type");
     match types.iter().position(|ty| unify([*first, *ty]).is_none()) {
         Some(index) => fault
-            .detail(format_args!("this is {}, and the first is {}", types[index].brief(), first.brief()))
+            .detail(format_args!(
+                "this is {}, and the first is {}",
+                types[index].in_words(),
+                first.in_words()
+            ))
             .blame(index),
         None => fault,
     }

@@ -176,11 +176,18 @@ fn flatten_type(query: &Query) -> Result<Type, Fault> {
 /// The tuple type of what a value of type `ty` adds to a flattened sequence.
 fn leaves(ty: &Type) -> Type {
     let repeated = |element: &Type| Type::tuple_of(leaves(element).element());
+    // A tuple that is null stays one element, so no position after the first is certain.
+    let nested = |item: &Type| match leaves(item) {
+        Type::Tuple(flat) if flat.items().len() > 1 => {
+            Type::tuple([flat.items()[0].clone()]).join(Type::Tuple(flat))
+        }
+        flat => flat,
+    };
     match ty {
         Type::Any => Type::tuple_of(Type::Any),
         Type::Union(_) | Type::Never => Type::join_all(ty.alternatives().iter().map(leaves)),
         Type::List(_) | Type::Set(_) => repeated(&ty.element()),
-        Type::Tuple(tuple) => end_to_end(tuple.items().iter().map(leaves).chain(tuple.rest().map(repeated))),
+        Type::Tuple(tuple) => end_to_end(tuple.items().iter().map(nested).chain(tuple.rest().map(repeated))),
         _ => Type::tuple([ty.clone()]),
     }
 }

@@ -108,7 +108,7 @@ fn merge_type(query: &Query) -> Result<Type, Fault> {
         if is_doubtful && doubtful > MOST_DOUBTFUL_LAYERS {
             drafts = drafts.into_iter().map(Draft::without_keys).collect();
         }
-        drafts = Draft::overlay_each(drafts, layer.alternatives());
+        drafts = Draft::overlay_each(drafts, layer.alternatives(), query.may_be_null(index));
     }
     let first = query.ty(0);
     let all_alike = first.is_exact() && first.is_mapping() && query.types().all(|ty| ty == first);
@@ -165,11 +165,13 @@ impl Default for Draft {
 
 impl Draft {
     /// Each of `drafts` under each of `layers`.
-    fn overlay_each(drafts: Vec<Draft>, layers: &[Type]) -> Vec<Draft> {
+    fn overlay_each(drafts: Vec<Draft>, layers: &[Type], may_be_null: bool) -> Vec<Draft> {
         let count = drafts.len() * layers.len();
         // The last layer takes the draft itself, so an argument of one type copies nothing.
         let overlaid = drafts.into_iter().flat_map(|draft| {
-            std::iter::repeat_n(draft, layers.len()).zip(layers).map(|(draft, layer)| draft.overlay(layer))
+            std::iter::repeat_n(draft, layers.len())
+                .zip(layers)
+                .map(|(draft, layer)| draft.overlay(layer, may_be_null))
         });
         if count > MOST_DRAFTS {
             overlaid.reduce(Draft::either).into_iter().collect()
@@ -178,7 +180,7 @@ impl Draft {
         }
     }
 
-    fn overlay(mut self, layer: &Type) -> Self {
+    fn overlay(mut self, layer: &Type, may_be_null: bool) -> Self {
         let (fixed, rest) = match layer {
             Type::Object(object) => (Some(object), object.rest().map_or(Type::Never, Type::clone)),
             _ => (None, layer.element()),
@@ -189,8 +191,11 @@ impl Draft {
                 *ty = ty.clone().join(rest.clone());
             }
         }
-        let fixed = fixed.into_iter().flat_map(|object| object.attributes());
-        self.attributes.extend(fixed.map(|(name, ty)| (name.clone(), ty.clone())));
+        for (name, ty) in fixed.into_iter().flat_map(|object| object.attributes()) {
+            // A null is skipped, and then what lies beneath it shows.
+            let beneath = may_be_null.then(|| self.attributes.get(name).unwrap_or(&self.rest).clone());
+            self.attributes.insert(name.clone(), ty.clone().join(beneath.unwrap_or(Type::Never)));
+        }
         self
     }
 

@@ -142,7 +142,7 @@ fn index_type(query: &Query) -> Result<Type, Fault> {
     match (query.ty(0), query.ty(1)) {
         _ if !query.is_checking() => Ok(Type::Number),
         (list @ (Type::List(_) | Type::Tuple(_)), value) if !list.element().may_equal(value) => {
-            Err(query.wrong(1, NOT_FOUND).note(format_args!("each element is {}", list.element().brief())))
+            Err(query.wrong(1, NOT_FOUND).note(format_args!("each element is {}", list.element().in_words())))
         }
         (Type::List(_) | Type::Tuple(_), _) => Ok(Type::Number),
         _ => Err(not_ordered(query, 0)),

@@ -65,6 +65,9 @@ fn common_set_type(query: &Query) -> Result<Type, Fault> {
         let typed = sets.iter().enumerate().filter(|(index, _)| !is_blank(*index));
         let elements: Vec<&Type> = typed.filter_map(|(_, set)| set.collection_element()).collect();
         match unify(elements.iter().copied()) {
+            Some(element) if query.is_checking() && elements.iter().any(|own| **own != element) => {
+                Ok(Type::set(beside_blanks(query).unwrap_or(element).loosened()))
+            }
             Some(element) => Ok(Type::set(element.loosened())),
             None if sets.is_empty() => Err(no_arguments()),
             None if elements.is_empty() => Ok(any_set()),
@@ -76,6 +79,16 @@ fn common_set_type(query: &Query) -> Result<Type, Fault> {
             }
         }
     })
+}
+
+/// The common type of the elements, given that a set made from a loop of no rounds has no type to impose.
+fn beside_blanks(query: &Query) -> Option<Type> {
+    let element = |(index, set): (usize, &Type)| match query.value(index) {
+        Some(value) if value.elements() == Some(&[]) && *set == any_set() => Type::Never,
+        Some(_) => set.element(),
+        None => set.element().join(Type::Dynamic),
+    };
+    unify(&Vec::from_iter(query.types().enumerate().map(element))).map(|common| common.without_null())
 }
 
 /// Converts `sets` to one type, and lets `apply` change the elements of the first by those of each other.

@@ -237,7 +237,9 @@ fn collection_of<T: Typed>(kind: fn(Type) -> Type) -> Type {
 fn wrong_kind(value: &Value, wanted: &str) -> Fault {
     match value.is_null() {
         true => null_element(),
-        false => Misfit::new(format_args!("{wanted} is needed, but this is {}", value.ty().brief())).into(),
+        false => {
+            Misfit::new(format_args!("{wanted} is needed, but this is {}", value.ty().in_words())).into()
+        }
     }
 }
 
