@@ -76,6 +76,8 @@ pub(super) fn to_hex(bytes: impl AsRef<[u8]>) -> String {
 }
 
 pub(super) fn random_bytes<const N: usize>(call: &Call) -> Result<[u8; N], Fault> {
+    const STEPS_PER_REQUEST: usize = 30;
+    call.context.spend(STEPS_PER_REQUEST)?;
     let mut bytes = [0; N];
     let outcome = call.context.host.fill_random(&mut bytes);
     outcome.map(|()| bytes).map_err(|error| Fault::call("no random bytes are to be had").detail(error))

@@ -27,7 +27,7 @@ pub struct LimitFlags {
     /// The size of one printed result [default: 256M]
     #[arg(long, value_name = "SIZE", value_parser = size(isize::MAX as u64))]
     max_output: Option<usize>,
-    /// The work of one evaluation [default: 500000000]
+    /// The work of one evaluation [default: 200000000]
     #[arg(long, value_name = "STEPS")]
     max_steps: Option<u64>,
 }

@@ -37,7 +37,7 @@ impl Default for Limits {
             depth: 512,
             memory: 512 * MIB,
             output: 256 * MIB,
-            steps: 500_000_000,
+            steps: 200_000_000,
         }
     }
 }

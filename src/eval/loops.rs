@@ -135,10 +135,10 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    fn loop_key(&mut self, key: &Node, loops: Loops<'_>, marks: &mut Marks, is_known: bool) -> Option<Str> {
-        match is_known {
-            true => self.key(key, loops, marks),
-            false => self.leniently(key, &Type::String, loops, marks)?.as_string().cloned(),
+    fn loop_key(key: &Node) -> impl FnMut(&mut Self, Loops<'_>, &mut Marks, bool) -> Option<Str> {
+        move |evaluator, loops, marks, is_known| match is_known {
+            true => evaluator.key(key, loops, marks),
+            false => evaluator.leniently(key, &Type::String, loops, marks)?.as_string().cloned(),
         }
     }
 
@@ -180,13 +180,7 @@ impl Evaluator<'_> {
             entries.push((key, value));
             bytes
         };
-        let is_known = self.collect(
-            (collection, each),
-            loops,
-            marks,
-            |evaluator, loops, marks, is_known| evaluator.loop_key(key, loops, marks, is_known),
-            keep,
-        );
+        let is_known = self.collect((collection, each), loops, marks, Self::loop_key(key), keep);
         sort_by_text(&mut entries, |(key, _)| key);
         if let Some([(repeated, _), _]) = entries.array_windows().find(|[a, b]| a.0 == b.0) {
             self.fail(key.span, None, loops, || repeated_key(repeated).withheld_if(marks.any()));
@@ -210,14 +204,8 @@ impl Evaluator<'_> {
             groups.entry(key).or_default().push(value);
             bytes
         };
-        self.collect(
-            (collection, each),
-            loops,
-            marks,
-            |evaluator, loops, marks, is_known| evaluator.loop_key(key, loops, marks, is_known),
-            keep,
-        )
-        .then(|| Value::object(groups.into_iter().map(|(key, items)| (key, Value::tuple(items)))))
+        self.collect((collection, each), loops, marks, Self::loop_key(key), keep)
+            .then(|| Value::object(groups.into_iter().map(|(key, items)| (key, Value::tuple(items)))))
     }
 }
 

@@ -6,6 +6,9 @@ use crate::diagnostic::{Code, Fault};
 use crate::types::{Mismatch, Problem, Type};
 use crate::value::{Marks, Value, View};
 
+/// The wrapper and the simplest body take as long as reading this many bytes.
+const COST_OF_A_CALL: usize = 128;
+
 /// A call in progress, as a function's body sees it.
 pub struct Call<'a> {
     function: &'a Function,
@@ -134,13 +137,13 @@ impl Function {
     }
 
     fn prepare(&self, arguments: &mut [Value]) -> Result<Prepared, Fault> {
-        let mut prepared = Prepared::default();
+        let mut prepared = Prepared { bytes_read: COST_OF_A_CALL, ..Prepared::default() };
         for (index, argument) in arguments.iter_mut().enumerate() {
             let Some(parameter) = self.parameter(index) else { break };
             if let (View::String(_), Type::String) | (View::Number(_), Type::Number) =
                 (argument.view(), &parameter.ty)
             {
-                prepared.bytes_read += if parameter.is_searched { 0 } else { argument.weight() };
+                prepared.bytes_read += if parameter.is_searched { 0 } else { reading_cost(argument) };
                 continue;
             }
             if !argument.plainly_is(&parameter.ty) {
@@ -163,7 +166,7 @@ impl Function {
             if parameter.marks != MarkHandling::MoveAll {
                 prepared.shares_parts = true;
             } else if !parameter.is_searched {
-                prepared.bytes_read += argument.weight();
+                prepared.bytes_read += reading_cost(argument);
             }
             if argument.deep_marks().any() {
                 let marks = take_marks(argument, parameter.marks, is_known_enough);
@@ -175,6 +178,13 @@ impl Function {
         }
         Ok(prepared)
     }
+}
+
+/// The bytes that an argument counts as. Text outside ASCII needs tables, which makes it far slower to read.
+#[inline]
+fn reading_cost(argument: &Value) -> usize {
+    let needs_tables = argument.as_str().is_some_and(|text| text.len() > 64 && !text.is_ascii());
+    argument.weight().saturating_mul(if needs_tables { 8 } else { 1 })
 }
 
 /// Takes off the marks that are to go onto the result.

@@ -60,6 +60,11 @@ impl<'a> Context<'a> {
         Self { cancelled: flag, ..self }
     }
 
+    /// Counts `bytes` that earlier runs have left behind.
+    pub fn holding(self, bytes: usize) -> Self {
+        Self { memory: Cell::new(bytes), ..self }
+    }
+
     /// Counts work against the step limit.
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<(), Fault> {

@@ -23,6 +23,8 @@ pub(super) struct Run<'a> {
     pub has_skipped: bool,
     /// Counts the requests of a session. What failed in an earlier one is tried again, to tell why.
     pub request: u32,
+    /// The memory counted when a definition last got a value that stays.
+    pub memory_kept: usize,
     pub diagnostics: Vec<Diagnostic>,
     /// The checker's objections to code that ran well all the same.
     pub unreached: Vec<Diagnostic>,
@@ -154,6 +156,9 @@ impl Instance {
             Ok(value) => {
                 self.values[slot] = value;
                 run.unreached.extend(unreached);
+                if !run.is_rehearsal {
+                    run.memory_kept = run.context.memory_used();
+                }
                 State::Done
             }
             Err(Failure(error)) => {

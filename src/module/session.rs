@@ -31,6 +31,8 @@ pub struct Session {
     /// The call and the instance at each level from the root to the module that expressions see.
     scope: Vec<(Slot, usize)>,
     temporaries: IndexMap<Str, Value>,
+    /// The bytes of the definitions and temporaries that are kept, which count towards each later request.
+    memory_kept: usize,
     cancelled: Option<Arc<AtomicBool>>,
     requests: u32,
 }
@@ -68,6 +70,7 @@ impl Session {
             inputs: Arc::new(gathered),
             scope: Vec::new(),
             temporaries: IndexMap::new(),
+            memory_kept: 0,
             cancelled: None,
             requests: 0,
         })
@@ -164,7 +167,9 @@ impl Session {
 
     /// Gives later expressions `name` for a value. It hides anything else of that name.
     pub fn bind(&mut self, name: &str, value: Value) {
-        self.temporaries.insert(name.into(), value);
+        let added = value.weight();
+        let freed = self.temporaries.insert(name.into(), value).map_or(0, |old| old.weight());
+        self.memory_kept = self.memory_kept.saturating_sub(freed).saturating_add(added);
     }
 
     /// The names that [`Session::bind`] has made, with their values.
@@ -256,7 +261,7 @@ impl Session {
         used
     }
 
-    /// Runs `work` with fresh limits. It gives a value and whether its type is to be shown, or adds errors.
+    /// Runs `work` with fresh steps. It gives a value and whether its type is to be shown, or adds errors.
     fn request(
         &mut self,
         work: impl FnOnce(&mut Self, &mut Run<'_>) -> Option<(Value, bool)>,
@@ -266,17 +271,22 @@ impl Session {
             (self.environment.clone(), self.root.blueprint.clone(), self.cancelled.clone());
         let inputs = self.inputs.clone();
         let mut run = Run {
-            context: &environment.running(&blueprint.host).cancelled_by(cancelled.as_deref()),
+            context: &environment
+                .running(&blueprint.host)
+                .cancelled_by(cancelled.as_deref())
+                .holding(self.memory_kept),
             checking: &environment.checking(&blueprint.host),
             inputs: &inputs,
             is_rehearsal: false,
             has_skipped: false,
             request: self.requests,
+            memory_kept: self.memory_kept,
             diagnostics: Vec::new(),
             unreached: Vec::new(),
         };
         let result = work(self, &mut run);
-        let Run { diagnostics, unreached, .. } = run;
+        let Run { diagnostics, unreached, memory_kept, .. } = run;
+        self.memory_kept = memory_kept;
         let mut warnings = Error::unless_clean(without_repeats(diagnostics))?;
         warnings.extend(for_showing(unreached).into_iter().map(Diagnostic::into_warning));
         let (value, shows_type) = result.ok_or_else(|| {

@@ -4,7 +4,7 @@ use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCa
 use unicode_segmentation::UnicodeSegmentation;
 
 /// The characters of `text`, in order.
-pub(crate) fn graphemes(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+fn graphemes(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.graphemes(true).flat_map(|cluster| {
         let pieces = conjunct_joint(cluster).is_some().then(|| split_conjuncts(cluster));
         pieces.is_none().then_some(cluster).into_iter().chain(pieces.into_iter().flatten())
@@ -14,6 +14,11 @@ pub(crate) fn graphemes(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 /// The number of characters in `text`.
 pub(crate) fn grapheme_count(text: &str) -> usize {
     if is_one_per_byte(text) { text.len() } else { graphemes(text).count() }
+}
+
+/// The characters of `text`, last one first.
+pub(crate) fn reverse_graphemes(text: &str) -> String {
+    if is_one_per_byte(text) { text.chars().rev().collect() } else { graphemes(text).rev().collect() }
 }
 
 /// The first `count` characters of `text`, or all if there are fewer, and the rest.

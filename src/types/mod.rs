@@ -15,7 +15,7 @@ mod text;
 mod ty;
 mod unify;
 
-pub(crate) use graphemes::{grapheme_count, graphemes, split_graphemes};
+pub(crate) use graphemes::{grapheme_count, reverse_graphemes, split_graphemes};
 pub(crate) use join::Filler;
 pub(crate) use keys::Keys;
 pub(crate) use mismatch::{Mismatch, PathStep, Problem};

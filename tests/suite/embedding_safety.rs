@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use hclx::{Code, Confined, Engine, Error, InMemory, Inputs, Limits, Source, Value, eval};
+use hclx::{Code, Confined, Engine, Error, InMemory, Inputs, Limits, Session, Source, Value, eval};
 use serde::Serialize;
 
 use crate::embedding::expect;
@@ -85,6 +85,41 @@ fn each_evaluation_has_its_own_limits() {
     assert_eq!(with_steps(500).run().unwrap_err().code(), Code::Limit);
     let roomy = with_steps(50_000);
     assert!((0..100).all(|_| roomy.run() == Ok(1000.into())));
+}
+
+#[test]
+fn comparing_long_strings_counts_as_work() {
+    let mut limits = Limits::default();
+    limits.steps = 100_000;
+    let engine = Engine::builder().limits(limits).variable("text", "string").build().unwrap();
+    let program = engine.compile("[for i in range(1000) : text == text]").unwrap();
+    let run = |length| program.bind_with(|_| Some("a".repeat(length).into())).unwrap().run();
+    assert!(run(100).is_ok());
+    assert_eq!(run(100_000).unwrap_err().code(), Code::Limit);
+}
+
+#[test]
+fn what_a_session_keeps_counts_towards_its_memory() {
+    let mut limits = Limits::default();
+    limits.memory = 250_000;
+    let file = Source::new(
+        "big.hcl",
+        ["a", "b", "c"].map(|name| format!("{name} = format(\"%100000s\", var.x)\n")).concat(),
+    );
+    let module = Engine::builder().limits(limits).build().unwrap().load_plain(&file);
+    let mut session = module.session(&Inputs::new().value("x", Value::from(""))).unwrap();
+    let length = |session: &mut Session, name| {
+        session
+            .eval(&format!("length({name})").into())
+            .map(|answer| answer.value)
+            .map_err(|error| error.code())
+    };
+    assert!((0..5).all(|_| length(&mut session, "a") == Ok(100_000.into())));
+    session.bind("kept", "-".repeat(100_000).into());
+    assert_eq!(length(&mut session, "b"), Err(Code::Limit));
+    session.bind("kept", Value::NULL);
+    assert_eq!(length(&mut session, "b"), Ok(100_000.into()));
+    assert_eq!(length(&mut session, "c"), Err(Code::Limit));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Call, Query, Rest};
-use crate::types::{Str, Type, grapheme_count, graphemes, split_graphemes};
+use crate::types::{Str, Type, grapheme_count, reverse_graphemes, split_graphemes};
 use crate::value::Value;
 
 builtins! {
@@ -71,7 +71,7 @@ builtins! {
     /// Reverses the characters of `text`. Accents stay with their letters.
     #[example(r#"strrev("café")"# => r#""éfac""#)]
     fn strrev(#[untyped] text: &str) -> String {
-        Ok(graphemes(text).rev().collect())
+        Ok(reverse_graphemes(text))
     }
 
     /// Takes up to `length` characters, starting at `offset`. A negative offset counts from the end,

@@ -14,6 +14,9 @@ const MOST_MEMORY: usize = 128 << 20;
 /// A single instruction can copy or compare megabytes, so steps alone do not bound the time.
 const MOST_TIME: Duration = Duration::from_secs(4);
 
+/// A step of Lua is quicker than one of the evaluator.
+const STEPS_PER_RUN_STEP: u64 = 4;
+
 const INSTRUCTIONS_PER_CHARGE: u32 = 128;
 
 /// The registry's name for the set of all metatables that the code has used.
@@ -44,7 +47,7 @@ impl<'a> Meter<'a> {
     pub fn charge(&self, lua: &Lua, steps: u64) -> mlua::Result<()> {
         let affordable = steps.min(MOST_STEPS - self.steps.get());
         self.steps.update(|spent| spent + affordable);
-        if let Err(fault) = self.context.spend(affordable as usize) {
+        if let Err(fault) = self.context.spend(affordable.div_ceil(STEPS_PER_RUN_STEP) as usize) {
             return self.stop(lua, fault);
         }
         if affordable < steps || self.stopped_by.get().is_some() || self.start.elapsed() > MOST_TIME {

@@ -22,7 +22,7 @@ const DOCUMENTATION: &str = "Runs Lua 5.4 code that returns a function, and call
     other arguments.\n\nTables count from 1, and nil is null. The code has no files, clock or randomness.";
 
 /// Making a state takes about as long as this many steps.
-const START_STEPS: usize = 20_000;
+const START_STEPS: usize = 4_000;
 
 pub(super) fn provider() -> Namespace {
     let arguments = Parameter::new("arguments", Type::Dynamic).with_arity(Arity::Variadic);
