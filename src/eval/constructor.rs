@@ -30,7 +30,7 @@ impl Evaluator<'_> {
     pub fn entries(&mut self, node: &Node, entries: &[[Node; 2]], loops: Loops<'_>) -> Value {
         let (mut attributes, mut marks) = (Vec::with_capacity(entries.len()), Marks::NONE);
         for [key, value] in entries {
-            let (key, value) = (self.key(key, loops, &mut marks), self.value(value, loops));
+            let (key, value) = (self.key(key, loops, &mut marks, false), self.value(value, loops));
             attributes.extend(key.map(|key| (key, value)));
         }
         if attributes.len() < entries.len() {
@@ -56,13 +56,15 @@ impl Evaluator<'_> {
 
     /// An object's key, unless it fails or is unknown. Its marks are added to `marks`.
     #[inline]
-    pub fn key(&mut self, node: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<Str> {
+    pub fn key(&mut self, node: &Node, loops: Loops<'_>, marks: &mut Marks, is_in_loop: bool) -> Option<Str> {
         let before = self.failures.checkpoint();
         let key = self.operand(node, loops);
         *marks |= key.marks();
         match key.as_string() {
             _ if self.failures.any_since(before) => None,
             Some(key) => Some(key.clone()),
+            // In a `for` expression an unknown passes, whatever its type.
+            None if is_in_loop && !key.is_known() => None,
             None => self.primitive(&key, &Type::String, node, loops, wrong_key)?.as_string().cloned(),
         }
     }

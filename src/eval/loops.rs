@@ -137,7 +137,7 @@ impl Evaluator<'_> {
     #[inline]
     fn loop_key(key: &Node) -> impl FnMut(&mut Self, Loops<'_>, &mut Marks, bool) -> Option<Str> {
         move |evaluator, loops, marks, is_known| match is_known {
-            true => evaluator.key(key, loops, marks),
+            true => evaluator.key(key, loops, marks, true),
             false => evaluator.leniently(key, &Type::String, loops, marks)?.as_string().cloned(),
         }
     }

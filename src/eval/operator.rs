@@ -72,15 +72,18 @@ impl Evaluator<'_> {
         loops: Loops<'_>,
     ) -> Value {
         let (takes, gives) = operators::signature(op);
-        let result = if takes == Type::Bool {
-            self.drop_needless_failures(op, [left, right], checkpoints)
-                .and_then(|()| operators::binary(op, left, right))
-        } else if self.failures.any_since(checkpoints[0]) {
-            return Value::unknown(&gives).with_marks(left.marks() | right.marks());
-        } else {
-            let compared = if takes == Type::Dynamic { left.weight().min(right.weight()) } else { 0 };
-            self.context.spend_on_bytes(compared).and_then(|()| operators::binary(op, left, right))
+        let can_go_on = match self.failures.any_since(checkpoints[0]) {
+            true if takes == Type::Bool => self.drop_needless_failures(op, [left, right], checkpoints),
+            has_failed => Ok(!has_failed),
         };
+        let result = can_go_on.and_then(|can_go_on| {
+            if !can_go_on {
+                return Ok(Value::unknown(&gives).with_marks(left.marks() | right.marks()));
+            }
+            let compared = if takes == Type::Dynamic { left.weight().min(right.weight()) } else { 0 };
+            self.context.spend_on_bytes(compared)?;
+            operators::binary(op, left, right)
+        });
         result.unwrap_or_else(|fault| {
             let span =
                 fault.blamed().map_or(place.operands[0].to(place.operands[1]), |index| place.operands[index]);
@@ -90,16 +93,13 @@ impl Evaluator<'_> {
         })
     }
 
-    /// `&&` and `||` keep only the failures of the operand that their result comes from.
+    /// `&&` and `||` keep only the failures of the operand that their result comes from. Tells if there is one.
     fn drop_needless_failures(
         &mut self,
         op: BinaryOp,
         [left, right]: [&Value; 2],
         [start, middle]: [Checkpoint; 2],
-    ) -> Result<(), Fault> {
-        if !self.failures.any_since(start) {
-            return Ok(());
-        }
+    ) -> Result<bool, Fault> {
         let (left, right) =
             (operators::operand(left, &Type::Bool, 0)?, operators::operand(right, &Type::Bool, 1)?);
         let kept =
@@ -114,6 +114,6 @@ impl Evaluator<'_> {
             Some(_) => self.failures.drop_between(start, middle),
             None => {}
         }
-        Ok(())
+        Ok(kept.is_some())
     }
 }

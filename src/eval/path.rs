@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::evaluator::{Evaluator, Loops};
+use super::failure::Checkpoint;
 use crate::check::{Node, Step, StepKind, splat_of_null};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::function::Function;
@@ -49,14 +50,22 @@ impl<'a> Evaluator<'a> {
     pub fn path(&mut self, path: &Node, base: &Node, steps: &[Step], loops: Loops<'_>) -> Value {
         let before = self.failures.checkpoint();
         let base = self.operand(base, loops);
-        if self.failures.any_since(before) && steps.iter().any(|step| matches!(step.kind, StepKind::Splat(_)))
-        {
-            return Value::UNKNOWN;
-        }
-        self.follow(path, &base, steps, loops)
+        self.follow_since(before, path, &base, steps, loops)
     }
 
     fn follow(&mut self, path: &Node, start: &Value, steps: &[Step], loops: Loops<'_>) -> Value {
+        self.follow_since(self.failures.checkpoint(), path, start, steps, loops)
+    }
+
+    /// A splat after any failure since `before` has no type.
+    fn follow_since(
+        &mut self,
+        before: Checkpoint,
+        path: &Node,
+        start: &Value,
+        steps: &[Step],
+        loops: Loops<'_>,
+    ) -> Value {
         let mut reached = None;
         for step in steps {
             let value = reached.as_ref().unwrap_or(start);
@@ -73,6 +82,7 @@ impl<'a> Evaluator<'a> {
                 StepKind::Slice(function, bounds) => self
                     .slice(function, value, bounds, loops)
                     .unwrap_or_else(|fault| self.fail_in(step.span, Some(path), loops, fault)),
+                StepKind::Splat(_) if self.failures.any_since(before) => return Value::UNKNOWN,
                 StepKind::Splat(each) => {
                     let was_secret = self.context.is_secret.get();
                     self.context.is_secret.set(was_secret || value.marks().any());

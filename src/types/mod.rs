@@ -23,4 +23,4 @@ pub use structure::{ObjectType, TupleType};
 pub use text::Str;
 pub(crate) use text::sort_by_text;
 pub use ty::Type;
-pub(crate) use unify::{difference, unify};
+pub(crate) use unify::{difference, same_shape, unify};

@@ -90,7 +90,7 @@ fn unify_one_kind(types: &[&Type]) -> Option<Type> {
 }
 
 /// Whether the parts of both line up one to one.
-pub(super) fn same_shape(a: &Type, b: &Type) -> bool {
+pub(crate) fn same_shape(a: &Type, b: &Type) -> bool {
     match (a, b) {
         (Type::Tuple(_), Type::Tuple(_)) => a.length().is_some() && a.length() == b.length(),
         (Type::Object(x), Type::Object(y)) => {

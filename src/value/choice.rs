@@ -2,9 +2,9 @@
 
 use std::cmp::{max_by, min_by};
 
-use super::{Number, Unknown, Value};
+use super::{Number, Unknown, Value, View};
 use crate::diagnostic::{Code, Fault};
-use crate::types::{Mismatch, PathStep, Problem, Type, difference, unify};
+use crate::types::{Mismatch, PathStep, Type, difference, unify};
 
 /// The two results of a conditional, and the type that they share.
 pub(crate) struct Choice {
@@ -50,25 +50,15 @@ impl Choice {
         Ok(taken.with_marks(self.then.marks() | self.otherwise.marks()))
     }
 
-    /// OpenTofu unifies a tuple with a list, or an object with a map, in two steps: first its own elements,
-    /// then the collections. If the second changes anything it forgets the first, and elements may stay apart.
     fn convert(&self, taken: &Value) -> Result<Value, Mismatch> {
-        let (own, types) = (taken.ty(), [self.then.ty(), self.otherwise.ty()]);
-        let element = match (&own, &self.ty) {
-            (Type::Tuple(_), Type::List(element)) => Some(element),
-            (Type::Object(_), Type::Map(element)) if **element == Type::Dynamic => Some(element),
-            _ => None,
-        };
-        if let Some(element) = element
-            && taken.bare().elements().is_some()
-            && types.iter().any(|ty| ty.collection_element().is_some())
-            && let Some(shared) = unify(own.parts())
-            && shared != **element
-            && stay_apart(own.parts().collect(), &shared, element)
-        {
-            return Err(Problem::Mixed.into());
+        let has_collection =
+            [&self.then, &self.otherwise].iter().any(|one| one.ty().collection_element().is_some());
+        match (taken.bare().view(), &self.ty) {
+            (View::Tuple(_), Type::List(_)) | (View::Object(_), Type::Map(_)) if has_collection => {
+                taken.convert_in_two_steps(&self.ty)
+            }
+            _ => taken.convert(&self.ty),
         }
-        taken.convert(&self.ty)
     }
 
     fn either(&self) -> Value {
@@ -92,18 +82,6 @@ impl Choice {
         }
         .into()
     }
-}
-
-/// Whether `types` differ at a place that a conversion from `shared` to `to` leaves alone.
-fn stay_apart(mut types: Vec<&Type>, shared: &Type, to: &Type) -> bool {
-    if shared == to || *to == Type::Dynamic {
-        return types.iter().any(|ty| *ty != types[0]);
-    }
-    types.retain(|ty| ty.length().is_some());
-    to.length().is_some()
-        && shared.parts().zip(to.parts()).enumerate().any(|(index, (shared, to))| {
-            stay_apart(types.iter().filter_map(|ty| ty.parts().nth(index)).collect(), shared, to)
-        })
 }
 
 pub(crate) fn inconsistent_branches(then: &Type, otherwise: &Type) -> Fault {

@@ -17,6 +17,7 @@ mod print;
 mod quote;
 mod repr;
 mod set;
+mod two_step;
 mod unknown;
 
 pub(crate) use assembler::{Assembler, DecodeError};
