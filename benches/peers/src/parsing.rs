@@ -1,8 +1,9 @@
-//! Parses every `.tf` file below a folder.
+//! Parses every `.tf` file below a folder, and checks every module there.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use hclx::{Limits, Source, syntax};
+use hclx::{Engine, Inputs, Limits, Source, System, syntax};
 
 use crate::Outcome;
 use crate::table::{batch, print_row};
@@ -19,14 +20,20 @@ pub fn compare(folder: &Path) -> Outcome {
         assert_eq!(errors, []);
         assert_eq!(our_outline(&body), their_outline(&hcl::parse(file.text())?), "{}", file.name());
     }
-    let sides = [
-        batch(|| files.iter().filter(|file| hcl::parse(file.text()).is_ok()).count()),
-        None,
-        batch(|| files.iter().filter(|file| syntax::parse_body(file, &limits).1.is_empty()).count()),
-        None,
-    ];
+    let theirs = || batch(|| files.iter().filter(|file| hcl::parse(file.text()).is_ok()).count());
+    let ours = batch(|| files.iter().filter(|file| syntax::parse_body(file, &limits).1.is_empty()).count());
+    let show_rate = |seconds| format!("{:.0} MB/s", bytes as f64 / 1e6 / seconds);
     let work = format!("parse real modules (the {} of {found} files that hcl-rs can read)", files.len());
-    print_row(&work, sides, |seconds| format!("{:.0} MB/s", bytes as f64 / 1e6 / seconds));
+    print_row(&work, [theirs(), None, ours, None], show_rate);
+
+    let modules: BTreeSet<_> = files.iter().filter_map(|file| Path::new(file.name()).parent()).collect();
+    let (engine, inputs) = (Engine::builder().host(System).build()?, Inputs::new());
+    let checking = batch(|| {
+        let survey = engine.survey();
+        modules.iter().map(|module| survey.check(module, &inputs).len()).sum::<usize>()
+    });
+    let work = "read, parse and check them on one thread, while hcl-rs only parses";
+    print_row(work, [theirs(), None, checking, None], show_rate);
     Ok(())
 }
 
