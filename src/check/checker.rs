@@ -109,6 +109,7 @@ impl Typed {
         Self { node: Node { kind, span }, facts }
     }
 
+    #[inline(always)]
     pub fn literal(value: Value, span: Span) -> Self {
         let facts = Facts { ty: value.ty(), known: Some(value.clone()), is_rigid: true, ..Facts::ANY };
         Self::new(NodeKind::Constant { value, is_reference: false }, span, facts)
@@ -159,6 +160,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks an expression that runs only on some condition. There, a failure may be meant.
+    #[inline]
     pub fn branch(&mut self, expr: &'a Expr, reach: Reach) -> Typed {
         let findings_before = self.findings.len();
         let typed = self.within(reach, |checker| checker.expression(expr));
@@ -236,6 +238,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Finishes an expression. If its operands are all constants and its value is known, it becomes one too.
+    #[inline(always)]
     pub fn fold(
         &self,
         has_constant_operands: bool,

@@ -29,10 +29,13 @@ impl<'a> Checker<'a> {
             return base;
         }
         let (steps, operands) = self.compile_steps(steps);
-        let facts = self.follow(base.facts, &steps, &operands).unwrap_or_else(|(fault, span, left)| {
-            self.report(fault, span);
-            left
-        });
+        let facts = match declared_attribute(&base.facts, &steps) {
+            Some(ty) => Facts::of(ty.clone()),
+            None => self.follow(base.facts, &steps, &operands).unwrap_or_else(|(fault, span, left)| {
+                self.report(fault, span);
+                left
+            }),
+        };
         let is_constant = base.node.constant().is_some() && steps.iter().all(is_constant_step);
         let from_reference = matches!(base.node.kind, NodeKind::Constant { is_reference: true, .. });
         let mut typed = self.fold(is_constant, span, facts, || NodeKind::Path(Box::new(base.node), steps));
@@ -100,7 +103,9 @@ impl<'a> Checker<'a> {
         for step in steps {
             let (kind, operands) = match &step.kind {
                 syntax::StepKind::Attribute(name) => {
-                    (StepKind::Attribute { name: Str::from(name), hint: AtomicU32::new(0) }, Operands::None)
+                    let kind = StepKind::Attribute { name: Str::from(name), hint: AtomicU32::new(0) };
+                    compiled.push(Step { kind, span: step.span });
+                    continue;
                 }
                 syntax::StepKind::Index(key) => {
                     let key = self.expression(key);
@@ -113,10 +118,8 @@ impl<'a> Checker<'a> {
                 }
             };
             // Most paths are attributes alone, and then nothing is allocated for operands.
-            if !matches!(operands, Operands::None) {
-                all_operands.resize_with(compiled.len(), || Operands::None);
-                all_operands.push(operands);
-            }
+            all_operands.resize_with(compiled.len(), || Operands::None);
+            all_operands.push(operands);
             compiled.push(Step { kind, span: step.span });
         }
         (compiled.into(), all_operands)
@@ -146,9 +149,6 @@ impl<'a> Checker<'a> {
         steps: &[Step],
         operands: &[Operands],
     ) -> Result<Facts, (Fault, Span, Facts)> {
-        if let Some(ty) = declared_attribute(&facts, steps) {
-            return Ok(Facts::of(ty.clone()));
-        }
         for (index, step) in steps.iter().enumerate() {
             let failed = |fault| (fault, step.span, Facts::FAILED);
             facts = match (&step.kind, operands.get(index).unwrap_or(&Operands::None)) {
@@ -224,7 +224,7 @@ fn is_constant_step(step: &Step) -> bool {
 
 /// The type at the end of the commonest path: attributes that an object certainly has, and no known value.
 fn declared_attribute<'f>(of: &'f Facts, steps: &[Step]) -> Option<&'f Type> {
-    let is_type_alone = of.known.is_none() && matches!(of.sketch, Sketch::Blank) && !steps.is_empty();
+    let is_type_alone = of.known.is_none() && matches!(of.sketch, Sketch::Blank);
     steps.iter().try_fold(is_type_alone.then_some(&of.ty)?, |ty, step| match (ty, &step.kind) {
         (Type::Object(object), StepKind::Attribute { name, .. }) => object.get(name),
         _ => None,

@@ -27,12 +27,17 @@ pub(crate) enum Sketch {
 
 impl Facts {
     /// The same facts, and that the value is one of `candidates`.
+    #[inline(always)]
     pub fn among(self, candidates: Option<Vec<Value>>) -> Self {
-        let is_useful =
-            |values: &Vec<Value>| values.len() <= MOST_CANDIDATES && values.iter().all(Value::is_known);
-        let Some(candidates) = candidates.filter(is_useful) else { return self };
+        match candidates {
+            Some(candidates) if self.known.is_none() && !self.always_fails() => self.one_of(candidates),
+            _ => self,
+        }
+    }
+
+    fn one_of(self, candidates: Vec<Value>) -> Self {
         match candidates.split_first() {
-            _ if self.known.is_some() || self.always_fails() => self,
+            _ if candidates.len() > MOST_CANDIDATES || !candidates.iter().all(Value::is_known) => self,
             None => self,
             Some((first, others)) if first.is_wholly_known() && others.iter().all(|other| other == first) => {
                 self.with_value(first.clone())

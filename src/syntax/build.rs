@@ -1,7 +1,5 @@
 //! The grammar's actions, which turn what it recognises into the tree.
 
-use std::iter::Peekable;
-
 use super::ast::*;
 use super::body::Bodies;
 use super::explain::chained_index;
@@ -44,7 +42,7 @@ impl<'a> Builder<'a> {
         self.depth -= 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn name(&self, Lexeme(_, span): Lexeme) -> Name {
         Name { text: self.text(span).into(), span }
     }
@@ -88,7 +86,7 @@ impl<'a> Builder<'a> {
         ExprKind::Number(self.text(span).into()).at(span)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn plain_string(&self, Lexeme(_, span): Lexeme) -> Expr {
         let quoted = self.text(span);
         ExprKind::String(quoted[1..quoted.len() - 1].into()).at(span)
@@ -160,7 +158,7 @@ impl<'a> Builder<'a> {
 }
 
 /// Adds to a list, or starts one.
-#[inline]
+#[inline(always)]
 pub(super) fn push<T>(list: Option<Vec<T>>, last: T) -> Vec<T> {
     let mut list = list.unwrap_or_else(|| Vec::with_capacity(4));
     list.push(last);
@@ -187,18 +185,21 @@ pub(super) fn binary(first: Expr, rest: Vec<(BinaryOp, Expr)>) -> Expr {
     if rest.is_sorted_by(|(left, _), (right, _)| left.precedence() >= right.precedence()) {
         return left_to_right(first, rest);
     }
-    tighter_than(0, first, &mut rest.into_iter().peekable())
+    tighter_than(0, first, &mut rest.into_iter())
 }
 
 /// Takes the operations that bind tighter than `floor`. It recurses once for each level of precedence.
-fn tighter_than(floor: u8, first: Expr, rest: &mut Peekable<std::vec::IntoIter<(BinaryOp, Expr)>>) -> Expr {
-    let mut operations = Vec::new();
-    while let Some((operator, operand)) = rest.next_if(|(operator, _)| operator.precedence() > floor) {
-        let goes_on = rest.peek().is_some_and(|(next, _)| next.precedence() > operator.precedence());
-        operations.push((
-            operator,
-            if goes_on { tighter_than(operator.precedence(), operand, rest) } else { operand },
-        ));
+fn tighter_than(floor: u8, first: Expr, rest: &mut std::vec::IntoIter<(BinaryOp, Expr)>) -> Expr {
+    let upcoming = |rest: &[(BinaryOp, Expr)]| rest.first().map_or(0, |(operator, _)| operator.precedence());
+    let mut operations = Vec::with_capacity(if floor == 0 { rest.len() } else { 1 });
+    while upcoming(rest.as_slice()) > floor
+        && let Some(operation) = rest.next()
+    {
+        let (operator, level) = (operation.0, operation.0.precedence());
+        match upcoming(rest.as_slice()) > level {
+            true => operations.push((operator, tighter_than(level, operation.1, rest))),
+            false => operations.push(operation),
+        }
     }
     left_to_right(first, operations)
 }
