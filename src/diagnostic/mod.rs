@@ -23,4 +23,4 @@ pub(crate) use limits::{Limit, unreadable};
 pub use report::{Diagnostic, Label, Severity};
 pub use source::{Location, Position, Source, Span};
 pub(crate) use stack::{SHALLOW, descend};
-pub(crate) use suggest::{closest, shorten, suggest};
+pub(crate) use suggest::{MOST_SEARCHED, closest, shorten, shortlist, suggest};

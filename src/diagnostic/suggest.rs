@@ -3,6 +3,9 @@ use std::borrow::Cow;
 const LISTED_NAMES: usize = 8;
 const LONGEST_NAME: usize = 60;
 
+/// Searching more names than these for each of many mistakes would make checking quadratic.
+pub(crate) const MOST_SEARCHED: usize = 500;
+
 /// Advice for a name that does not exist: the one that was probably meant, or else those that do.
 pub(crate) fn suggest<S: AsRef<str>>(wrong: &str, available: impl IntoIterator<Item = S>) -> Option<String> {
     let available: Vec<S> = available.into_iter().collect();
@@ -27,6 +30,36 @@ pub(crate) fn closest<S: AsRef<str>>(wrong: &str, available: impl IntoIterator<I
         Some((distance(&wrong, &name.to_lowercase())?, name.into_owned()))
     });
     ranked.min().map(|(_, name)| name)
+}
+
+/// The names of a table to draw advice from: all of a small one, and of a large one those that it `has` at
+/// one slip from `wrong`.
+pub(crate) fn shortlist<'a, S: AsRef<str> + 'a>(
+    wrong: &str,
+    names: impl ExactSizeIterator<Item = &'a S>,
+    has: impl Fn(&str) -> bool,
+) -> Vec<Cow<'a, str>> {
+    if names.len() <= MOST_SEARCHED {
+        return names.map(|name| name.as_ref().into()).collect();
+    }
+    let (mut found, mut slip) = (Vec::new(), String::new());
+    let mut try_parts = |parts: &[&str]| {
+        slip.clear();
+        slip.extend(parts.iter().copied());
+        found.extend(has(&slip).then(|| slip.clone().into()));
+    };
+    for at in (0..=wrong.len()).filter(|&at| wrong.len() <= LONGEST_NAME && wrong.is_char_boundary(at)) {
+        let (before, rest) = wrong.split_at(at);
+        let (this, after) = rest.split_at(rest.ceil_char_boundary(1));
+        let (next, tail) = after.split_at(after.ceil_char_boundary(1));
+        try_parts(&[before, after]);
+        try_parts(&[before, next, this, tail]);
+        for letter in "abcdefghijklmnopqrstuvwxyz0123456789_-".split_inclusive(|_| true) {
+            try_parts(&[before, letter, rest]);
+            try_parts(&[before, letter, after]);
+        }
+    }
+    found
 }
 
 /// How far apart two names are, if they are close enough for one to be a slip for the other.
@@ -56,5 +89,15 @@ mod tests {
         assert_eq!(suggest("cidr_block", ["cidr", "zone"]).unwrap(), "did you mean `cidr`?");
         assert_eq!(suggest("owner", ["id", "size"]).unwrap(), "available: `id`, `size`");
         assert_eq!(suggest("owner", [""; 0]), None);
+    }
+
+    #[test]
+    fn finds_one_slip_in_a_large_table() {
+        let names: Vec<String> = (0..MOST_SEARCHED).map(|n| n.to_string()).chain(["zoné".into()]).collect();
+        let advice = |wrong| suggest(wrong, shortlist(wrong, names.iter(), |name| name == "zoné"));
+        for wrong in ["zonés", "oné", "znoé", "zoén", "toné"] {
+            assert_eq!(advice(wrong).unwrap(), "did you mean `zoné`?");
+        }
+        assert_eq!(advice("region"), None);
     }
 }

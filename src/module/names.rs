@@ -1,9 +1,11 @@
 //! The names that a module or a plain file declares, as a tree: `var`, then `region`.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 
 use crate::check::undeclared;
-use crate::diagnostic::{Code, Fault, Span};
+use crate::diagnostic::{Code, Fault, Span, shortlist};
 use crate::syntax::{ExprKind, Reference, Step, StepKind};
 use crate::types::Str;
 
@@ -88,6 +90,11 @@ impl NameTree {
         self.children.get(name).or_else(|| self.children.get(&Str::from(name)))
     }
 
+    /// The children that `wrong` may have been meant for.
+    pub fn near(&self, wrong: &str) -> Vec<Cow<'_, str>> {
+        shortlist(wrong, self.children.keys(), |name| self.children.contains_key(name))
+    }
+
     /// The node that a reference leads to, and how many steps lead there.
     fn descend(&self, reference: Reference<'_>) -> Option<(&NameTree, usize)> {
         let mut node = self.child(reference.root).or_else(|| self.is_long_form(reference).then_some(self))?;
@@ -140,7 +147,7 @@ impl NameTree {
             "path" | "terraform" | "tofu" => "there is no such attribute",
             _ => "the resource is not declared",
         };
-        let fault = undeclared(summary, name, node.children.keys());
+        let fault = undeclared(summary, name, node.near(name));
         let elsewhere = self.namespace_of(name).filter(|other| *other != root);
         (
             fault.maybe_help(elsewhere.map(|other| format!("there is a `{other}.{name}`"))),
@@ -158,7 +165,7 @@ impl NameTree {
             }
             (_, Some(namespace)) => undeclared::<&str>("the name is not declared", root, [])
                 .help(format_args!("did you mean `{namespace}.{root}`?")),
-            _ => undeclared("the name is not declared", root, self.children.keys()),
+            _ => undeclared("the name is not declared", root, self.near(root)),
         }
     }
 

@@ -1,9 +1,10 @@
 //! The type rules of attributes, indices and iteration, with their messages.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::Value;
-use crate::diagnostic::{Code, Fault, closest, shorten, suggest};
+use crate::diagnostic::{Code, Fault, MOST_SEARCHED, closest, shorten, shortlist, suggest};
 use crate::types::{ObjectType, Str, Type};
 
 /// The type of `value.name`.
@@ -31,7 +32,7 @@ fn named_attribute(object: &ObjectType, name: &str, whole: &Type) -> Result<Type
     object.get(name).or(object.rest()).cloned().ok_or_else(|| {
         let fault = Fault::new(Code::MissingAttribute, "the object has no such attribute")
             .detail(format_args!("there is no attribute `{}`", shorten(name, 60)))
-            .maybe_help(one_level_down(object, name).or_else(|| suggest(name, attribute_names(whole))));
+            .maybe_help(one_level_down(object, name).or_else(|| suggest(name, attribute_names(whole, name))));
         match object.origin() {
             Some(origin) => fault.related(origin.clone(), "its attributes are declared here"),
             None => fault,
@@ -42,7 +43,7 @@ fn named_attribute(object: &ObjectType, name: &str, whole: &Type) -> Result<Type
 /// Advice for a step that was left out, as the `value` of a dynamic block's iterator often is.
 fn one_level_down(object: &ObjectType, name: &str) -> Option<String> {
     let is_iterator = object.keys().iter().map(Str::as_str).eq(["key", "value"]);
-    let mut holders = object.attributes().filter(|(holder, ty)| match ty {
+    let mut holders = object.attributes().take(MOST_SEARCHED).filter(|(holder, ty)| match ty {
         _ if is_iterator => holder.as_str() == "value",
         Type::Object(inner) => inner.get(name).is_some(),
         _ => false,
@@ -53,10 +54,12 @@ fn one_level_down(object: &ObjectType, name: &str) -> Option<String> {
     is_likelier.then(|| format!("did you mean `{holder}.{name}`?"))
 }
 
-fn attribute_names(ty: &Type) -> BTreeSet<&Str> {
+fn attribute_names<'t>(ty: &'t Type, wrong: &str) -> BTreeSet<Cow<'t, str>> {
     let objects =
         ty.alternatives().iter().filter_map(|ty| if let Type::Object(one) = ty { Some(one) } else { None });
-    objects.flat_map(|object| object.keys().iter()).collect()
+    objects
+        .flat_map(|object| shortlist(wrong, object.keys().iter(), |name| object.get(name).is_some()))
+        .collect()
 }
 
 /// The type of `value[key]`. `constant` is the key, where it is known.

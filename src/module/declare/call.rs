@@ -94,7 +94,9 @@ impl Declaring<'_> {
         if variable.is_none() && child.errors.is_empty() {
             let fault = Fault::new(Code::InvalidModuleCall, "the module has no such variable")
                 .detail(format_args!("it declares no `{name}`"))
-                .maybe_help(suggest(&name, child.variables().map(|(name, _)| name)));
+                .maybe_help(
+                    child.names.get(&["var"]).and_then(|variables| suggest(&name, variables.near(&name))),
+                );
             self.blueprint.errors.push(fault.at(location.clone()));
         }
         let input = Kind::Input { call, variable: variable?, argument: Box::new(argument) };
