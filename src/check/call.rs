@@ -42,6 +42,9 @@ impl<'a> Checker<'a> {
     fn ordinary_call(&mut self, function: Arc<Function>, call: &'a syntax::Call, span: Span) -> Typed {
         self.may_add_marks |= function.may_add_marks;
         self.is_pure &= function.is_foldable;
+        if !function.is_foldable {
+            self.invariance.varies_always();
+        }
         let mut arguments: Vec<Typed> =
             call.arguments.iter().map(|argument| self.expression(argument)).collect();
         let facts = self.result(&function, &arguments, call.expands).unwrap_or_else(|fault| {
@@ -60,7 +63,7 @@ impl<'a> Checker<'a> {
         self.fold(is_constant, span, facts, || {
             let expansion = arguments.pop_if(|_| call.expands).map(|argument| argument.node);
             let arguments = arguments.into_iter().map(|argument| argument.node).collect();
-            NodeKind::Call(Box::new(Call { function, arguments, expansion }))
+            NodeKind::Call(Box::new(Call { function, arguments, expansion, memo: None }))
         })
     }
 
@@ -124,8 +127,12 @@ impl<'a> Checker<'a> {
                 _ => self.branch(attempt, reach),
             };
             if expands && index + 1 == attempts.len() {
-                let call =
-                    Call { function: function.clone(), arguments: Box::default(), expansion: Some(node) };
+                let call = Call {
+                    function: function.clone(),
+                    arguments: Box::default(),
+                    expansion: Some(node),
+                    memo: None,
+                };
                 (node, facts) =
                     (Node { kind: NodeKind::Call(Box::new(call)), span: attempt.span }, Facts::ANY);
             }

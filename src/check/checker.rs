@@ -1,5 +1,6 @@
 //! The checker's state, and its walk over an expression.
 
+use super::invariance::Invariance;
 use super::sketch::Sketch;
 use super::{Compiled, Facts, Node, NodeKind, Scope};
 use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span};
@@ -52,6 +53,7 @@ impl<'a> Checking<'a> {
             findings: self.findings,
             reach: self.reach,
             loops: Vec::new(),
+            invariance: Invariance::default(),
             slots: Vec::new(),
             may_add_marks: false,
             is_pure: true,
@@ -86,6 +88,7 @@ pub(super) struct Checker<'a> {
     pub reach: Reach,
     /// The loops around the current expression, outermost first.
     pub loops: Vec<LoopNames<'a>>,
+    pub invariance: Invariance,
     pub slots: Vec<usize>,
     pub may_add_marks: bool,
     pub is_pure: bool,
@@ -138,11 +141,11 @@ impl<'a> Checker<'a> {
             ExprKind::Template(parts) => self.template(parts, span),
             ExprKind::Tuple(items) => self.tuple(items, span),
             ExprKind::Object(items) => self.object(items, span),
-            ExprKind::Call(call) => self.call(call, span),
+            ExprKind::Call(call) => self.with_memo(|checker| checker.call(call, span)),
             ExprKind::Unary(op, operand) => self.unary(*op, operand, span),
             ExprKind::Binary(first, rest) => self.binary(first, rest, span),
             ExprKind::Conditional(parts) => self.conditional(parts, span),
-            ExprKind::For(each) => self.for_expression(each, span),
+            ExprKind::For(each) => self.with_memo(|checker| checker.for_expression(each, span)),
         }
     }
 

@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
         };
         let facts = Facts::of(ty).with_elements(value.facts.candidates().filter(|_| !each.groups));
         let [filter, key] = [filter, key].map(|part| part.map(|typed| typed.node));
-        let each = For { head, filter, key, value: value.node, groups: each.groups };
+        let each = For { head, filter, key, value: value.node, groups: each.groups, memo: None };
         Typed::new(NodeKind::For(Box::new(each)), span, facts)
     }
 }

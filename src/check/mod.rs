@@ -9,6 +9,7 @@ mod conditional;
 mod constraint;
 mod constructor;
 mod facts;
+mod invariance;
 mod loops;
 mod operator;
 mod path;
@@ -21,7 +22,7 @@ pub(crate) use checker::{Checking, Reach, prevents_running};
 pub(crate) use constraint::type_constraint;
 pub(crate) use facts::Facts;
 pub(crate) use program::{
-    Call, Compiled, Conditional, For, Loop, Node, NodeKind, Operation, Part, Step, StepKind,
+    Call, Compiled, Conditional, For, Loop, Memo, Node, NodeKind, Operation, Part, Step, StepKind,
 };
 pub(crate) use scope::{Binding, Names, Scope, undeclared};
 pub(crate) use {call::wrong_expansion, conditional::wrong_condition, constructor::wrong_key};

@@ -57,6 +57,7 @@ impl<'a> Checker<'a> {
                 }
                 _ => continue,
             };
+            self.invariance.varies_with(self.loops.len() - 1 - distance);
             return (Typed::new(kind, reference.span, facts.clone()), reference.steps);
         }
         match self.scope.resolve(reference) {

@@ -106,11 +106,15 @@ pub(crate) enum Part {
     For { head: Loop, body: Box<[Part]> },
 }
 
+/// Where a run keeps a value that is the same in every round of the loops around it.
+pub(crate) type Memo = Option<usize>;
+
 pub(crate) struct Call {
     pub function: Arc<Function>,
     pub arguments: Box<[Node]>,
     /// The argument before `...`.
     pub expansion: Option<Node>,
+    pub memo: Memo,
 }
 
 pub(crate) struct Operation {
@@ -141,6 +145,7 @@ pub(crate) struct For {
     pub key: Option<Node>,
     pub value: Node,
     pub groups: bool,
+    pub memo: Memo,
 }
 
 impl Node {

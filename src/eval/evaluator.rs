@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 
 use super::failure::Failures;
+use super::memo::Memos;
 use crate::check::{Compiled, Node, NodeKind};
 use crate::diagnostic::{Error, Span};
 use crate::function::Context;
@@ -17,6 +18,7 @@ pub(super) struct Evaluator<'a> {
     pub stack: Vec<Value>,
     /// The text of the templates being rendered, likewise.
     pub text: String,
+    pub memos: Memos,
 }
 
 /// The variables of one round of a loop. Frames live on the Rust stack and borrow from the collection.
@@ -43,6 +45,7 @@ impl Compiled {
             has_marks: self.may_add_marks || self.slots.iter().any(|&slot| slots[slot].deep_marks().any()),
             stack: Vec::new(),
             text: String::new(),
+            memos: Memos::default(),
         };
         let memory_before = context.memory_used();
         let value = match context.spend(self.cost) {
@@ -118,11 +121,11 @@ impl<'a> Evaluator<'a> {
             NodeKind::Object(keys, values) => self.structure(node, Some(keys), values, loops),
             NodeKind::Entries(entries) => self.entries(node, entries, loops),
             NodeKind::Template(parts) => self.template(node, parts, loops),
-            NodeKind::Call(call) => self.call(node, call, loops),
+            NodeKind::Call(call) => self.remembered(call.memo, |this| this.call(node, call, loops)),
             NodeKind::Try(attempts) => self.try_call(node, attempts, loops),
             NodeKind::Can(attempt) => self.can_call(attempt, loops),
             NodeKind::Convert(conversion) => self.convert_call(&conversion.0, &conversion.1, loops),
-            NodeKind::For(each) => self.for_expression(node, each, loops),
+            NodeKind::For(each) => self.remembered(each.memo, |this| this.for_expression(node, each, loops)),
             NodeKind::Fail(fault) => self.fail(node.span, None, loops, || fault.clone()),
             NodeKind::Constant { .. } | NodeKind::Slot(_) | NodeKind::Element(_) | NodeKind::Key(_) => {
                 self.peek_name(node, loops).cloned().unwrap_or(Value::UNKNOWN)

@@ -10,6 +10,7 @@ mod constructor;
 mod evaluator;
 mod failure;
 mod loops;
+mod memo;
 mod operator;
 mod path;
 mod plain;

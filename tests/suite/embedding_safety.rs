@@ -99,6 +99,17 @@ fn comparing_long_strings_counts_as_work() {
 }
 
 #[test]
+fn what_is_the_same_in_every_round_is_computed_once() {
+    let mut limits = Limits::default();
+    limits.steps = 100_000;
+    let engine = Engine::builder().limits(limits).variable("n", "number").build().unwrap();
+    let run = |expr: &str| engine.compile(expr).unwrap().bind_with(|_| Some(1000.into())).unwrap().run();
+    assert_eq!(run("sum([for i in range(n) : [for j in range(n) : j * 2][i]])"), Ok(999_000.into()));
+    assert_eq!(run("[for i in range(n) : [for j in range(n) : j * i][i]]").unwrap_err().code(), Code::Limit);
+    assert_eq!(run("length(toset([for i in range(n / 10) : upper(uuid())]))"), Ok(100.into()));
+}
+
+#[test]
 fn what_a_session_keeps_counts_towards_its_memory() {
     let mut limits = Limits::default();
     limits.memory = 250_000;
