@@ -66,7 +66,7 @@ impl Limits {
             Limit::Steps => ("the evaluation takes too many steps", self.steps, "steps", "steps"),
         };
         Fault::new(Code::Limit, summary)
-            .detail(format_args!("the {} limit is {value} {unit}", flag.replace('-', " ")))
+            .detail(format_args!("the limit is {value} {unit}"))
             .help(format_args!("raise it with --max-{flag}, or `Limits::{}` in Rust", flag.replace('-', "_")))
     }
 

@@ -7,6 +7,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Code, Diagnostic, Fault, Limits};
 
+const LONG_LINE: usize = 4096;
+const MILESTONE_GAP: usize = 128;
+
 /// A named text: a file, or an expression given on its own. Cloning is cheap.
 #[derive(Clone)]
 pub struct Source(Arc<Text>);
@@ -15,6 +18,8 @@ struct Text {
     name: ecow::EcoString,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// The offset of every [`MILESTONE_GAP`]th character.
+    milestones: OnceLock<Vec<usize>>,
     secrets: Mutex<Secrets>,
 }
 
@@ -31,6 +36,7 @@ impl Source {
             name: name.as_ref().into(),
             text: text.into(),
             line_starts: OnceLock::new(),
+            milestones: OnceLock::new(),
             secrets: Mutex::default(),
         }))
     }
@@ -109,9 +115,23 @@ impl Source {
     /// The line and column of a byte offset.
     pub fn position(&self, byte: usize) -> Position {
         let line = self.line_index(byte);
-        let before = self.text().get(self.line_range(line).start..byte).unwrap_or_default();
-        let width = if before.is_ascii() { before.len() } else { before.graphemes(true).count() };
+        let start = self.line_range(line).start;
+        let width = match self.text().get(start..byte).unwrap_or_default() {
+            before if before.len() > LONG_LINE => {
+                self.characters_before(byte) - self.characters_before(start)
+            }
+            before if before.is_ascii() => before.len(),
+            before => before.graphemes(true).count(),
+        };
         Position { line: line + 1, column: width + 1, byte }
+    }
+
+    /// Counts from the nearest milestone, so that many places on one minified line are each quick to find.
+    fn characters_before(&self, byte: usize) -> usize {
+        let starts = || self.text().grapheme_indices(true).step_by(MILESTONE_GAP).map(|(at, _)| at).collect();
+        let milestones: &Vec<usize> = self.0.milestones.get_or_init(starts);
+        let passed = milestones.partition_point(|&at| at <= byte) - 1;
+        passed * MILESTONE_GAP + self.text()[milestones[passed]..byte].graphemes(true).count()
     }
 
     /// The line, counted from 0, that holds a byte offset.

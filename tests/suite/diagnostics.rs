@@ -15,3 +15,12 @@ fn the_manual_shows_every_code_under_its_own_heading() {
         }
     });
 }
+
+#[test]
+fn columns_count_characters_on_lines_of_any_length() {
+    for count in [3, 1000, 5000] {
+        let source = hclx::Source::new("", format!("é\r\n{}!", "ae\u{301}".repeat(count)));
+        let position = source.position(source.text().len() - 1);
+        assert_eq!((position.line, position.column), (2, 2 * count + 1));
+    }
+}
