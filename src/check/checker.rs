@@ -144,7 +144,7 @@ impl<'a> Checker<'a> {
             ExprKind::Call(call) => self.with_memo(|checker| checker.call(call, span)),
             ExprKind::Unary(op, operand) => self.unary(*op, operand, span),
             ExprKind::Binary(first, rest) => self.binary(first, rest, span),
-            ExprKind::Conditional(parts) => self.conditional(parts, span),
+            ExprKind::Conditional(parts) => self.with_memo(|checker| checker.conditional(parts, span)),
             ExprKind::For(each) => self.with_memo(|checker| checker.for_expression(each, span)),
         }
     }

@@ -42,7 +42,12 @@ impl<'a> Checker<'a> {
         let leaves_alone = branches.each_ref().map(|branch| self.leaves_alone(&branch.facts.ty));
         self.fold(is_constant, span, facts, || {
             let branches = branches.map(|branch| branch.node);
-            NodeKind::Conditional(Box::new(Conditional { condition: condition.node, branches, leaves_alone }))
+            NodeKind::Conditional(Box::new(Conditional {
+                condition: condition.node,
+                branches,
+                leaves_alone,
+                memo: None,
+            }))
         })
     }
 

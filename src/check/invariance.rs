@@ -1,4 +1,4 @@
-//! Finds the calls and loops that give the same value in every round of the loops around them.
+//! Finds the calls, conditionals and loops that give the same value in every round of the loops around them.
 //!
 //! `contains(keys(var.map), key)` in a loop is common, and would otherwise list the keys in each round.
 
@@ -30,7 +30,7 @@ impl Invariance {
 }
 
 impl Checker<'_> {
-    /// Checks a call or a loop, and gives it a memo if it is invariant.
+    /// Checks an expression, and gives it a memo if it is invariant.
     pub fn with_memo(&mut self, check: impl FnOnce(&mut Self) -> Typed) -> Typed {
         let before = std::mem::replace(&mut self.invariance.outermost, usize::MAX);
         let mut typed = check(self);
@@ -39,6 +39,7 @@ impl Checker<'_> {
             self.invariance.memos += 1;
             match &mut typed.node.kind {
                 NodeKind::Call(call) => call.memo = memo,
+                NodeKind::Conditional(choice) => choice.memo = memo,
                 NodeKind::For(each) => each.memo = memo,
                 _ => {}
             }

@@ -130,6 +130,7 @@ pub(crate) struct Conditional {
     pub branches: [Node; 2],
     /// For each branch: whether it can change neither a string, a number nor a bool from the other one.
     pub leaves_alone: [[bool; 3]; 2],
+    pub memo: Memo,
 }
 
 pub(crate) struct Loop {

@@ -115,7 +115,9 @@ impl<'a> Evaluator<'a> {
             }
             NodeKind::Binary { first, rest, .. } => self.binary(node, first, rest, loops),
             NodeKind::Unary(op, operand) => self.unary(*op, operand, loops),
-            NodeKind::Conditional(choice) => self.conditional(node, choice, loops),
+            NodeKind::Conditional(choice) => {
+                self.remembered(choice.memo, |this| this.conditional(node, choice, loops))
+            }
             NodeKind::Path(base, steps) => self.path(node, base, steps, loops),
             NodeKind::Tuple(items) => self.structure(node, None, items, loops),
             NodeKind::Object(keys, values) => self.structure(node, Some(keys), values, loops),
