@@ -79,6 +79,7 @@ Examples:
 Examples:
   hclx repl ./network --var env=prod
   echo 'local.subnets' | hclx repl ./network")]
+    #[command(alias = "console")]
     Repl(Repl),
     /// Print a script that completes hclx's options in a shell
     #[command(after_help = "\

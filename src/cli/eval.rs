@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use hclx::{Answer, JsonStyle, Module, Session, Source, Value};
+use hclx::{Answer, Diagnostic, Error, JsonStyle, Module, Session, Source, Value};
 
 use super::arguments::Eval;
 use super::check::{holds_no_module, no_module};
@@ -19,7 +19,11 @@ pub(super) fn run(eval: &Eval, options: &Options) -> Outcome {
             .help("name a module or a file, or give an expression with -e")
             .into());
     }
-    let mut session = open(&module, options)?;
+    // A run of the whole module reports its errors together with those that loading found.
+    let mut session = match options.session(&module) {
+        Ok(session) if eval.expr.is_none() => session,
+        started => unless_broken(&module, started, options)?,
+    };
     let answer = match &eval.expr {
         Some(expr) => session.eval(&Source::new(EXPRESSION, expr))?,
         None => session.outputs()?,
@@ -38,7 +42,8 @@ pub(super) fn run(eval: &Eval, options: &Options) -> Outcome {
 }
 
 pub(super) fn print_type(expr: &str, options: &Options) -> Outcome {
-    let session = open(&options.load(&options.path)?, options)?;
+    let module = options.load(&options.path)?;
+    let session = unless_broken(&module, options.session(&module), options)?;
     let ty = session.type_of(&Source::new(EXPRESSION, expr))?;
     abandon(session);
     write_out(options.engine.limits().print(|out| writeln!(out, "{ty}"))?)
@@ -50,14 +55,18 @@ pub(super) fn render(options: &Options) -> Outcome {
     write_out(options.raw(&value)?)
 }
 
-/// Starts a session, unless the module has errors.
-fn open(module: &Module, options: &Options) -> Result<Session, Failure> {
+/// The session, unless loading the module found errors, which come before those of starting it.
+fn unless_broken(
+    module: &Module,
+    started: Result<Session, Error>,
+    options: &Options,
+) -> Result<Session, Failure> {
     let errors = module.errors();
-    if errors.iter().any(hclx::Diagnostic::is_error) {
+    if errors.iter().any(Diagnostic::is_error) {
         options.report(&errors);
         return Err(Failure::Reported);
     }
-    Ok(options.session(module)?)
+    Ok(started?)
 }
 
 /// What is printed for `--expr`.

@@ -13,10 +13,8 @@ type Named = (String, Arc<Function>);
 
 pub(super) fn run(query: &Functions, options: &Options) -> Outcome {
     let module = options.load(&options.path)?;
-    let provider =
-        query.name.as_deref().and_then(|name| name.trim_end_matches(':').strip_prefix("provider::"));
-    let listed = match (&query.name, provider) {
-        (_, Some(provider)) if !provider.contains("::") => of_provider(&module, provider)?,
+    let listed = match (&query.name, query.name.as_deref().and_then(provider_name)) {
+        (_, Some(provider)) => of_provider(&module, provider)?,
         (Some(name), _) => {
             let function = module.function(name)?;
             let text = if query.json {
@@ -31,8 +29,24 @@ pub(super) fn run(query: &Functions, options: &Options) -> Outcome {
     write_out(if query.json {
         format!("{:#}\n", Json::from_iter(listed.iter().map(|(name, function)| as_json(name, function))))
     } else {
-        listed.iter().map(|(name, function)| entry(name, function)).collect()
+        list(&listed)
     })
+}
+
+/// What is known about a function, or about all those of a provider such as `provider::lua`.
+pub fn document(module: &Module, name: &str) -> Result<String, Fault> {
+    Ok(match provider_name(name) {
+        Some(provider) => list(&of_provider(module, provider)?).trim_end().to_owned(),
+        None => describe(name, &*module.function(name)?),
+    })
+}
+
+fn provider_name(name: &str) -> Option<&str> {
+    name.trim_end_matches(':').strip_prefix("provider::").filter(|provider| !provider.contains("::"))
+}
+
+fn list(functions: &[Named]) -> String {
+    functions.iter().map(|(name, function)| entry(name, function)).collect()
 }
 
 /// The built-in functions, and then those of each provider. One that cannot be asked gets a warning.
@@ -56,7 +70,7 @@ fn of_provider(module: &Module, provider: &str) -> Result<Vec<Named>, Fault> {
 }
 
 /// The signature, documentation and example of the function that is called as `name`.
-pub fn describe(name: &str, function: &Function) -> String {
+fn describe(name: &str, function: &Function) -> String {
     let example = function.example().map(|(call, result)| format!("Example:\n  > {call}\n  {result}"));
     let parts = [signature(name, function), function.documentation().to_owned(), example.unwrap_or_default()];
     printable(&Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n"))

@@ -18,7 +18,7 @@ use clap::CommandFactory;
 use hclx::{Diagnostic, Error, Fault};
 
 use arguments::{Arguments, Command};
-pub use functions::describe;
+pub use functions::document;
 pub use options::Options;
 pub use print::write_out;
 pub use report::say;

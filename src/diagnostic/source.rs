@@ -47,7 +47,7 @@ impl Source {
         let source = Self::new(name, text);
         // UTF-16 without its mark is often valid UTF-8, with a zero beside each ASCII character.
         let problem = if source.text().bytes().take(2).any(|byte| byte == 0) {
-            "looks like UTF-16 without a byte order mark".to_owned()
+            "looks like UTF-16 without a byte order mark, or like UTF-32".to_owned()
         } else if malformed {
             let offset = source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             format!("has invalid bytes on line {}", source.position(offset).line)
@@ -91,6 +91,14 @@ impl Source {
         let mut secrets = self.0.secrets.lock().unwrap_or_else(PoisonError::into_inner);
         secrets.spans.push(span);
         secrets.masked = None;
+    }
+
+    /// Whether `span` touches concealed text, which a message about it may quote.
+    pub(crate) fn is_concealed(&self, span: Span) -> bool {
+        let secrets = self.0.secrets.lock().unwrap_or_else(PoisonError::into_inner);
+        secrets.spans.iter().any(|secret| {
+            secret.start <= span.start.max(span.end.saturating_sub(1)) && span.start <= secret.end
+        })
     }
 
     /// The source to show in place of this one, with stars for all that is concealed but white space.

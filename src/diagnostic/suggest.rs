@@ -65,7 +65,8 @@ pub(crate) fn shortlist<'a, S: AsRef<str> + 'a>(
 /// How far apart two names are, if they are close enough for one to be a slip for the other.
 fn distance(wrong: &str, name: &str) -> Option<usize> {
     let shorter = wrong.len().min(name.len());
-    let one_holds_the_other = shorter >= 4 && (wrong.contains(name) || name.contains(wrong));
+    let one_holds_the_other = (shorter >= 3 && name.starts_with(wrong))
+        || (shorter >= 4 && (wrong.contains(name) || name.contains(wrong)));
     let most = if one_holds_the_other { usize::MAX } else { (shorter + 1) / 3 };
     let may_be_close = wrong.chars().count().abs_diff(name.chars().count()) <= most;
     may_be_close.then(|| strsim::osa_distance(wrong, name)).filter(|edits| *edits <= most)

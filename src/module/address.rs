@@ -6,6 +6,8 @@ use super::names::attribute_name;
 use crate::diagnostic::{Code, Error, Fault, Limits, Source, suggest};
 use crate::syntax::{self, Expr, ExprKind, Step, StepKind};
 
+const MOST_LISTED: usize = 5;
+
 /// One call in an address.
 pub(super) struct CallStep {
     name: String,
@@ -46,7 +48,9 @@ impl Instance {
         let name_of = |slot: Slot| blueprint.definitions[slot].name.as_str();
         let (slot, call) = blueprint.calls().find(|(slot, _)| name_of(*slot) == name).ok_or_else(|| {
             Fault::new(Code::Undeclared, "there is no such child module, or it is not installed")
-                .detail(format_args!("`module.{name}` is not at hand"))
+                .detail(format_args!(
+                    "`module.{name}` is not at hand, and an address starts at the root module"
+                ))
                 .maybe_help(suggest(name, blueprint.calls().map(|(slot, _)| name_of(slot))))
         })?;
         for &needed in std::iter::once(&slot).chain(call.inputs.values()) {
@@ -55,9 +59,15 @@ impl Instance {
         let instances = self.expansions.get(&slot).map(|expansion| &expansion.instances);
         let suffixes = || instances.iter().flat_map(|all| (0..all.len()).map(|index| all.suffix(index)));
         let index = suffixes().position(|known| known == *suffix).ok_or_else(|| {
-            let addresses = suffixes().map(|suffix| format!("module.{name}{suffix}"));
+            let keys = suffixes().map(|suffix| format!("`{suffix}`"));
+            let help = match Vec::from_iter(keys.take(MOST_LISTED)).join(", ") {
+                listed if listed.is_empty() => "it has none in this run".to_owned(),
+                listed if listed == "``" => "it takes no key".to_owned(),
+                listed => format!("follow it with a key, such as {listed}"),
+            };
             Fault::new(Code::InvalidIndex, "the module has no such instance")
-                .maybe_help(suggest(&format!("module.{name}{suffix}"), addresses))
+                .detail(format_args!("there is no `module.{name}{suffix}`"))
+                .help(help)
         })?;
         Ok((slot, index))
     }

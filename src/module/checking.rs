@@ -72,6 +72,9 @@ pub(super) struct Inspection<'a> {
     pub reach: Reach,
     pub findings: Vec<Diagnostic>,
     pub needs: Vec<Slot>,
+    /// If it is there, it gathers each call and output that is read and has no view of its own, so that the
+    /// other outputs need not run. Their slots follow those of the extras.
+    pub lone_outputs: Option<Vec<(Slot, Slot)>>,
 }
 
 impl Scope for Inspection<'_> {
@@ -85,6 +88,20 @@ impl Scope for Inspection<'_> {
             return Ok(Binding { slot, steps: 0, facts, is_constant: false });
         }
         let (slot, output, steps) = blueprint.target(reference).ok_or_else(|| self.explain(reference))?;
+        if let (Some(lone), Some(call), Some(output)) = (&mut self.lone_outputs, blueprint.call(slot), output)
+            && !call.views.contains_key(&output)
+        {
+            let extra = blueprint.definitions.len() + self.extras.len() + lone.len();
+            lone.push((slot, output));
+            self.needs
+                .extend(blueprint.structural_dependencies(&Kind::View { call: slot, output: Some(output) }));
+            return Ok(Binding {
+                slot: extra,
+                steps,
+                facts: self.view(call, Some(output)),
+                is_constant: false,
+            });
+        }
         let slot = blueprint.view(slot, output);
         // A variable's own rules use it while it is being checked.
         if let Some(variable) = blueprint.variable(slot) {
@@ -107,6 +124,7 @@ impl<'a> Inspection<'a> {
             reach: Reach::Live,
             findings: Vec::new(),
             needs: Vec::new(),
+            lone_outputs: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Finding the cycles among definitions, and cutting each with an error that lists its members.
 
-use super::blueprint::{Blueprint, Slot};
+use super::blueprint::{Blueprint, Definition, Kind, Slot};
 use crate::diagnostic::{Code, Fault};
 
 /// The most members of a cycle that its message lists.
@@ -45,7 +45,15 @@ impl Blueprint {
     /// Cuts the last member of a cycle loose, and makes it the one that fails.
     fn break_cycle(&mut self, cycle: &[(Slot, usize)]) {
         let Some(&(last, _)) = cycle.last() else { return };
-        let address = |slot: Slot| self.definitions[slot].address();
+        let address = |slot: Slot| match &self.definitions[slot] {
+            input @ Definition { kind: Kind::Input { .. }, .. } => {
+                format!("{}'s input {}", input.prefix, input.name)
+            }
+            view @ Definition { kind: Kind::View { output: None, .. }, .. } => {
+                format!("{}'s outputs", view.name)
+            }
+            other => other.address(),
+        };
         let mut listed = vec![address(last)];
         listed.extend(cycle.iter().take(MOST_LISTED).map(|&(slot, _)| address(slot)));
         if cycle.len() > MOST_LISTED {

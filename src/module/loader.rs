@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::blueprint::Blueprint;
+use super::damage::Damage;
 use super::declare::{self, Declaring, stray_at_top};
 use super::early::{Early, Giver};
 use super::environment::{Environment, InFolder};
@@ -15,6 +16,7 @@ use super::{files, plain, secrets};
 use crate::builtins::path::{clean, relative, with_slashes};
 use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Source};
 use crate::function::EntryKind;
+use crate::providers::Root;
 use crate::syntax::ExprKind;
 use crate::syntax::json::Role;
 
@@ -92,7 +94,8 @@ impl Loader {
     }
 
     fn read(&self, descent: &Descent<'_>) -> Result<Blueprint, Fault> {
-        let (sections, errors) = self.read_sections(descent.folder)?;
+        let mut damage = Damage::default();
+        let (sections, errors) = self.read_sections(descent.folder, &mut damage)?;
         let mut blueprint =
             self.blank(descent.folder, Some(&sections).filter(|sections| !sections.is_empty()));
         (blueprint.errors, blueprint.is_downloaded) = (errors, descent.is_downloaded);
@@ -101,7 +104,16 @@ impl Loader {
         let early = Early::new(declaring.blueprint, &self.environment, descent.giver);
         let children: Vec<_> = calls.iter().map(|call| self.child(descent, &early, call)).collect();
         declaring.blueprint.is_shaped_by_inputs = early.has_asked.get();
-        calls.into_iter().zip(children).for_each(|(call, child)| declaring.call(call, child));
+        for (call, child) in calls.into_iter().zip(children) {
+            if let Some(text) = damage.around(&call.location())
+                && matches!(&child, Ok(Some(child)) if child.has_secrets())
+            {
+                text.source.conceal(text.span);
+            }
+            declaring.call(call, child);
+        }
+        blueprint.errors.retain(|error| !damage.explains(error));
+        blueprint.errors.iter_mut().for_each(secrets::withhold_quotation);
         blueprint.link();
         Ok(blueprint)
     }
@@ -152,10 +164,14 @@ impl Loader {
     }
 
     /// The top-level blocks of all files, with the overrides applied, and the errors in them.
-    fn read_sections(&self, folder: &Path) -> Result<(Vec<Section>, Vec<Diagnostic>), Fault> {
+    fn read_sections(
+        &self,
+        folder: &Path,
+        damage: &mut Damage,
+    ) -> Result<(Vec<Section>, Vec<Diagnostic>), Fault> {
         let (mut sections, mut changes, mut errors) = (Vec::new(), Vec::new(), Vec::new());
         for name in files::module_files(&files::entries(&*self.environment.host, folder)?) {
-            let blocks = self.read_file(&clean(folder.join(name)), &mut errors);
+            let blocks = self.read_file(&clean(folder.join(name)), &mut errors, damage);
             if files::is_override(name) { changes.extend(blocks) } else { sections.extend(blocks) }
         }
         if !changes.is_empty() {
@@ -165,7 +181,7 @@ impl Loader {
         Ok((sections, errors))
     }
 
-    fn read_file(&self, path: &Path, errors: &mut Vec<Diagnostic>) -> Vec<Section> {
+    fn read_file(&self, path: &Path, errors: &mut Vec<Diagnostic>, damage: &mut Damage) -> Vec<Section> {
         let (host, limits) = (&*self.environment.host, &self.environment.limits);
         let source = match files::read(host, path, limits) {
             Ok(source) => source,
@@ -176,11 +192,15 @@ impl Loader {
             }
         };
         let (body, syntax_errors) = files::parse(&source, limits, files::role_in_module);
-        errors.extend(
-            syntax_errors
-                .into_iter()
-                .map(|error| secrets::hide_in_broken_variables(error, &body.blocks, &source)),
-        );
+        let mut damaged: Vec<_> = syntax_errors
+            .iter()
+            .filter_map(|error| Some(damage.add(error.location()?, &body.blocks).span))
+            .collect();
+        damaged.dedup();
+        for span in damaged.into_iter().filter(|&span| secrets::may_hold_secret_default(source.slice(span))) {
+            source.conceal(span);
+        }
+        errors.extend(syntax_errors);
         errors.extend(
             body.attributes.iter().map(|stray| stray_at_top(&stray.name.text, source.at(stray.name.span))),
         );
@@ -202,7 +222,10 @@ impl Loader {
     fn blank(&self, folder: &Path, sections: Option<&Vec<Section>>) -> Blueprint {
         let Environment { registry, providers, host, .. } = &*self.environment;
         let root = self.root.as_deref().unwrap_or(folder);
-        let lookup = providers.lookup(Some(root), sections.map(|sections| declare::requirements(sections)));
+        let lookup = providers.lookup(
+            Some(Root { folder: root.to_owned(), may_run: self.root.is_some() }),
+            sections.map(|sections| declare::requirements(sections)),
+        );
         let path = with_slashes(&relative(folder, root));
         Blueprint::new(
             InFolder { host: host.clone(), folder: root.to_owned() },

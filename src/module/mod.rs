@@ -14,6 +14,7 @@ mod children;
 mod config;
 mod constant;
 mod cycles;
+mod damage;
 mod declare;
 mod dropped;
 mod early;

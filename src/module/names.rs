@@ -127,10 +127,23 @@ impl NameTree {
     pub fn explain(&self, reference: Reference<'_>) -> (Fault, Span) {
         let root = reference.root;
         let Some((node, steps)) = self.descend(reference) else {
-            return (self.unknown_root(root), reference.span);
+            return match reference.steps.first().and_then(attribute_name) {
+                // Every resource type starts with its provider's name and an underscore.
+                Some(name) if root.contains('_') && self.get(&["path", "module"]).is_some() => {
+                    let known = self.near(root).into_iter().filter(|known| known.contains('_'));
+                    let fault = undeclared("the resource is not declared", root, known);
+                    (
+                        fault.detail(format_args!("there is no `resource \"{root}\" \"{name}\"`")),
+                        reference.span,
+                    )
+                }
+                _ => (self.unknown_root(root), reference.span),
+            };
         };
         if let Some((summary, step)) = node.access.misuse(&reference.steps[steps..]) {
-            return (Fault::new(Code::Undeclared, summary), reference.span.to(step.span));
+            let help = matches!((node.access, attribute_name(step)), (Access::ManyResources, Some(_)))
+                .then_some("write `[0]` or `[\"key\"]` for one instance, or `one(…[*].name)` for one that may not exist");
+            return (Fault::new(Code::Undeclared, summary).maybe_help(help), reference.span.to(step.span));
         }
         let next = reference.steps.get(steps);
         let Some((name, step)) = next.and_then(attribute_name).zip(next) else {
@@ -158,7 +171,9 @@ impl NameTree {
     fn unknown_root(&self, root: &str) -> Fault {
         let misplaced = |summary| Fault::new(Code::Undeclared, summary);
         match (root, self.namespace_of(root)) {
-            ("count", None) => misplaced("`count` exists only in a block that sets `count`"),
+            ("count", None) => {
+                misplaced("`count` exists only in the other arguments of a block that sets `count`")
+            }
             ("each", None) => misplaced("`each` exists only in a block that sets `for_each`"),
             ("self", None) => {
                 misplaced("`self` exists only in a provisioner, a connection or a postcondition")

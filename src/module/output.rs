@@ -39,7 +39,9 @@ impl Output {
     /// Fails if the value holds a secret that the output does not declare, or that a root module cannot give.
     pub fn check_exposure(&self, name: &str, value: &Value, is_root: bool) -> Result<(), Diagnostic> {
         let undeclared = value.deep_marks().without(self.marks);
-        let (summary, help) = if is_root && (undeclared | self.marks).has(Marks::EPHEMERAL) {
+        let (summary, help) = if is_root && self.marks.has(Marks::EPHEMERAL) {
+            ("a root module's output cannot be ephemeral", "remove `ephemeral = true` from the output")
+        } else if is_root && undeclared.has(Marks::EPHEMERAL) {
             ("a root module's output cannot be ephemeral", "leave those parts out with `ephemeralasnull(…)`")
         } else if undeclared.has(Marks::EPHEMERAL) {
             ("the output holds an ephemeral value", "add `ephemeral = true` to the output")

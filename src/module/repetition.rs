@@ -132,10 +132,14 @@ impl Mode {
 
     fn read(self, argument: &Value) -> Result<Instances, Fault> {
         if self == Mode::ForEach && argument.marks().any() {
-            return Err(invalid("`for_each` cannot be sensitive, because its keys become part of addresses"));
+            return Err(invalid(
+                "`for_each` cannot be sensitive or ephemeral, because its keys become part of addresses",
+            ));
         }
         if self == Mode::Enabled && argument.marks().any() {
-            return Err(invalid("`enabled` cannot be sensitive, because the plan would give it away"));
+            return Err(invalid(
+                "`enabled` cannot be sensitive or ephemeral, because the plan would give it away",
+            ));
         }
         let value = argument.bare();
         let wrong = || invalid(self.need()).detail(format_args!("this is {}", value.brief()));

@@ -4,8 +4,8 @@ use super::arguments::MARKING;
 use super::blueprint::Blueprint;
 use super::section::{Section, Written};
 use super::variable::Variable;
-use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::syntax::{Block, Expr, ExprKind, Visitor, walk_expr};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::{Expr, ExprKind};
 
 /// Whether an argument of a `variable` block may make it secret. One that is malformed counts.
 fn may_mark(name: &str, value: &Expr) -> bool {
@@ -37,21 +37,20 @@ impl Variable {
     }
 }
 
-/// Hides the text around a syntax error if a secret variable's default may be anywhere in it.
-pub(super) fn hide_in_broken_variables(error: Diagnostic, blocks: &[Block], source: &Source) -> Diagnostic {
-    let Some(at) = error.location() else { return error };
-    // The parser may have given up on a block early, or on all, so the text counts up to the next one.
-    let next = blocks.partition_point(|block| block.span.start <= at.span.start);
-    let around = Span {
-        start: blocks[..next].last().map_or(0, |block| block.span.start),
-        end: blocks.get(next).map_or(source.span().end, |block| block.span.start),
-    };
-    let has = |word: &str| source.slice(around).contains(word);
-    if !(has("variable") && has("default") && MARKING.iter().any(|(name, _)| has(name))) {
-        return error;
+/// Whether a secret variable's default may be anywhere in the text of a damaged block.
+pub(super) fn may_hold_secret_default(text: &str) -> bool {
+    text.contains("variable")
+        && text.contains("default")
+        && MARKING.iter().any(|(name, _)| text.contains(name))
+}
+
+/// Keeps an error of the parser from quoting concealed text.
+pub(super) fn withhold_quotation(error: &mut Diagnostic) {
+    if matches!(error.code(), Code::Syntax | Code::Duplicate)
+        && error.location().is_some_and(|at| at.source.is_concealed(at.span))
+    {
+        *error = error.clone().withheld();
     }
-    source.conceal(around);
-    error.withheld()
 }
 
 impl Blueprint {
@@ -71,21 +70,7 @@ impl Blueprint {
 }
 
 impl Written {
-    /// Hides the strings and numbers in the expression. Its names and calls give nothing away.
     pub fn conceal_literals(&self) {
-        Concealing(&self.source).visit_expr(&self.expr);
-    }
-}
-
-struct Concealing<'a>(&'a Source);
-
-impl Visitor<'_> for Concealing<'_> {
-    fn visit_expr(&mut self, expr: &Expr) {
-        match expr.kind {
-            ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Template(_) => {
-                self.0.conceal(expr.span)
-            }
-            _ => walk_expr(self, expr),
-        }
+        self.expr.conceal_literals(&self.source);
     }
 }

@@ -46,6 +46,8 @@ struct Prepared {
     needs: Vec<Slot>,
     /// The values of the slots after those of the definitions.
     temporaries: Vec<Value>,
+    /// The call and the output for each slot after those.
+    lone_outputs: Vec<(Slot, Slot)>,
 }
 
 impl fmt::Debug for Session {
@@ -88,12 +90,16 @@ impl Session {
 
     /// Evaluates the whole module, and gives an object of its outputs, or of a plain file's attributes.
     pub fn outputs(&mut self) -> Result<Answer, Error> {
-        Error::unless_clean(self.module.errors())?;
+        let errors = self.module.errors();
+        // What follows from text that could not be read would only be a cascade.
+        if errors.iter().any(|error| error.code().leaves_text_unread()) {
+            return Err(Error::new(errors));
+        }
         let findings = self.module.findings().into_iter().filter(concerns_a_run);
         // A cycle may be cut at a definition that no value needs. The run itself meets all other errors.
         let (cycles, others) = findings.partition(|finding| finding.code() == Code::Cycle);
         self.request(|session, run| {
-            (run.diagnostics, run.unreached) = (cycles, others);
+            (run.diagnostics, run.unreached) = ([errors, cycles].concat(), others);
             session.root.complete(run);
             rehearse(&session.root.blueprint, run);
             let root = &session.root;
@@ -113,7 +119,8 @@ impl Session {
         }
         let written = Written { source: source.clone(), expr };
         self.request(|session, run| {
-            let Prepared { compiled, findings, needs, temporaries } = session.compile(&written, run.checking);
+            let Prepared { compiled, findings, needs, mut temporaries, lone_outputs } =
+                session.compile(&written, run.checking, Some(Vec::new()));
             let (blocking, unreached): (Vec<_>, Vec<_>) =
                 findings.into_iter().partition(|finding| prevents_running(finding.code()));
             run.diagnostics.extend(blocking);
@@ -122,8 +129,11 @@ impl Session {
             let is_ready = needs
                 .iter()
                 .fold(run.diagnostics.is_empty(), |ready, &slot| instance.demand(slot, run) && ready);
+            for (call, output) in is_ready.then_some(lone_outputs)? {
+                temporaries.push(instance.view(call, Some(output), run).ok()?);
+            }
             instance.values.splice(instance.blueprint.definitions.len().., temporaries);
-            let result = is_ready.then(|| compiled.run(&instance.values, run.context))?;
+            let result = compiled.run(&instance.values, run.context);
             result.map(|value| (value, shows_type)).map_err(|error| run.diagnostics.extend(error)).ok()
         })
     }
@@ -133,7 +143,7 @@ impl Session {
         let expr = syntax::parse_expression(source, &self.environment.limits)?;
         let context = self.environment.checking(&self.root.blueprint.host);
         let Prepared { compiled, mut findings, needs, .. } =
-            self.compile(&Written { source: source.clone(), expr }, &context);
+            self.compile(&Written { source: source.clone(), expr }, &context, None);
         if compiled.facts.always_fails() && !findings.iter().any(Diagnostic::is_error) {
             findings = self.scoped().blueprint.errors_behind(needs, &context);
         }
@@ -149,7 +159,7 @@ impl Session {
             expr: expr.filter(|expr| !has_call(expr, |_| true) && !self.uses_too_deep_a_value(expr))?,
         };
         let (instance, context) = (self.scoped(), self.environment.checking(&self.root.blueprint.host));
-        let Prepared { compiled, findings, needs, temporaries } = self.compile(&written, &context);
+        let Prepared { compiled, findings, needs, temporaries, .. } = self.compile(&written, &context, None);
         let mut values = vec![Value::NULL; instance.blueprint.definitions.len()];
         for slot in needs {
             values[slot] = instance.value_at_hand(slot, &context)?;
@@ -229,17 +239,29 @@ impl Session {
         })
     }
 
-    fn compile(&self, written: &Written, context: &Context<'_>) -> Prepared {
+    fn compile(
+        &self,
+        written: &Written,
+        context: &Context<'_>,
+        lone_outputs: Option<Vec<(Slot, Slot)>>,
+    ) -> Prepared {
         let mut inspection = Inspection::new(&self.scoped().blueprint, context);
         let facts = |value: &Value| {
             Facts::of(if value.deep_marks().any() { Type::Any } else { value.ty().loosened() })
         };
         let used = self.temporaries_of(&written.expr);
         inspection.extras = used.iter().map(|(&name, value)| (name.clone(), facts(value))).collect();
+        inspection.lone_outputs = lone_outputs;
         let compiled = inspection.compile(written);
-        let Inspection { mut findings, needs, .. } = inspection;
+        let Inspection { mut findings, needs, lone_outputs, .. } = inspection;
         findings.retain(concerns_a_run);
-        Prepared { compiled, findings, needs, temporaries: used.into_values().cloned().collect() }
+        Prepared {
+            compiled,
+            findings,
+            needs,
+            temporaries: used.into_values().cloned().collect(),
+            lone_outputs: lone_outputs.unwrap_or_default(),
+        }
     }
 
     /// A host can bind a value of any depth.

@@ -24,7 +24,7 @@ impl Missing {
 
 impl Provider for Missing {
     fn functions(&self) -> Result<Vec<Arc<Function>>, Fault> {
-        Ok(Vec::new())
+        Err(self.warning.clone())
     }
 
     fn function(&self, name: &str) -> Result<Option<Arc<Function>>, Fault> {

@@ -14,7 +14,7 @@ mod purity;
 mod scope;
 mod terraform;
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -36,6 +36,14 @@ pub(crate) struct Requirement {
     /// A version constraint, such as `~> 5.0`.
     #[cfg_attr(not(feature = "plugins"), expect(dead_code, reason = "only plugins have versions"))]
     pub version: Option<String>,
+}
+
+/// The first module of a tree.
+#[cfg_attr(not(feature = "plugins"), expect(dead_code, reason = "only plugins are found and run in folders"))]
+pub(crate) struct Root {
+    pub folder: PathBuf,
+    /// Whether functions may be called, and so need a plugin that runs in that folder. Checked modules share one.
+    pub may_run: bool,
 }
 
 /// Every provider that an engine can reach. By default these are the built-in ones alone.
@@ -61,7 +69,7 @@ impl Providers {
         self.on_demand = Some(lookup);
     }
 
-    /// Sets the host, in whose working folder plugins are sought and run.
+    /// Sets the host, from whose working folder the paths of plugins and modules start.
     pub fn set_host(&mut self, host: Arc<dyn Host>) {
         self.host = Some(host);
     }
@@ -73,11 +81,11 @@ impl Providers {
         self.plugins = Some(plugin::Plugins::new(options));
     }
 
-    /// The plugins as the module tree in `root_folder` sees them, if plugins are allowed.
+    /// The plugins as the module tree at `root` sees them, if plugins are allowed.
     #[cfg(feature = "plugins")]
-    fn plugins(&self, root_folder: Option<&Path>) -> Option<plugin::Search<'_>> {
+    fn plugins(&self, root: Option<&Root>) -> Option<plugin::Search<'_>> {
         let plugins = self.plugins.as_ref()?;
-        Some(plugins.search(self.host.as_ref().and_then(|host| host.working_folder().ok()), root_folder))
+        Some(plugins.search(self.host.as_ref().and_then(|host| host.working_folder().ok()), root))
     }
 
     pub fn stop_plugins(&self) {
@@ -90,9 +98,9 @@ impl Providers {
     /// `required` is the module's own `required_providers`. Without a module, a provider's name is its type.
     pub fn lookup(
         self: &Arc<Self>,
-        root_folder: Option<&Path>,
+        root: Option<Root>,
         required: Option<Vec<Requirement>>,
     ) -> Arc<dyn ProviderLookup> {
-        Arc::new(scope::Scope::new(self.clone(), root_folder, required))
+        Arc::new(scope::Scope::new(self.clone(), root, required))
     }
 }

@@ -1,6 +1,5 @@
 //! What the NAME of `provider::NAME::function` means in one module or plain file.
 
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
@@ -8,7 +7,7 @@ use foldhash::HashMap;
 use super::address::Address;
 use super::missing::Missing;
 use super::purity::Pure;
-use super::{Providers, Requirement};
+use super::{Providers, Requirement, Root};
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Provider, ProviderLookup};
 
@@ -30,14 +29,14 @@ const BUILT_IN: &[BuiltIn] = &[
 pub(super) struct Scope {
     providers: Arc<Providers>,
     #[cfg_attr(not(feature = "plugins"), expect(dead_code, reason = "only plugins are found in folders"))]
-    root_folder: Option<PathBuf>,
+    root: Option<Root>,
     required: Option<Vec<Requirement>>,
     resolved: Mutex<HashMap<String, Arc<dyn Provider>>>,
 }
 
 impl Scope {
-    pub fn new(providers: Arc<Providers>, root: Option<&Path>, required: Option<Vec<Requirement>>) -> Self {
-        Self { providers, root_folder: root.map(Path::to_owned), required, resolved: Mutex::default() }
+    pub fn new(providers: Arc<Providers>, root: Option<Root>, required: Option<Vec<Requirement>>) -> Self {
+        Self { providers, root, required, resolved: Mutex::default() }
     }
 
     fn resolve(&self, name: &str) -> Found {
@@ -73,7 +72,7 @@ impl Scope {
             return Ok(Some(provider));
         }
         #[cfg(feature = "plugins")]
-        if let Some(plugins) = self.providers.plugins(self.root_folder.as_deref()) {
+        if let Some(plugins) = self.providers.plugins(self.root.as_ref()) {
             let constraint = requirement.version.as_deref();
             return Ok(Some(match plugins.find(&address, constraint)? {
                 Ok(plugin) => self.pure(name, plugin.identity(), plugin),
@@ -119,7 +118,7 @@ impl Scope {
 
     fn installed(&self) -> Vec<Address> {
         #[cfg(feature = "plugins")]
-        if let Some(plugins) = self.providers.plugins(self.root_folder.as_deref()) {
+        if let Some(plugins) = self.providers.plugins(self.root.as_ref()) {
             return plugins.installed();
         }
         Vec::new()

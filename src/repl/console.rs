@@ -6,7 +6,7 @@ use hclx::{Answer, Code, Diagnostic, Error, Fault, JsonStyle, Source, Survey, Va
 
 use super::entry::{Command, Entry, Usage, help};
 use super::workspace::Workspace;
-use crate::cli::{Options, describe};
+use crate::cli::{Options, document};
 
 /// The words that show all that they hold when they stand alone.
 const NAMESPACES: [&str; 3] = ["var", "local", "module"];
@@ -75,7 +75,7 @@ impl<'a> Console<'a> {
             Command::Json => return self.show(source, json),
             Command::Doc => {
                 let name = argument.trim_end_matches(['(', ')']);
-                Output::Prose(describe(name, &*workspace.session.module().function(name)?))
+                Output::Prose(document(&workspace.session.module(), name)?)
             }
             Command::Vars => self.list()?,
             Command::Load => workspace.load(self.options, &typed_path(argument)).map(|()| Output::Loaded)?,

@@ -67,7 +67,7 @@ impl Usage {
             _ => return Ok(usage.command),
         };
         Err(Fault::new(Code::Syntax, summary).help(format_args!(
-            "`{}` is to {}",
+            "write `{}` to {}",
             usage.form(),
             usage.purpose
         )))
@@ -117,7 +117,7 @@ impl<'a> Entry<'a> {
     pub fn parse(text: &'a str) -> Self {
         match text.trim() {
             "" => Self::Blank,
-            "exit" => Self::Command { word: ":quit", argument: "" },
+            "exit" | "quit" => Self::Command { word: ":quit", argument: "" },
             "help" => Self::Command { word: ":help", argument: "" },
             _ if let Some((word, rest)) = split_command(text) => {
                 Self::Command { word, argument: rest.trim() }

@@ -18,7 +18,7 @@ use super::complete::complete;
 use super::console::{Console, Output, Reply};
 use super::entry::entries;
 use super::hint::Hint;
-use super::history::HistoryFile;
+use super::history::{HistoryFile, spells_secret};
 use super::style::{Style, paint_code, paint_input, printable};
 use crate::cli::{Failure, Outcome, say, write_out};
 
@@ -47,7 +47,10 @@ pub(super) fn run(console: &mut Console<'_>) -> Outcome {
             Err(ReadlineError::Eof) => return Ok(()),
             text => text?,
         };
-        history_file.record(editor.history_mut(), text.trim_end());
+        if !editor.helper().is_some_and(|terminal| spells_secret(&text, &terminal.console.workspace.session))
+        {
+            history_file.record(editor.history_mut(), text.trim_end());
+        }
         if !editor.helper_mut().expect("the helper has been set").answer(&text)? {
             return Ok(());
         }

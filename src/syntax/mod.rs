@@ -3,6 +3,7 @@
 mod ast;
 mod body;
 mod build;
+mod conceal;
 mod escape;
 mod explain;
 mod height;

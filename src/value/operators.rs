@@ -34,7 +34,9 @@ pub(crate) fn unary_type(op: UnaryOp) -> Type {
 pub(crate) fn wrong_operand(mismatch: Mismatch) -> Fault {
     let is_text = matches!(mismatch.problem(), Problem::Spelling { wanted: Type::Number, .. });
     let fault = mismatch.into_fault(Code::InvalidOperand, "the operand has the wrong type");
-    fault.maybe_help(is_text.then_some(r#"to join strings, write a template: "${a}${b}""#))
+    fault.maybe_help(
+        is_text.then_some(r#"operators take numbers; to join strings, write a template: "${a}${b}""#),
+    )
 }
 
 pub(crate) fn null_operand() -> Fault {

@@ -33,6 +33,7 @@ pub fn declarations() -> Functions {
         ("count", vec![strict(DYNAMIC)], None, NUMBER, "Tells how often it has been called."),
         ("crash", vec![strict(STRING)], None, STRING, "Prints its argument and a stack trace, and exits."),
         ("echo", vec![lenient(DYNAMIC)], None, DYNAMIC, "Gives its argument."),
+        ("folder", vec![], None, STRING, "Gives the name of its working folder."),
         ("from_hex", vec![strict(STRING)], None, r#"["list","number"]"#, "Answers with this MessagePack."),
         ("from_json", vec![strict(STRING)], None, RECORD, "Answers with this JSON."),
         ("garble", vec![], None, STRING, "Answers with something that is not protobuf."),
@@ -67,6 +68,9 @@ pub fn call(Call { name, arguments }: Call) -> Vec<u8> {
             process::exit(2);
         }
         "echo" | "record" => result.msgpack = arguments[0].msgpack.clone(),
+        "folder" => {
+            result.msgpack = string(&env::current_dir().unwrap().file_name().unwrap().to_string_lossy())
+        }
         "from_hex" => {
             result.msgpack =
                 text().split_whitespace().map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect()

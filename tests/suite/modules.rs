@@ -67,6 +67,37 @@ fn plain_files_are_objects() {
 }
 
 #[test]
+fn one_mistake_gives_one_error_and_hides_no_other() {
+    let child = ("c/main.tf", "variable \"a\" {}");
+    let cases: [(&str, &[Code]); 3] = [
+        ("module \"m\" {\nsource = \"./c\"\na = [1] x\n}", &[Code::Syntax]),
+        ("module \"m\" { source = \"./c\", a = 1 }", &[Code::Syntax]),
+        (
+            "module \"m\" { source = \"./c\" }\nvariable \"v\" {}\nlocals { l = local.nope }",
+            &[Code::InvalidModuleCall, Code::MissingVariable, Code::Undeclared],
+        ),
+    ];
+    assert_all(&cases, |&(main, codes)| match outputs(&[("main.tf", main), child], ".", &Inputs::new()) {
+        Err(error) if error.diagnostics().iter().map(|it| it.code()).eq(codes.iter().copied()) => Ok(()),
+        other => Err(format!("{main}\n got {other:?}")),
+    });
+}
+
+#[test]
+fn an_expression_runs_only_the_outputs_that_it_reads() {
+    let child =
+        "variable \"a\" {}\noutput \"good\" { value = var.a + 1 }\noutput \"bad\" { value = var.a[0] }";
+    let folder =
+        folder_with([("main.tf", "module \"m\" {\nsource = \"./c\"\na = 1\n}"), ("c/main.tf", child)]);
+    let module = engine_in(folder.path()).build().unwrap().load(".").unwrap();
+    let mut session = module.session(&Inputs::new()).unwrap();
+    session.bind("ten", 10.into());
+    let mut eval = |expr: &str| session.eval(&expr.into()).map(|answer| answer.value).map_err(|it| it.code());
+    assert_eq!(eval("module.m.good * ten + module.m.good"), Ok(22.into()));
+    assert_eq!([eval("module.m.bad"), eval("module.m")], [Err(Code::InvalidIndex), Err(Code::InvalidIndex)]);
+}
+
+#[test]
 fn a_remote_module_is_read_if_it_has_been_fetched() {
     let manifest = r#"{"Modules": [{"Key": "", "Source": "", "Dir": "."},
         {"Key": "m", "Source": "git::https://example.com/m.git?ref=v1", "Dir": ".terraform/modules/m"},

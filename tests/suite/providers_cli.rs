@@ -28,6 +28,14 @@ fn hclx(module: &TempDir, arguments: &str) -> Command {
 }
 
 #[test]
+fn a_plugin_runs_in_the_folder_of_its_module() {
+    let module = module();
+    let mut command = hclx(&module, "eval --raw -e provider::p::folder()");
+    let output = command.arg(module.path()).current_dir("/").output().unwrap();
+    assert_eq!(output.stdout, module.path().file_name().unwrap().as_encoded_bytes());
+}
+
+#[test]
 fn flags_reach_the_plugins() {
     let cases = [
         ("eval -e provider::p::count(0)", 0, "1\n"),

@@ -189,6 +189,8 @@ fn history_outlasts_the_run_and_is_private() {
     let mut first = Terminal::open(folder.path(), &[], &[]);
     first.enter("min(\r3)");
     first.enter(" \"a space keeps this out\"");
+    first.enter("word = sensitive(\"hunter2\")");
+    first.enter("var.misspelt_secret = \"hunter2\"");
     assert!(first.leave(CTRL_D));
     let mode = |path| fs::metadata(folder.path().join(path)).unwrap().permissions().mode() & 0o777;
     assert_eq!((mode("state/hclx"), mode("state/hclx/history")), (0o700, 0o600));

@@ -84,10 +84,14 @@ end
 
 -- Order. Keys go as numbers, strings, false, true.
 
+local function no_order(key)
+  error(format("a table with a %s as a key has no order", type(key)))
+end
+
 local function sorted_keys(t, also)
   local keys = { number = {}, string = {}, boolean = {} }
   local function add(key)
-    local kind = keys[type(key)] or error(format("a table with a %s as a key has no order", type(key)))
+    local kind = keys[type(key)] or no_order(key)
     kind[#kind + 1] = key
   end
   for key in next_by_hash, t do add(key) end
@@ -121,17 +125,36 @@ function _G.pairs(t)
   end, t, nil
 end
 
+local ranks = { number = 1, string = 2, boolean = 3 }
+
+-- `next(t)` is the usual test for an empty table, so it sorts nothing.
+local function first_entry(t)
+  local first, first_rank
+  for key in next_by_hash, t do
+    local rank = ranks[type(key)] or no_order(key)
+    if first == nil or rank < first_rank or rank == first_rank and (key == false or rank < 3 and key < first) then
+      first, first_rank = key, rank
+    end
+  end
+  if first == nil then return nil end
+  return first, rawget(t, first)
+end
+
 local walks = setmetatable({}, { __mode = "k" })
 
 function _G.next(t, previous)
   expect_table(t, "next")
-  local walk = previous ~= nil and walks[t]
+  if previous == nil then
+    walks[t] = nil
+    return first_entry(t)
+  end
+  local walk = walks[t]
   if not (walk and walk.positions[previous]) then
     walk = { keys = sorted_keys(t, previous), positions = {} }
     for i = 1, #walk.keys do walk.positions[walk.keys[i]] = i end
     walks[t] = walk
   end
-  local _, key, value = entry_after(t, walk.keys, previous == nil and 0 or walk.positions[previous])
+  local _, key, value = entry_after(t, walk.keys, walk.positions[previous])
   if key == nil then return nil end
   return key, value
 end

@@ -12,12 +12,13 @@ mod socket;
 mod tail;
 mod version;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use foldhash::HashMap;
 
+use super::Root;
 use super::address::Address;
 use super::missing::Missing;
 use crate::diagnostic::Fault;
@@ -56,10 +57,10 @@ impl Default for PluginOptions {
     }
 }
 
-/// The plugins of one engine. Each program is one [`Plugin`], however many modules and names lead to it.
+/// The plugins of one engine. Each program in each folder is one [`Plugin`], however many modules and names lead to it.
 pub(super) struct Plugins {
     options: PluginOptions,
-    by_program: Mutex<HashMap<PathBuf, Arc<Plugin>>>,
+    by_program: Mutex<HashMap<(PathBuf, PathBuf), Arc<Plugin>>>,
 }
 
 impl Plugins {
@@ -72,20 +73,22 @@ impl Plugins {
     }
 
     /// Relative paths start from `working_folder`, or else from that of this process.
-    pub fn search(&self, working_folder: Option<PathBuf>, root: Option<&Path>) -> Search<'_> {
+    pub fn search(&self, working_folder: Option<PathBuf>, root: Option<&Root>) -> Search<'_> {
         let working_folder = working_folder.unwrap_or_else(|| ".".into());
-        let root = root.map(|root| working_folder.join(root));
+        let may_run = root.is_some_and(|root| root.may_run);
+        let root = root.map(|root| working_folder.join(&root.folder));
         let own = root.iter().filter(|_| self.options.use_module_folder).map(|root| root.join(MODULE_FOLDER));
         let folders =
             own.chain(self.options.folders.iter().map(|folder| working_folder.join(folder))).collect();
-        Search { plugins: self, working_folder, root, folders }
+        let runs_in = root.clone().filter(|_| may_run).unwrap_or(working_folder);
+        Search { plugins: self, runs_in, root, folders }
     }
 }
 
 /// Where one tree of modules finds its plugins.
 pub(super) struct Search<'a> {
     plugins: &'a Plugins,
-    working_folder: PathBuf,
+    runs_in: PathBuf,
     root: Option<PathBuf>,
     folders: Vec<PathBuf>,
 }
@@ -103,11 +106,12 @@ impl Search<'_> {
         let constraint = wanted.map(Constraint::parse).transpose()?.unwrap_or_default();
         let Some((version, program)) = discovery::newest(&self.folders, address, &constraint) else {
             let plugin = wanted.map_or_else(|| address.to_string(), |version| format!("{address} {version}"));
+            let plugin = if locked.is_some() { plugin + ", which the lock file asks for" } else { plugin };
             return Ok(Err(Missing::new(plugin, &self.advice())));
         };
         let mut by_program = lock(&self.plugins.by_program);
-        let plugin = by_program.entry(program.clone()).or_insert_with(|| {
-            let launch = Launch { program, working_folder: self.working_folder.clone() };
+        let plugin = by_program.entry((program.clone(), self.runs_in.clone())).or_insert_with(|| {
+            let launch = Launch { program, working_folder: self.runs_in.clone() };
             Arc::new(Plugin::new(Client::new(
                 format!("{address} {version}"),
                 launch,
@@ -124,7 +128,7 @@ impl Search<'_> {
 
     fn advice(&self) -> String {
         if self.plugins.options.use_module_folder {
-            "install it with `tofu init`, or name a folder that holds it with --plugin-dir".into()
+            "install it with `tofu init`, or give --plugin-dir a folder that holds it as HOST/NAMESPACE/TYPE/VERSION/OS_ARCH".into()
         } else {
             format!("install it with `tofu init`, and allow it to run with `--plugin-dir {MODULE_FOLDER}`")
         }
