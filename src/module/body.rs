@@ -3,7 +3,7 @@
 use super::blueprint::Assertion;
 use super::checking::Inspection;
 use super::section::{Section, Written};
-use crate::check::{Compiled, Facts, Reach, wrong_condition, wrong_interpolation};
+use crate::check::{Compiled, Facts, Reach, wrong_condition};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault};
 use crate::function::Context;
 use crate::syntax::ExprKind;
@@ -23,6 +23,15 @@ pub(super) enum Item {
 /// Whether an argument of a nested block holds a keyword, and no value.
 fn is_no_value(block: &str, argument: &str) -> bool {
     block == "provisioner" && matches!(argument, "when" | "on_failure")
+}
+
+/// The fault of an `error_message` that is null, or has this mismatch.
+pub(super) fn wrong_message(mismatch: Option<Mismatch>) -> Fault {
+    let need = "`error_message` must be a string";
+    match mismatch {
+        Some(mismatch) => mismatch.into_fault(Code::TypeMismatch, need),
+        None => Fault::new(Code::NullValue, need).detail("this is null"),
+    }
 }
 
 impl Inspection<'_> {
@@ -182,7 +191,7 @@ impl BodyRun<'_> {
     ) -> Result<(), Error> {
         let holds = self.primitive(&rule.condition, &Type::Bool, wrong_condition)?;
         // OpenTofu evaluates the message even when the condition holds.
-        let message = self.primitive(&rule.message, &Type::String, wrong_interpolation)?;
+        let message = self.primitive(&rule.message, &Type::String, wrong_message)?;
         if holds.bare().as_bool() != Some(false) {
             return Ok(());
         }

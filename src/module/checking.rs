@@ -1,14 +1,12 @@
 //! Checks a module's definitions, each once and only when it is needed.
 
 use super::blueprint::{Ambient, Assertion, Blueprint, Call, Kind, Output, Slot};
-use super::body::Item;
+use super::body::{Item, wrong_message};
 use super::names::{attribute_name, check_instance_symbol};
 use super::repetition::{Outlook, Repetition};
 use super::section::Written;
 use super::variable::Variable;
-use crate::check::{
-    Binding, Checking, Compiled, Facts, Reach, Scope, undeclared, wrong_condition, wrong_interpolation,
-};
+use crate::check::{Binding, Checking, Compiled, Facts, Reach, Scope, undeclared, wrong_condition};
 use crate::diagnostic::{Code, Diagnostic, Fault, Span, closest};
 use crate::function::Context;
 use crate::syntax::Reference;
@@ -331,7 +329,7 @@ impl<'a> Inspection<'a> {
 
     pub fn assertion(&mut self, condition: &Written, message: &Written) -> Item {
         let condition = self.compile_as(condition, &Type::Bool, wrong_condition);
-        let message = self.compile_as(message, &Type::String, wrong_interpolation);
+        let message = self.compile_as(message, &Type::String, wrong_message);
         Item::Assertion(Box::new(Assertion { condition, message }))
     }
 
