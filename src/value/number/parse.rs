@@ -9,8 +9,8 @@ use dashu_int::{IBig, UBig, Word};
 use super::float::power_of_five;
 use super::{Float, MAX_MAGNITUDE, Number, NumberError, Repr, SHORT_DIGITS, TEXT_PRECISION};
 
-/// The most significant digits in a decimal: enough to write out 10<sup>100000</sup>.
-const MAX_DIGITS: usize = 100_001;
+/// The most significant digits in a decimal: enough to write out the largest number.
+const MAX_DIGITS: usize = 100_003;
 
 /// Reads an optional sign, then `Inf`, `inf`, or digits with an optional point and an optional
 /// exponent of ten (`e`) or two (`p`). This covers literals, JSON and what `tonumber` takes.

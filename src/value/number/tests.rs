@@ -116,6 +116,8 @@ fn errors_name_their_cause() {
 #[test]
 fn the_ends_of_the_range_work() {
     assert_eq!(run("1e100000"), Ok(format!("1{}", "0".repeat(100_000))));
+    let largest: Number = "1.9p332199".parse().unwrap();
+    assert_eq!(largest.to_string().parse(), Ok(largest));
     assert_eq!(run("1e-100000"), Ok(format!("0.{}1", "0".repeat(99_999))));
     assert_eq!(run("1e100000 1e-100000 + %.3g").unwrap(), "1e+100000");
 }
