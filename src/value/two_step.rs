@@ -15,7 +15,7 @@ impl Value {
         // A bare null beside a structure leaves no first step to take in a list.
         let has_step = |shared: &Type| !is_even && (*shared != Type::Dynamic || to.is_mapping());
         match unify(own.parts()).filter(has_step).map(|shared| to.map_parts(|_| shared.clone())) {
-            Some(halfway) if halfway != *to => {
+            Some(halfway) if halfway != *to && unify([&halfway, to]).is_some() => {
                 self.convert(&halfway)?;
                 self.convert_as_if(&halfway, to)
             }
