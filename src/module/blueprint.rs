@@ -83,6 +83,11 @@ pub(super) enum Kind {
         call: Slot,
         output: Option<Slot>,
     },
+    /// What `module.NAME` gives before an output that is not declared: instances whose outputs are all
+    /// unknown. It needs no input, so `try` can ask for such an output without making a cycle.
+    Outline {
+        call: Slot,
+    },
     /// The expressions in a block, on which nothing depends. They run once for each instance of `owner`.
     Body {
         owner: Option<Slot>,
@@ -113,6 +118,8 @@ pub(super) struct Call {
     pub views: foldhash::HashMap<Slot, Slot>,
     /// The [`Kind::View`] of all outputs.
     pub whole: Slot,
+    /// The [`Kind::Outline`].
+    pub outline: Slot,
 }
 
 /// A `validation`, a `precondition` or the like.
@@ -130,7 +137,14 @@ impl<E> Assertion<E> {
 impl Call {
     /// A call whose inputs and views are yet to be declared.
     pub fn new(repetition: Repetition, child: Arc<Blueprint>) -> Self {
-        Self { repetition, child, inputs: Default::default(), views: Default::default(), whole: 0 }
+        Self {
+            repetition,
+            child,
+            inputs: Default::default(),
+            views: Default::default(),
+            whole: 0,
+            outline: 0,
+        }
     }
 }
 

@@ -221,6 +221,9 @@ impl<'a> Inspection<'a> {
             Kind::View { call, output } => {
                 checked.facts = blueprint.call(*call).map_or(Facts::ANY, |call| self.view(call, *output));
             }
+            Kind::Outline { call } => {
+                checked.facts = blueprint.call(*call).map_or(Facts::ANY, |call| self.view(call, None));
+            }
             Kind::Body { owner, section } => {
                 owner.iter().for_each(|&owner| self.enter_instance_of(owner));
                 checked.items = self.body(section);

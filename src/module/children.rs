@@ -120,6 +120,17 @@ impl Instance {
         Ok(self.expansions[&call].instances.gather(objects, child.uniform_type(only)))
     }
 
+    /// The value of `module.NAME` with every output unknown.
+    pub fn outline(&mut self, call: Slot, run: &mut Run<'_>) -> Result<Value, Failure> {
+        let outputs = &self.blueprint.call(call).ok_or(Failure(None))?.child.outputs;
+        if run.is_rehearsal || outputs.is_empty() {
+            return self.view(call, None, run);
+        }
+        let instance = Value::object(outputs.keys().map(|name| (name.clone(), Value::UNKNOWN)));
+        let instances = &self.expansions[&call].instances;
+        Ok(instances.gather(vec![instance; instances.len()], None))
+    }
+
     /// Works in each instance of a call until one fails. New diagnostics are told the way there.
     pub fn in_each_child(
         &mut self,

@@ -53,6 +53,7 @@ impl Instance {
                 self.give(*call, *variable, &argument.value, checked, run)?
             }
             Kind::View { call, output } => self.view(*call, *output, run)?,
+            Kind::Outline { call } => self.outline(*call, run)?,
             Kind::Body { owner: Some(owner), .. } => self.body(*owner, checked, run)?,
             Kind::Body { owner: None, .. } => self.check(checked, run)?,
         };

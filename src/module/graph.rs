@@ -110,7 +110,9 @@ impl Blueprint {
     pub fn structural_dependencies(&self, kind: &Kind) -> Vec<Slot> {
         match kind {
             Kind::Group(_, members) => members.clone(),
-            Kind::Input { call: owner, .. } | Kind::Body { owner: Some(owner), .. } => vec![*owner],
+            Kind::Input { call: owner, .. }
+            | Kind::Outline { call: owner }
+            | Kind::Body { owner: Some(owner), .. } => vec![*owner],
             Kind::View { call: slot, output } if let Some(call) = self.call(*slot) => {
                 let mut needed = vec![*slot];
                 match output {
@@ -129,11 +131,14 @@ impl Blueprint {
     /// number of steps in the name.
     pub fn target(&self, reference: Reference<'_>) -> Option<(Slot, Option<Slot>, usize)> {
         let (slot, steps) = self.names.find(reference)?;
-        let output = self.call(slot).and_then(|call| {
+        let named = self.call(slot).and_then(|call| {
             let is_repeated = matches!(&call.repetition, Some((mode, _)) if *mode != Mode::Enabled);
-            call.child.outputs.get(output_name(&reference.steps[steps..], is_repeated)?).copied()
+            Some((call, call.child.outputs.get(output_name(&reference.steps[steps..], is_repeated)?)))
         });
-        Some((slot, output, steps))
+        Some(match named {
+            Some((call, None)) => (call.outline, None, steps),
+            _ => (slot, named.and_then(|(_, output)| output.copied()), steps),
+        })
     }
 
     /// The slot to read for a definition. For a call it is the narrowest view that there is.

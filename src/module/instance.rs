@@ -127,7 +127,7 @@ impl Instance {
         self.demand_variables(run);
         for (slot, definition) in self.blueprint.clone().definitions.iter().enumerate() {
             // A view that nothing uses would only gather outputs that the children evaluate anyway.
-            if !matches!(definition.kind, Kind::View { .. } | Kind::Ambient(_)) {
+            if !matches!(definition.kind, Kind::View { .. } | Kind::Outline { .. } | Kind::Ambient(_)) {
                 self.demand(slot, run);
             }
         }

@@ -84,6 +84,15 @@ fn one_mistake_gives_one_error_and_hides_no_other() {
 }
 
 #[test]
+fn an_undeclared_output_makes_no_cycle() {
+    let main =
+        "module \"m\" {\nsource = \"./c\"\na = try(module.m.nope, 1)\n}\noutput \"o\" { value = module.m }";
+    let child = "variable \"a\" {}\noutput \"b\" { value = var.a }";
+    let outcome = outputs(&[("main.tf", main), ("c/main.tf", child)], ".", &Inputs::new());
+    assert_eq!(shows(outcome, r#"{"o"={"b"=1}}"#), Ok(()));
+}
+
+#[test]
 fn an_expression_runs_only_the_outputs_that_it_reads() {
     let child =
         "variable \"a\" {}\noutput \"good\" { value = var.a + 1 }\noutput \"bad\" { value = var.a[0] }";

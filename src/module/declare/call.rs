@@ -66,14 +66,10 @@ impl Declaring<'_> {
                 .errors
                 .push(fault.related(import.clone(), "this module has one").at(location.clone()));
         }
-        let whole = self.blueprint.add(Definition::new(
-            Kind::View { call, output: None },
-            "",
-            &address,
-            Some(location),
-        ));
+        let [whole, outline] = [Kind::View { call, output: None }, Kind::Outline { call }]
+            .map(|kind| self.blueprint.add(Definition::new(kind, "", &address, Some(location.clone()))));
         if let Kind::Call(call) = &mut self.blueprint.definitions[call].kind {
-            (call.inputs, call.whole) = (inputs, whole);
+            (call.inputs, call.whole, call.outline) = (inputs, whole, outline);
         }
     }
 
