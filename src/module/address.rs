@@ -59,11 +59,10 @@ impl Instance {
         let instances = self.expansions.get(&slot).map(|expansion| &expansion.instances);
         let suffixes = || instances.iter().flat_map(|all| (0..all.len()).map(|index| all.suffix(index)));
         let index = suffixes().position(|known| known == *suffix).ok_or_else(|| {
-            let keys = suffixes().map(|suffix| format!("`{suffix}`"));
-            let help = match Vec::from_iter(keys.take(MOST_LISTED)).join(", ") {
-                listed if listed.is_empty() => "it has none in this run".to_owned(),
-                listed if listed == "``" => "it takes no key".to_owned(),
-                listed => format!("follow it with a key, such as {listed}"),
+            let help = match &Vec::from_iter(suffixes().take(MOST_LISTED))[..] {
+                [] => "it has none in this run".to_owned(),
+                [only] if only.is_empty() => "it takes no key".to_owned(),
+                keys => format!("follow it with a key, such as `{}`", keys.join("`, `")),
             };
             Fault::new(Code::InvalidIndex, "the module has no such instance")
                 .detail(format_args!("there is no `module.{name}{suffix}`"))

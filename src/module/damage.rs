@@ -10,14 +10,14 @@ use crate::syntax::Block;
 pub(super) struct Damage(BTreeMap<(String, u32), u32>);
 
 impl Damage {
-    /// Notes the block around a syntax error, and gives its text.
-    pub fn add(&mut self, error: &Location, blocks: &[Block]) -> Location {
+    /// Notes the block around a syntax error, and gives its span.
+    pub fn add(&mut self, error: &Location, blocks: &[Block]) -> Span {
         // The parser may have given up on a block early, or on all, so the text counts up to the next one.
         let next = blocks.partition_point(|block| block.span.start <= error.span.start);
         let start = blocks[..next].last().map_or(0, |block| block.span.start);
         let end = blocks.get(next).map_or(error.source.span().end, |block| block.span.start);
         self.0.insert((error.source.name().to_owned(), start), end);
-        error.source.at(Span { start, end })
+        Span { start, end }
     }
 
     /// The text of the damaged block that holds a place.

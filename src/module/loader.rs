@@ -194,7 +194,7 @@ impl Loader {
         let (body, syntax_errors) = files::parse(&source, limits, files::role_in_module);
         let mut damaged: Vec<_> = syntax_errors
             .iter()
-            .filter_map(|error| Some(damage.add(error.location()?, &body.blocks).span))
+            .filter_map(|error| Some(damage.add(error.location()?, &body.blocks)))
             .collect();
         damaged.dedup();
         for span in damaged.into_iter().filter(|&span| secrets::may_hold_secret_default(source.slice(span))) {

@@ -32,18 +32,22 @@ pub(super) enum Access {
 
 impl Access {
     /// What is wrong with the steps after the name, and the step at fault.
-    fn misuse(self, steps: &[Step]) -> Option<(&'static str, &Step)> {
+    fn misuse(self, steps: &[Step]) -> Option<(Fault, &Step)> {
+        let fault = |summary| Fault::new(Code::Undeclared, summary);
         match (self, steps) {
             (Access::OneResource, [key, ..]) if literal_key(key).is_some() => {
-                Some(("the resource has neither `count` nor `for_each`, so it takes no index", key))
+                Some((fault("the resource has neither `count` nor `for_each`, so it takes no index"), key))
             }
             (Access::ManyResources, [name, ..]) if attribute_name(name).is_some() => {
-                Some(("the resource has `count` or `for_each`, so an index or a key must come first", name))
+                let fault =
+                    fault("the resource has `count` or `for_each`, so an index or a key must come first");
+                let help = r#"write `[0]` or `["key"]` for one instance, or `one(…[*].name)` for one that may not exist"#;
+                Some((fault.help(help), name))
             }
             (Access::ManyResources | Access::Module, [key, name, ..])
                 if literal_key(key).and(literal_key(name)).is_some() =>
             {
-                Some(("the attribute of an instance must be named with a dot", name))
+                Some((fault("the attribute of an instance must be named with a dot"), name))
             }
             _ => None,
         }
@@ -140,10 +144,8 @@ impl NameTree {
                 _ => (self.unknown_root(root), reference.span),
             };
         };
-        if let Some((summary, step)) = node.access.misuse(&reference.steps[steps..]) {
-            let help = matches!((node.access, attribute_name(step)), (Access::ManyResources, Some(_)))
-                .then_some("write `[0]` or `[\"key\"]` for one instance, or `one(…[*].name)` for one that may not exist");
-            return (Fault::new(Code::Undeclared, summary).maybe_help(help), reference.span.to(step.span));
+        if let Some((fault, step)) = node.access.misuse(&reference.steps[steps..]) {
+            return (fault, reference.span.to(step.span));
         }
         let next = reference.steps.get(steps);
         let Some((name, step)) = next.and_then(attribute_name).zip(next) else {

@@ -103,6 +103,11 @@ impl Type {
         matches!(self, Self::Map(_) | Self::Object(_))
     }
 
+    /// Whether both are sequences, or both are mappings.
+    pub(crate) fn is_of_family(&self, other: &Type) -> bool {
+        (self.is_sequence() && other.is_sequence()) || (self.is_mapping() && other.is_mapping())
+    }
+
     /// Whether it is the type of `[]` or of `{}`.
     pub(crate) fn is_empty_structure(&self) -> bool {
         self.length() == Some(0)

@@ -59,9 +59,8 @@ fn accepted_by_all(types: &[&Type], candidate: Type) -> Option<Type> {
 
 /// Whether OpenTofu has a conversion. It asks of each part alone, so the converted parts may still disagree.
 fn accepts(to: &Type, from: &Type) -> bool {
-    let is_same_family = (to.is_sequence() && from.is_sequence()) || (to.is_mapping() && from.is_mapping());
     match to.collection_element() {
-        Some(element) if is_same_family && *element != Type::Dynamic => {
+        Some(element) if from.is_of_family(to) && *element != Type::Dynamic => {
             from.parts().all(|part| accepts(element, part))
         }
         None if same_shape(to, from) => to.parts().zip(from.parts()).all(|(to, from)| accepts(to, from)),

@@ -130,11 +130,16 @@ impl Value {
                 Value::share_type(&mut items)?
             }
         };
-        Ok(match entries {
+        Ok(self.recollected(to, element, items))
+    }
+
+    /// A collection of the kind of `to`, with `items` in place of this container's elements.
+    pub(super) fn recollected(&self, to: &Type, element: Type, items: Vec<Value>) -> Value {
+        match self.as_mapping() {
             Some(entries) => Value::map_of(element, entries.shared_keys().clone(), items),
             None if matches!(to, Type::Set(_)) => Value::set_of(element, items),
             None => Value::list_of(element, items),
-        })
+        }
     }
 }
 

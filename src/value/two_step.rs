@@ -11,9 +11,11 @@ impl Value {
     /// The value as the collection `to`, if OpenTofu's two steps lead there.
     pub(super) fn convert_in_two_steps(&self, to: &Type) -> Result<Value, Mismatch> {
         let own = self.ty();
-        let is_even = own.parts().all(|part| Some(part) == own.parts().next());
+        if own.parts().all(|part| Some(part) == own.parts().next()) {
+            return self.convert(to);
+        }
         // A bare null beside a structure leaves no first step to take in a list.
-        let has_step = |shared: &Type| !is_even && (*shared != Type::Dynamic || to.is_mapping());
+        let has_step = |shared: &Type| *shared != Type::Dynamic || to.is_mapping();
         match unify(own.parts()).filter(has_step).map(|shared| to.map_parts(|_| shared.clone())) {
             Some(halfway) if halfway != *to && unify([&halfway, to]).is_some() => {
                 self.convert(&halfway)?;
@@ -49,18 +51,14 @@ impl Value {
             items = items.iter().map(|item| item.convert(&shared)).collect::<Result<_, _>>()?;
         }
         let element = if items.is_empty() { element.clone() } else { Value::share_type(&mut items)? };
-        Ok(match (container.keys(), to) {
-            (Some(keys), _) => Value::map_of(element, keys.clone(), items),
-            (None, Type::Set(_)) => Value::set_of(element, items),
-            (None, _) => Value::list_of(element, items),
-        })
+        Ok(self.recollected(to, element, items))
     }
 }
 
 /// Whether each part of `from` has a counterpart at the same place in `to`.
 fn lines_up(from: &Type, to: &Type) -> bool {
     match to.collection_element() {
-        Some(_) => (from.is_sequence() && to.is_sequence()) || (from.is_mapping() && to.is_mapping()),
+        Some(_) => from.is_of_family(to),
         None => same_shape(from, to),
     }
 }
