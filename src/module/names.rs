@@ -131,18 +131,7 @@ impl NameTree {
     pub fn explain(&self, reference: Reference<'_>) -> (Fault, Span) {
         let root = reference.root;
         let Some((node, steps)) = self.descend(reference) else {
-            return match reference.steps.first().and_then(attribute_name) {
-                // Every resource type starts with its provider's name and an underscore.
-                Some(name) if root.contains('_') && self.get(&["path", "module"]).is_some() => {
-                    let known = self.near(root).into_iter().filter(|known| known.contains('_'));
-                    let fault = undeclared("the resource is not declared", root, known);
-                    (
-                        fault.detail(format_args!("there is no `resource \"{root}\" \"{name}\"`")),
-                        reference.span,
-                    )
-                }
-                _ => (self.unknown_root(root), reference.span),
-            };
+            return (self.unknown_root(reference), reference.span);
         };
         if let Some((fault, step)) = node.access.misuse(&reference.steps[steps..]) {
             return (fault, reference.span.to(step.span));
@@ -170,7 +159,7 @@ impl NameTree {
         )
     }
 
-    fn unknown_root(&self, root: &str) -> Fault {
+    fn unknown_root(&self, Reference { root, steps, .. }: Reference<'_>) -> Fault {
         let misplaced = |summary| Fault::new(Code::Undeclared, summary);
         match (root, self.namespace_of(root)) {
             ("count", None) => {
@@ -182,6 +171,15 @@ impl NameTree {
             }
             (_, Some(namespace)) => undeclared::<&str>("the name is not declared", root, [])
                 .help(format_args!("did you mean `{namespace}.{root}`?")),
+            // Every resource type starts with its provider's name and an underscore.
+            _ if let Some(name) = steps.first().and_then(attribute_name)
+                && root.contains('_')
+                && self.get(&["path", "module"]).is_some() =>
+            {
+                let types = self.near(root).into_iter().filter(|known| known.contains('_'));
+                undeclared("the resource is not declared", root, types)
+                    .detail(format_args!("there is no `resource \"{root}\" \"{name}\"`"))
+            }
             _ => undeclared("the name is not declared", root, self.near(root)),
         }
     }

@@ -84,6 +84,16 @@ fn one_mistake_gives_one_error_and_hides_no_other() {
 }
 
 #[test]
+fn a_name_with_an_underscore_is_a_resource_unless_a_namespace_has_it() {
+    let cases =
+        [("my_db.port", "did you mean `local.my_db`?"), ("aws_db.main", r#"no `resource "aws_db" "main"`"#)];
+    assert_all(&cases, |(reference, wanted)| {
+        let main = format!("locals {{ my_db = {{ port = 1 }} }}\noutput \"o\" {{ value = {reference} }}");
+        shows(outputs(&[("main.tf", &main)], ".", &Inputs::new()), wanted)
+    });
+}
+
+#[test]
 fn an_undeclared_output_makes_no_cycle() {
     let main =
         "module \"m\" {\nsource = \"./c\"\na = try(module.m.nope, 1)\n}\noutput \"o\" { value = module.m }";
