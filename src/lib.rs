@@ -60,9 +60,12 @@ mod diagnostic;
 mod engine;
 mod eval;
 mod function;
+mod host;
 mod module;
 mod providers;
+pub mod schema;
 pub mod syntax;
+mod text;
 mod types;
 mod value;
 
@@ -70,17 +73,16 @@ pub use diagnostic::{
     Code, Diagnostic, Error, Fault, Label, Limits, Location, Position, Severity, Source, Span,
 };
 pub use engine::{Engine, EngineBuilder, Evaluation, Program, VariableType, eval};
-pub use function::{
-    Arity, Call, Closure, Confined, EntryKind, Function, Host, InMemory, Parameter, Provider, ProviderLookup,
-    Query, Rest, Sealed, System,
-};
+pub use function::{Arity, Call, Closure, Function, Parameter, Provider, ProviderLookup, Query, Rest};
+pub use host::{Confined, EntryKind, Host, InMemory, Sealed, System};
 pub use module::{Answer, Inputs, Module, Session, Survey, is_module_file};
 pub use providers::Namespace;
 #[cfg(feature = "plugins")]
 pub use providers::PluginOptions;
 #[cfg(fuzzing)]
 pub use providers::decode_plugin_result;
-pub use types::{ObjectType, Str, TupleType, Type};
+pub use text::Str;
+pub use types::{ObjectType, TupleType, Type};
 pub use value::{
     FromValue, IntoValue, JsonError, JsonStyle, Mapping, Number, NumberError, Typed, Value, View,
     as_sensitive,

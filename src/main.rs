@@ -1,7 +1,6 @@
 //! The `hclx` program. It uses the library through its public API alone.
 
 mod cli;
-mod repl;
 
 /// It makes a large evaluation about a fifth faster, for a slightly slower start.
 #[global_allocator]

@@ -8,7 +8,7 @@ use super::encoding::{decoded_text, from_base64};
 use super::hash::random_bytes;
 use crate::diagnostic::Fault;
 use crate::function::Call;
-use crate::types::Str;
+use crate::text::Str;
 
 builtins! {
     /// Hashes a password of at most 72 bytes with bcrypt and a random salt, so each call gives a new result.

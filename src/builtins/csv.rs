@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use crate::diagnostic::{Code, Fault, shorten};
 use crate::function::Call;
-use crate::types::{Keys, ObjectType, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::{ObjectType, Type};
 use crate::value::{DecodeError, Value};
 
 builtins! {

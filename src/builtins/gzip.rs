@@ -9,7 +9,7 @@ use flate2::{Compression, Crc};
 use super::encoding::{decoded_text, from_base64, to_base64};
 use crate::diagnostic::Fault;
 use crate::function::Call;
-use crate::types::Str;
+use crate::text::Str;
 
 builtins! {
     /// Compresses a string with gzip, and encodes the bytes as Base64.

@@ -65,7 +65,6 @@ mod time;
 #[cfg(feature = "yaml")]
 mod yaml;
 
-pub(crate) use self::file::path;
 pub(crate) use self::template::Template;
 #[cfg(feature = "yaml")]
 pub(crate) use self::yaml::{outline_yaml, read_yaml};

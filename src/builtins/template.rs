@@ -8,7 +8,8 @@ use crate::check::{Checking, Compiled, Facts, Names, prevents_running};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Location, Source, suggest};
 use crate::function::{Call, Context, Query, Registry};
 use crate::syntax::{self, Expr};
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::{Mapping, Value};
 
 /// Templates may render templates to this depth, as in OpenTofu.
@@ -28,7 +29,7 @@ builtins! {
     #[partial]
     fn templatefile(call: &Call, path: &Str, variables: &Value) -> Value {
         render(call, Origin::File(path.clone()), variables, || {
-            Ok(Source::new(call.context.host.display(&super::path::clean(path.as_str())), read_text(call, path)?.as_str()))
+            Ok(Source::new(call.context.host.display(&crate::host::path::clean(path.as_str())), read_text(call, path)?.as_str()))
         })
     }
 
@@ -165,7 +166,7 @@ fn check_names(names: &[Str]) -> Result<(), Fault> {
 /// A file that cannot be read is no finding: the run may have another working folder, or make the file.
 fn file_rule(query: &Query) -> Result<Type, Fault> {
     check_template(query, |path| {
-        let path = super::path::clean(path);
+        let path = crate::host::path::clean(path);
         let bytes = query.context.host.read(&path, &query.context.limits).ok()?;
         Source::decode(query.context.host.display(&path), &bytes).ok()
     })

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::checker::{Checker, Reach, Typed, fails_on_purpose};
-use super::sketch::{combined, pooled};
+use super::possible_values::{combined, pooled};
 use super::{Call, Facts, Node, NodeKind, type_constraint};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::function::{Form, Function, Operand};

@@ -1,12 +1,13 @@
 //! The checker's state, and its walk over an expression.
 
 use super::invariance::Invariance;
-use super::sketch::Sketch;
+use super::possible_values::PossibleValues;
 use super::{Compiled, Facts, Node, NodeKind, Scope};
 use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span};
 use crate::function::{Context, Registry};
 use crate::syntax::{Expr, ExprKind};
-use crate::types::{Mismatch, Str, Type};
+use crate::text::Str;
+use crate::types::{Mismatch, Type};
 use crate::value::{Number, Value};
 
 /// Whether a failure at some place would fail the run.
@@ -218,7 +219,7 @@ impl<'a> Checker<'a> {
     /// Marks a test as doubtful if a part of it, checked since there were `count` findings, never succeeds.
     pub fn doubt(&self, test: Facts, count: usize) -> Facts {
         if self.has_hopeless_part_since(count) && test.known.is_none() {
-            Facts { sketch: Sketch::Doubtful, ..test }
+            Facts { possible: PossibleValues::Doubtful, ..test }
         } else {
             test
         }

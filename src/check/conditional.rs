@@ -1,7 +1,7 @@
 //! `condition ? then : otherwise`
 
 use super::checker::{Checker, Reach, Typed};
-use super::sketch::pooled;
+use super::possible_values::pooled;
 use super::{Conditional, Facts, NodeKind};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::syntax::Expr;

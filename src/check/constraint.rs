@@ -2,7 +2,8 @@
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span, suggest};
 use crate::syntax::{Call, Expr, ExprKind, Item};
-use crate::types::{Keys, ObjectType, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::{ObjectType, Type};
 use crate::value::{TypeConstraint, Value};
 
 /// Reads a type expression. `evaluate` gives the value of each optional attribute's default.

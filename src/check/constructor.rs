@@ -4,7 +4,8 @@ use super::checker::{Checker, Typed};
 use super::{Facts, NodeKind};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::syntax::{Expr, ExprKind, Item, StepKind};
-use crate::types::{Keys, Mismatch, ObjectType, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::{Mismatch, ObjectType, Type};
 use crate::value::Value;
 
 impl<'a> Checker<'a> {

@@ -1,4 +1,4 @@
-use super::sketch::Sketch;
+use super::possible_values::PossibleValues;
 use crate::function::Operand;
 use crate::types::{Mismatch, Type};
 use crate::value::Value;
@@ -14,17 +14,27 @@ pub(crate) struct Facts {
     pub is_rigid: bool,
     /// Whether it is certainly not null, as what a constructor makes is.
     pub is_present: bool,
-    pub sketch: Sketch,
+    pub possible: PossibleValues,
 }
 
 impl Facts {
     /// What is left of an expression that always fails. It silences whatever follows.
-    pub const FAILED: Facts =
-        Facts { ty: Type::Never, known: None, is_rigid: false, is_present: false, sketch: Sketch::Blank };
+    pub const FAILED: Facts = Facts {
+        ty: Type::Never,
+        known: None,
+        is_rigid: false,
+        is_present: false,
+        possible: PossibleValues::Blank,
+    };
 
     /// Nothing is known.
-    pub const ANY: Facts =
-        Facts { ty: Type::Any, known: None, is_rigid: false, is_present: false, sketch: Sketch::Blank };
+    pub const ANY: Facts = Facts {
+        ty: Type::Any,
+        known: None,
+        is_rigid: false,
+        is_present: false,
+        possible: PossibleValues::Blank,
+    };
 
     /// Some value of the type. Only a bare null has the type `dynamic`, so that one is known.
     pub fn of(ty: Type) -> Self {
@@ -65,13 +75,13 @@ impl Facts {
 
     /// Whether code that runs only if this condition has the `outcome` may be dead, and so gets no report.
     pub(super) fn rules_out(&self, outcome: bool) -> bool {
-        self.truth() == Some(!outcome) || matches!(self.sketch, Sketch::Doubtful)
+        self.truth() == Some(!outcome) || matches!(self.possible, PossibleValues::Doubtful)
     }
 
     /// Whether it is known to be a container with no elements.
     pub fn is_empty(&self) -> bool {
         self.ty.is_empty_structure()
-            || matches!(&self.sketch, Sketch::Elements(elements) if elements.is_empty())
+            || matches!(&self.possible, PossibleValues::Elements(elements) if elements.is_empty())
             || self.known.as_ref().and_then(Value::elements).is_some_and(<[Value]>::is_empty)
     }
 

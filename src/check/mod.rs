@@ -13,9 +13,9 @@ mod invariance;
 mod loops;
 mod operator;
 mod path;
+mod possible_values;
 mod program;
 mod scope;
-mod sketch;
 mod template;
 
 pub(crate) use checker::{Checking, Reach, prevents_running};

@@ -1,7 +1,7 @@
 //! Unary and binary operators.
 
 use super::checker::{Checker, Reach, Typed};
-use super::sketch::combined;
+use super::possible_values::combined;
 use super::{Facts, Node, NodeKind, Operation};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::syntax::{BinaryOp, Expr, UnaryOp};

@@ -3,12 +3,13 @@
 use std::sync::atomic::AtomicU32;
 
 use super::checker::{Checker, Typed};
-use super::sketch::Sketch;
+use super::possible_values::PossibleValues;
 use super::{Facts, NodeKind, Step, StepKind, undeclared};
 use crate::diagnostic::{Code, Fault, Span, closest};
 use crate::function::Operand;
 use crate::syntax::{self, Expr, ExprKind, Reference};
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::{Value, access_rule};
 
 /// What is known about the operands of a compiled step. A splat needs its steps typed more than once.
@@ -225,7 +226,7 @@ fn is_constant_step(step: &Step) -> bool {
 
 /// The type at the end of the commonest path: attributes that an object certainly has, and no known value.
 fn declared_attribute<'f>(of: &'f Facts, steps: &[Step]) -> Option<&'f Type> {
-    let is_type_alone = of.known.is_none() && matches!(of.sketch, Sketch::Blank);
+    let is_type_alone = of.known.is_none() && matches!(of.possible, PossibleValues::Blank);
     steps.iter().try_fold(is_type_alone.then_some(&of.ty)?, |ty, step| match (ty, &step.kind) {
         (Type::Object(object), StepKind::Attribute { name, .. }) => object.get(name),
         _ => None,

@@ -7,7 +7,7 @@ use super::Facts;
 use crate::diagnostic::{Fault, Location, Source, Span};
 use crate::function::{Function, Registry};
 use crate::syntax::{BinaryOp, UnaryOp};
-use crate::types::{Keys, Str};
+use crate::text::{Keys, Str};
 use crate::value::{TypeConstraint, Value};
 
 /// One compiled expression.

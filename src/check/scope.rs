@@ -3,7 +3,7 @@ use indexmap::IndexMap;
 use super::Facts;
 use crate::diagnostic::{Code, Fault, Span, suggest};
 use crate::syntax::Reference;
-use crate::types::Str;
+use crate::text::Str;
 
 /// Gives meaning to the names that no loop binds.
 pub(crate) trait Scope {

@@ -5,7 +5,8 @@ use super::loops::Rounds;
 use super::{Facts, NodeKind, Part};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::syntax;
-use crate::types::{Mismatch, Str, Type};
+use crate::text::Str;
+use crate::types::{Mismatch, Type};
 use crate::value::Value;
 
 /// What the parts of a template have shown so far.

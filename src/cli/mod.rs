@@ -7,6 +7,7 @@ mod functions;
 mod limits;
 mod options;
 mod print;
+mod repl;
 mod report;
 mod values;
 
@@ -70,7 +71,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Type(query) => eval::print_type(&query.expr, &options),
         Command::Render(_) => eval::render(&options),
         Command::Functions(query) => functions::run(query, &options),
-        Command::Repl(_) => crate::repl::run(&options),
+        Command::Repl(_) => repl::run(&options),
         Command::Completions { shell } => print_completions(*shell),
     };
     options.engine.stop_plugins();

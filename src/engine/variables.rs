@@ -9,7 +9,8 @@ use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Source, Span};
 use crate::function::Context;
 use crate::module::parse_type;
 use crate::syntax::Reference;
-use crate::types::{PathStep, Str, Type};
+use crate::text::Str;
+use crate::types::{PathStep, Type};
 use crate::value::{TypeConstraint, Value};
 
 /// A variable's type: a [`Type`], or text as a `variable` block writes it.

@@ -3,7 +3,8 @@
 use super::evaluator::{Evaluator, Loops};
 use crate::check::{Node, wrong_key};
 use crate::diagnostic::{Code, Fault};
-use crate::types::{Keys, Mismatch, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::{Mismatch, Type};
 use crate::value::{Marks, Value};
 
 impl Evaluator<'_> {

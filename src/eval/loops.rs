@@ -6,7 +6,8 @@ use super::evaluator::{Evaluator, Frame, Loops};
 use super::failure::Checkpoint;
 use crate::check::{For, Loop, Node, wrong_condition};
 use crate::diagnostic::{Code, Fault, shorten};
-use crate::types::{Keys, Str, Type, sort_by_text};
+use crate::text::{Keys, Str, sort_by_text};
+use crate::types::Type;
 use crate::value::{Marks, Value, access_rule};
 
 impl Evaluator<'_> {

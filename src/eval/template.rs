@@ -3,7 +3,8 @@
 use super::evaluator::{Evaluator, Loops};
 use crate::check::{Loop, Node, Part, wrong_interpolation};
 use crate::diagnostic::Span;
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::{Marks, Unknown, Value, View};
 
 /// An unknown string remembers at most this many bytes of its start.

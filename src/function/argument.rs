@@ -4,7 +4,8 @@ use std::ops::Deref;
 
 use super::{Arity, Call, Parameter};
 use crate::diagnostic::{Code, Fault};
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::{Number, Value};
 
 /// A Rust type that one argument can be read as.

@@ -3,8 +3,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::Host;
 use crate::diagnostic::{Code, Fault, Limit, Limits};
+use crate::host::Host;
 use crate::value::Value;
 
 /// Steps are handed out in rations of this size, and each new one looks for a cancellation.

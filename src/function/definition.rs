@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Arity, Call, Parameter, Query};
 use crate::diagnostic::{Code, Fault};
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::Value;
 
 type Body = dyn Fn(&Call<'_>) -> Result<Value, Fault> + Send + Sync;

@@ -4,7 +4,8 @@ use super::call::{null_argument, wrong_type};
 use super::definition::Rule;
 use super::{Arity, Context, Function, Registry};
 use crate::diagnostic::Fault;
-use crate::types::{Filler, Str, Type};
+use crate::text::Str;
+use crate::types::{Filler, Type};
 use crate::value::Value;
 
 /// A rule runs for at most this many combinations of its arguments' alternatives.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::Function;
 use crate::diagnostic::{Code, Fault, closest, suggest};
-use crate::types::Str;
+use crate::text::Str;
 
 /// A source of functions under `provider::NAME::`.
 pub trait Provider: Send + Sync {

@@ -2,9 +2,9 @@
 
 use serde::de::DeserializeOwned;
 
-use super::blueprint::{Blueprint, Kind, Slot};
-use super::variable::locate;
-use super::{Inputs, Module};
+use super::Module;
+use super::inputs::Inputs;
+use super::model::{Blueprint, Kind, Slot, locate};
 use crate::diagnostic::{Code, Error, Fault, Location};
 use crate::types::PathStep;
 use crate::value::{Misfit, Value};

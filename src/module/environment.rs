@@ -2,9 +2,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::builtins::{self, path::clean};
+use crate::builtins;
 use crate::diagnostic::Limits;
-use crate::function::{Context, EntryKind, Host, Registry, Sealed};
+use crate::function::{Context, Registry};
+use crate::host::path::clean;
+use crate::host::{EntryKind, Host, Sealed};
 use crate::providers::Providers;
 
 /// What an engine gives to everything that it compiles and runs.
@@ -41,7 +43,7 @@ impl Environment {
 }
 
 /// A host as it looks from inside a module's folder, which is where OpenTofu would be run.
-pub(super) struct InFolder {
+pub(crate) struct InFolder {
     pub host: Arc<dyn Host>,
     pub folder: PathBuf,
 }

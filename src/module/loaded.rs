@@ -4,15 +4,17 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::blueprint::{Blueprint, Slot};
-use super::early::{Giver, RootInputs};
-use super::findings::{for_showing, without_repeats};
-use super::loader::Loader;
-use super::{Environment, Inputs, Session, files};
+use super::Session;
+use super::check::{for_showing, without_repeats};
+use super::environment::Environment;
+use super::inputs::Inputs;
+use super::load::{InputSource, Loader, RootInputs, files};
+use super::model::{Blueprint, Slot};
 use crate::builtins::Template;
-use crate::builtins::path::clean;
 use crate::diagnostic::{Diagnostic, Error, Fault, Source, unreadable};
-use crate::function::{EntryKind, Function};
+use crate::function::Function;
+use crate::host::EntryKind;
+use crate::host::path::clean;
 use crate::value::Value;
 
 /// A module with its children, or a plain file. Cloning is cheap, and threads can share one.
@@ -50,7 +52,7 @@ impl Module {
 
     fn load_with(loader: &Loader, folder: &Path, file: Option<&Source>) -> Result<Self, Error> {
         let blueprint = file.map_or_else(
-            || loader.module(folder, Giver::Nobody),
+            || loader.module(folder, InputSource::Nobody),
             |file| Ok(loader.plain_file(file, folder)),
         )?;
         Ok(Self { environment: loader.environment.clone(), blueprint, is_plain: file.is_some() })
@@ -71,7 +73,7 @@ impl Module {
         let inputs = &RootInputs { values: named.collect(), workspace: workspace.to_owned() };
         let folder = &self.blueprint.host.folder;
         let loader = Loader::new(self.environment.clone(), Some(folder.clone()));
-        Ok(Self { blueprint: loader.module(folder, Giver::Run(inputs))?, ..self.clone() })
+        Ok(Self { blueprint: loader.module(folder, InputSource::Run(inputs))?, ..self.clone() })
     }
 
     /// Whether it is a plain file, and not a module.

@@ -6,20 +6,18 @@ use std::sync::atomic::AtomicBool;
 
 use indexmap::IndexMap;
 
-use super::blueprint::Slot;
-use super::calls::has_call;
-use super::checking::Inspection;
-use super::findings::{concerns_a_run, for_showing, without_repeats};
-use super::gathered::Gathered;
-use super::instance::{Instance, Run};
-use super::rehearsal::rehearse;
-use super::section::Written;
-use super::{Answer, Environment, Inputs, Module, address};
+use super::check::{DefinitionChecker, concerns_a_run, for_showing, has_call, without_repeats};
+use super::environment::Environment;
+use super::eval::{Instance, Run, address, rehearse};
+use super::inputs::{Gathered, Inputs};
+use super::model::{Slot, SourceExpr};
+use super::{Answer, Module};
 use crate::check::{Compiled, Facts, prevents_running};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limit, Source, closest};
 use crate::function::Context;
 use crate::syntax::{self, Expr, ExprKind, Reference};
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::Value;
 
 /// A module with values for its variables. Each definition is evaluated when first needed, and kept.
@@ -117,7 +115,7 @@ impl Session {
         if self.uses_too_deep_a_value(&expr) {
             return Err(self.environment.limits.exceeded(Limit::Depth).into());
         }
-        let written = Written { source: source.clone(), expr };
+        let written = SourceExpr { source: source.clone(), expr };
         self.request(|session, run| {
             let Prepared { compiled, findings, needs, mut temporaries, lone_outputs } =
                 session.compile(&written, run.checking, Some(Vec::new()));
@@ -143,7 +141,7 @@ impl Session {
         let expr = syntax::parse_expression(source, &self.environment.limits)?;
         let context = self.environment.checking(&self.root.blueprint.host);
         let Prepared { compiled, mut findings, needs, .. } =
-            self.compile(&Written { source: source.clone(), expr }, &context, None);
+            self.compile(&SourceExpr { source: source.clone(), expr }, &context, None);
         if compiled.facts.always_fails() && !findings.iter().any(Diagnostic::is_error) {
             findings = self.scoped().blueprint.errors_behind(needs, &context);
         }
@@ -154,7 +152,7 @@ impl Session {
     /// temporaries, and what has been evaluated before. It is quick and has no effect, and so suits completion.
     pub fn peek(&self, source: &Source) -> Option<Value> {
         let expr = syntax::parse_expression(source, &self.environment.limits).ok();
-        let written = Written {
+        let written = SourceExpr {
             source: source.clone(),
             expr: expr.filter(|expr| !has_call(expr, |_| true) && !self.uses_too_deep_a_value(expr))?,
         };
@@ -241,19 +239,19 @@ impl Session {
 
     fn compile(
         &self,
-        written: &Written,
+        written: &SourceExpr,
         context: &Context<'_>,
         lone_outputs: Option<Vec<(Slot, Slot)>>,
     ) -> Prepared {
-        let mut inspection = Inspection::new(&self.scoped().blueprint, context);
+        let mut checker = DefinitionChecker::new(&self.scoped().blueprint, context);
         let facts = |value: &Value| {
             Facts::of(if value.deep_marks().any() { Type::Any } else { value.ty().loosened() })
         };
         let used = self.temporaries_of(&written.expr);
-        inspection.extras = used.iter().map(|(&name, value)| (name.clone(), facts(value))).collect();
-        inspection.lone_outputs = lone_outputs;
-        let compiled = inspection.compile(written);
-        let Inspection { mut findings, needs, lone_outputs, .. } = inspection;
+        checker.extras = used.iter().map(|(&name, value)| (name.clone(), facts(value))).collect();
+        checker.lone_outputs = lone_outputs;
+        let compiled = checker.compile(written);
+        let DefinitionChecker { mut findings, needs, lone_outputs, .. } = checker;
         findings.retain(concerns_a_run);
         Prepared {
             compiled,

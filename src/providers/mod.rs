@@ -19,7 +19,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::function::{Host, Provider, ProviderLookup};
+use crate::function::{Provider, ProviderLookup};
+use crate::host::Host;
 
 pub use namespace::Namespace;
 #[cfg(feature = "plugins")]

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Call, Function, Provider};
-use crate::types::Str;
+use crate::text::Str;
 use crate::value::Value;
 
 type Outcome = Result<Value, Fault>;

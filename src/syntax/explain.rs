@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Fault, Limit, Span, shorten, suggest};
 const ESCAPE_SEQUENCES: &str = "if this is meant as text, write `$${` for `${` and `%%{` for `%{`";
 
 /// A token that the grammar has no place for. Its spans are those of the input's text.
-pub(super) struct Surprise<'a> {
+pub(super) struct UnexpectedToken<'a> {
     pub input: &'a Input<'a>,
     /// `None` at the end of the text.
     pub token: Option<Token>,
@@ -18,7 +18,7 @@ pub(super) struct Surprise<'a> {
     pub expected: &'a [String],
 }
 
-impl Surprise<'_> {
+impl UnexpectedToken<'_> {
     pub fn explain(&self) -> Diagnostic {
         let fault = match self.token {
             None if self.is_in_brackets() => return unclosed(self.input, self.frame),

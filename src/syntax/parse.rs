@@ -7,7 +7,7 @@ use lalrpop_util::{ParseError, lalrpop_mod};
 use super::ast::{Body, Expr};
 use super::body::Bodies;
 use super::build::Builder;
-use super::explain::{Surprise, unclosed};
+use super::explain::{UnexpectedToken, unclosed};
 use super::input::Input;
 use super::lexer::{Context, Lexer};
 use super::recover::skip_item;
@@ -101,7 +101,8 @@ impl Failure {
         };
         let span = found.as_ref().map_or(end, |found| input.unplace(found.span()));
         let token = found.map(|Lexeme(token, _)| token).filter(|_| span != end);
-        let surprise = Surprise { input, token, span, frame: lexer.frame_of(span), expected: &expected };
+        let surprise =
+            UnexpectedToken { input, token, span, frame: lexer.frame_of(span), expected: &expected };
         Self { error: surprise.explain(), stop: span }
     }
 }

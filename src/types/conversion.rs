@@ -1,6 +1,7 @@
 //! Conversion between types. The conversion of values follows the same rules.
 
-use super::{Keys, Mismatch, ObjectType, PathStep, Problem, Str, TupleType, Type, unify};
+use super::{Mismatch, ObjectType, PathStep, Problem, TupleType, Type, unify};
+use crate::text::{Keys, Str};
 
 impl Type {
     /// The type that a value of this type has once it is converted to the constraint `to`.

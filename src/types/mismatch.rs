@@ -1,7 +1,8 @@
 use std::fmt::{self, Display, Formatter};
 
-use super::{Str, Type};
+use super::Type;
 use crate::diagnostic::{Code, Fault, closest, shorten};
+use crate::text::Str;
 
 /// Why a value or a type does not convert, and where inside it. It holds no text until it is shown.
 #[derive(Clone, Debug)]

@@ -6,21 +6,14 @@
 mod conversion;
 mod display;
 mod estimate;
-mod graphemes;
 mod join;
-mod keys;
 mod mismatch;
 mod structure;
-mod text;
 mod ty;
 mod unify;
 
-pub(crate) use graphemes::{grapheme_count, reverse_graphemes, split_graphemes};
 pub(crate) use join::Filler;
-pub(crate) use keys::Keys;
 pub(crate) use mismatch::{Mismatch, PathStep, Problem};
 pub use structure::{ObjectType, TupleType};
-pub use text::Str;
-pub(crate) use text::sort_by_text;
 pub use ty::Type;
 pub(crate) use unify::{difference, same_shape, unify};

@@ -3,8 +3,9 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use super::{Keys, Str, Type};
+use super::Type;
 use crate::diagnostic::{Location, descend};
+use crate::text::{Keys, Str};
 
 /// Facts about a whole type. Structures store theirs, so that no question needs a deep walk.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::structure::Measure;
 use super::unify::same_shape;
-use super::{Keys, ObjectType, Str, TupleType};
+use super::{ObjectType, TupleType};
+use crate::text::{Keys, Str};
 
 /// The type of a value, or what the checker knows about the values of an expression.
 ///

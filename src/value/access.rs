@@ -5,7 +5,8 @@
 
 use super::{Value, View, access_rule};
 use crate::diagnostic::{Code, Fault};
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 
 impl Value {
     /// `self.name`

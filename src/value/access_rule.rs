@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 
 use super::Value;
 use crate::diagnostic::{Code, Fault, MOST_SEARCHED, closest, shorten, shortlist, suggest};
-use crate::types::{ObjectType, Str, Type};
+use crate::text::Str;
+use crate::types::{ObjectType, Type};
 
 /// The type of `value.name`.
 pub(crate) fn attribute(of: &Type, name: &str) -> Result<Type, Fault> {

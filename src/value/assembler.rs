@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::Value;
 use crate::diagnostic::{Code, Fault, Limit, Limits, Position, Source};
-use crate::types::{Keys, Str};
+use crate::text::{Keys, Str};
 
 /// An object with more keys than this is a table rather than a record, and unlikely to have a twin.
 const MOST_SHARED_KEYS: usize = 64;

@@ -8,7 +8,8 @@ use triomphe::ThinArc;
 use super::repr::Repr;
 use super::{Marks, Value, View};
 use crate::diagnostic::{SHALLOW, descend};
-use crate::types::{Keys, ObjectType, Problem, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::{ObjectType, Problem, Type};
 
 #[derive(Clone)]
 pub(super) struct Container(ThinArc<Header, Value>);

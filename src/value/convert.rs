@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::container::{Container, Shape};
 use super::{Defaults, Mapping, Number, Unknown, Value, View};
-use crate::types::{Mismatch, ObjectType, PathStep, Problem, Str, Type, unify};
+use crate::text::Str;
+use crate::types::{Mismatch, ObjectType, PathStep, Problem, Type, unify};
 
 impl Value {
     /// The value as one of type `to`, in which `dynamic` stands for any type. Marks stay where they are.

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Quoted, Value, View};
+use super::{Value, View};
 use crate::diagnostic::{Bounded, Fault, Limit, Limits, descend, shorten};
+use crate::text::Quoted;
 use crate::types::Type;
 
 impl Value {

@@ -3,7 +3,8 @@ use std::sync::Arc;
 use super::container::{Container, Shape};
 use super::{Mapping, Marks, Number, Unknown};
 use crate::diagnostic::descend;
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 
 /// A value of the language. It is immutable, and cheap to clone and to share between threads.
 ///

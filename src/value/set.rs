@@ -4,8 +4,10 @@ use std::cmp::Ordering;
 use std::fmt::{self, Write};
 
 use super::container::{Container, Shape};
-use super::{Marks, Quoted, Value, View};
-use crate::types::{Type, sort_by_text};
+use super::{Marks, Value, View};
+use crate::text::Quoted;
+use crate::text::sort_by_text;
+use crate::types::Type;
 
 impl Value {
     /// A set. Each item must have the type `element`. Their marks move onto the set.

@@ -6,7 +6,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::repr::Repr;
 use super::{Number, Value, View};
-use crate::types::{Keys, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::Type;
 
 /// An unknown's type and refinements. Converting it into a [`Value`] may find that only one value is left.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,8 @@ use super::search::same_length;
 use super::{NEEDS_MAPPING, agreed, not_ordered, sequence_like};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query, Unpack};
-use crate::types::{Keys, Mismatch, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::{Mismatch, Type};
 use crate::value::{Value, View, access_rule};
 
 builtins! {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::{NEEDS_MAPPING, possible_collection};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query, Rest};
-use crate::types::{Keys, Str, Type, sort_by_text};
+use crate::text::{Keys, Str, sort_by_text};
+use crate::types::Type;
 use crate::value::{Mapping, Marks, Value, View};
 
 /// Past this many possible sets of attributes, the rule keeps only what they have in common.

@@ -3,7 +3,8 @@
 use super::{NEEDS_SEQUENCE, agreed, any_list, not_ordered, sequence_like};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query};
-use crate::types::{Type, grapheme_count, unify};
+use crate::text::grapheme_count;
+use crate::types::{Type, unify};
 use crate::value::operators::truth;
 use crate::value::{Number, Unknown, Value, View};
 

@@ -6,7 +6,8 @@ use super::{NEEDS_SEQUENCE, any_list, not_ordered, sequence_like};
 use crate::builtins::control::same_type;
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Call, Query, Unpack};
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::{Number, Unknown, Value, View};
 
 /// The most numbers that OpenTofu lets `range` make.

@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use self::charset::Charset;
 use crate::diagnostic::{Fault, shorten};
 use crate::function::Call;
-use crate::types::Str;
+use crate::text::Str;
 
 builtins! {
     /// Encodes the UTF-8 bytes of a string as Base64.

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
+use super::STEPS_PER_ACCESS;
 use super::pattern::{self, Choice, NamePattern};
-use super::{STEPS_PER_ACCESS, path};
 use crate::diagnostic::{Fault, unreadable};
-use crate::function::{Context, EntryKind};
+use crate::function::Context;
+use crate::host::EntryKind;
+use crate::host::path;
 
 /// The regular files that match a clean pattern whose separator is `/`.
 pub(super) fn files(context: &Context, pattern: &str) -> Result<HashSet<PathBuf>, Fault> {

@@ -1,7 +1,6 @@
 //! Files and paths. Files are reached through the host alone.
 
 mod glob;
-pub(crate) mod path;
 mod pattern;
 
 use std::io::{self, BufRead, BufReader};
@@ -15,8 +14,11 @@ use sha2::{Digest, Sha256, Sha512};
 use super::encoding::to_base64;
 use super::hash::{HASHED_PER_STEP, to_hex};
 use crate::diagnostic::{Code, Fault, unreadable};
-use crate::function::{Call, EntryKind};
-use crate::types::{Str, Type};
+use crate::function::Call;
+use crate::host::EntryKind;
+use crate::host::path;
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::Value;
 
 builtins! {

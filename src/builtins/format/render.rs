@@ -6,7 +6,8 @@ use super::template::{Flags, Piece, Template, Verb};
 use crate::builtins::json::to_json;
 use crate::diagnostic::{Code, Fault};
 use crate::function::Context;
-use crate::types::{Mismatch, Str, grapheme_count, split_graphemes};
+use crate::text::{Str, grapheme_count, split_graphemes};
+use crate::types::Mismatch;
 use crate::value::{Number, Value, View};
 
 const STEPS_PER_VERB: usize = 4;

@@ -2,7 +2,7 @@
 
 use std::net::Ipv6Addr;
 
-use crate::types::Str;
+use crate::text::Str;
 
 /// The bits above an IPv4 address that is written as IPv6.
 const MAPPED: u128 = 0xffff;

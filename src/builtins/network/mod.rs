@@ -5,7 +5,8 @@ mod address;
 use self::address::{Address, Prefix, ones};
 use crate::diagnostic::Fault;
 use crate::function::{Query, Rest};
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::{Number, Value};
 
 builtins! {

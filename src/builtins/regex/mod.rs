@@ -15,7 +15,8 @@ use self::shape::Shape;
 use self::syntax::{Alphabet, translate};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Context, Query};
-use crate::types::{Str, Type};
+use crate::text::Str;
+use crate::types::Type;
 use crate::value::Value;
 
 builtins! {

@@ -11,7 +11,7 @@ use super::shape::Shape;
 use super::syntax::{Alphabet, Translation, translate};
 use crate::diagnostic::{Fault, Limit};
 use crate::function::Context;
-use crate::types::Str;
+use crate::text::Str;
 
 /// A thread's cache starts afresh when it holds this many patterns, or this many bytes of them.
 const MOST_PATTERNS: usize = 256;

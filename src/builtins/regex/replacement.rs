@@ -4,7 +4,7 @@ use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCa
 
 use super::search::Search;
 use crate::builtins::cursor::Cursor;
-use crate::types::Str;
+use crate::text::Str;
 
 pub(super) enum Part<'a> {
     Text(&'a str),

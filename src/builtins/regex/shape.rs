@@ -3,7 +3,8 @@
 use super::search::Search;
 use crate::diagnostic::Fault;
 use crate::function::Context;
-use crate::types::{Keys, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::Type;
 use crate::value::Value;
 
 pub(super) enum Shape {

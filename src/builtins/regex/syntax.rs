@@ -8,7 +8,7 @@ use super::class;
 use super::reader::Reader;
 use crate::diagnostic::Fault;
 use crate::function::Context;
-use crate::types::Str;
+use crate::text::Str;
 
 /// The most copies that counts such as `{3}` may ask for. Nested ones multiply.
 const MOST_COPIES: u32 = 1000;

@@ -6,7 +6,8 @@ use foldhash::HashSet;
 
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Call, Query, Rest};
-use crate::types::{Str, Type, grapheme_count, reverse_graphemes, split_graphemes};
+use crate::text::{Str, grapheme_count, reverse_graphemes, split_graphemes};
+use crate::types::Type;
 use crate::value::Value;
 
 builtins! {

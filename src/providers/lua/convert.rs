@@ -7,7 +7,7 @@ use mlua::{Lua, Table, Value as LuaValue};
 
 use crate::diagnostic::{Fault, Limit};
 use crate::function::Context;
-use crate::types::Str;
+use crate::text::Str;
 use crate::value::{Mapping, Number, Value, View};
 
 pub(super) struct Converter<'a> {

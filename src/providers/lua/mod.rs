@@ -2,7 +2,7 @@
 
 mod convert;
 mod meter;
-mod rehearsal;
+mod pattern_cost;
 
 use std::sync::OnceLock;
 
@@ -16,7 +16,7 @@ use crate::types::Type;
 use crate::value::Value;
 use convert::Converter;
 use meter::Meter;
-use rehearsal::Search;
+use pattern_cost::Search;
 
 const DOCUMENTATION: &str = "Runs Lua 5.4 code that returns a function, and calls that function with the \
     other arguments.\n\nTables count from 1, and nil is null. The code has no files, clock or randomness.";

@@ -7,7 +7,7 @@ use semver::Version;
 
 use super::version::Constraint;
 use crate::diagnostic::{Code, Fault, Limits, Source};
-use crate::function::{Host, System};
+use crate::host::{Host, System};
 use crate::providers::address::{Address, PUBLIC_HOSTS};
 use crate::syntax::{Block, ExprKind, parse_body};
 

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use crate::syntax::is_identifier;
-use crate::types::grapheme_count;
-use crate::value::{Mapping, Value, View, needs_escape};
+use crate::text::grapheme_count;
+use crate::text::needs_escape;
+use crate::value::{Mapping, Value, View};
 
 /// Writes a value that is wholly known and unmarked. Its lines are not indented yet.
 pub(super) fn expression(out: &mut impl Write, value: &Value) -> fmt::Result {

@@ -8,7 +8,8 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Error as _, Vi
 
 use super::Misfit;
 use crate::diagnostic::{Code, Error, Fault, Limit, Limits};
-use crate::types::{PathStep, Str, Type};
+use crate::text::Str;
+use crate::types::{PathStep, Type};
 use crate::value::{Mapping, Number, Value, View};
 
 impl Value {

@@ -7,7 +7,8 @@ use serde::ser::{self, Error as _, Serialize, Serializer};
 
 use super::Misfit;
 use crate::diagnostic::{Error, Fault, Limit, Limits, SHALLOW};
-use crate::types::{Keys, PathStep, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::{PathStep, Type};
 use crate::value::Value;
 use crate::value::container::{Container, Shape};
 

@@ -9,7 +9,8 @@ use ecow::eco_format;
 
 use super::Misfit;
 use crate::diagnostic::{Code, Error, Fault};
-use crate::types::{Keys, Str, Type};
+use crate::text::{Keys, Str};
+use crate::types::Type;
 use crate::value::{Number, NumberError, Value};
 
 /// A Rust type that stands for a type of the language.

@@ -1,0 +1,10 @@
+//! Everything that reaches the outside: files, the clock and randomness.
+
+mod confined;
+mod in_memory;
+pub(crate) mod path;
+mod system;
+
+pub use confined::Confined;
+pub use in_memory::InMemory;
+pub use system::{EntryKind, Host, Sealed, System};

@@ -1,0 +1,373 @@
+//! Checks a module's definitions, each once and only when it is needed.
+
+use super::body::{Item, wrong_message};
+use crate::check::{Binding, Checking, Compiled, Facts, Reach, Scope, undeclared, wrong_condition};
+use crate::diagnostic::{Code, Diagnostic, Fault, Span, closest};
+use crate::function::Context;
+use crate::module::model::{
+    Assertion, Blueprint, BuiltinValue, Call, InstanceFacts, Kind, Output, Repetition, Slot, SourceExpr,
+    Variable, attribute_name, check_instance_symbol,
+};
+use crate::syntax::Reference;
+use crate::text::Str;
+use crate::types::{Mismatch, Type};
+use crate::value::Value;
+
+/// A definition once it is checked and compiled.
+pub(crate) struct Checked {
+    pub facts: Facts,
+    pub findings: Vec<Diagnostic>,
+    /// The definitions that must be evaluated first.
+    pub needs: Vec<Slot>,
+    /// The definition's value, or the argument that repeats it.
+    pub value: Option<Compiled>,
+    /// What else is to be run: a block's arguments, and conditions.
+    pub items: Vec<Item>,
+    pub instance_facts: Option<Box<InstanceFacts>>,
+}
+
+impl Blueprint {
+    pub fn checked(&self, slot: Slot, context: &Context<'_>) -> &Checked {
+        let check = |slot: Slot| {
+            self.definitions[slot]
+                .checked
+                .get_or_init(|| DefinitionChecker::new(self, context).definition(slot))
+        };
+        Blueprint::in_order(
+            slot,
+            &mut (),
+            |(), slot, index| self.definitions[slot].dependencies.get(index).copied(),
+            |(), slot| self.definitions[slot].checked.get().is_some(),
+            |(), slot| _ = check(slot),
+        );
+        check(slot)
+    }
+
+    /// The type that each instance has if all outputs declare theirs. `only` leaves the others out.
+    pub fn uniform_type(&self, only: Option<Slot>) -> Option<Type> {
+        let declared =
+            |slot: Slot| Some(self.output(slot)?.constraint.as_ref()?.0.static_type()).filter(Type::is_exact);
+        let are_all_declared = || self.outputs.values().all(|&slot| declared(slot).is_some());
+        if self.outputs.is_empty() || !self.has_typed_outputs.get_or_init(are_all_declared) {
+            return None;
+        }
+        let attribute = |slot: Slot| Some((self.definitions[slot].name.clone(), declared(slot)?));
+        Some(Type::object(self.viewed_outputs(only).into_iter().filter_map(attribute)))
+    }
+
+    /// The outputs that a view shows: one, or all.
+    pub fn viewed_outputs(&self, only: Option<Slot>) -> Vec<Slot> {
+        only.map_or_else(|| self.outputs.values().copied().collect(), |output| vec![output])
+    }
+}
+
+/// The checking of one definition, or of one expression from outside.
+pub(crate) struct DefinitionChecker<'a> {
+    blueprint: &'a Blueprint,
+    context: &'a Context<'a>,
+    /// Names such as `each` and a dynamic block's iterator. Their slots follow those of the definitions.
+    pub extras: Vec<(Str, Facts)>,
+    /// Whether the first of the extras is the `count` or `each` of a block.
+    is_in_instance: bool,
+    pub reach: Reach,
+    pub findings: Vec<Diagnostic>,
+    pub needs: Vec<Slot>,
+    /// If it is there, it gathers each call and output that is read and has no view of its own, so that the
+    /// other outputs need not run. Their slots follow those of the extras.
+    pub lone_outputs: Option<Vec<(Slot, Slot)>>,
+}
+
+impl Scope for DefinitionChecker<'_> {
+    fn resolve(&mut self, reference: Reference<'_>) -> Result<Binding, (Fault, Span)> {
+        let blueprint = self.blueprint;
+        if let Some(position) = self.extras.iter().rposition(|(name, _)| name.as_str() == reference.root) {
+            if position == 0 && self.is_in_instance && matches!(reference.root, "count" | "each") {
+                check_instance_symbol(reference)?;
+            }
+            let (slot, facts) = (blueprint.definitions.len() + position, self.extras[position].1.clone());
+            return Ok(Binding { slot, steps: 0, facts, is_constant: false });
+        }
+        let (slot, output, steps) = blueprint.target(reference).ok_or_else(|| self.explain(reference))?;
+        if let (Some(lone), Some(call), Some(output)) = (&mut self.lone_outputs, blueprint.call(slot), output)
+            && !call.views.contains_key(&output)
+        {
+            let extra = blueprint.definitions.len() + self.extras.len() + lone.len();
+            lone.push((slot, output));
+            self.needs
+                .extend(blueprint.structural_dependencies(&Kind::View { call: slot, output: Some(output) }));
+            return Ok(Binding {
+                slot: extra,
+                steps,
+                facts: self.view(call, Some(output)),
+                is_constant: false,
+            });
+        }
+        let slot = blueprint.view(slot, output);
+        // A variable's own rules use it while it is being checked.
+        if let Some(variable) = blueprint.variable(slot) {
+            return Ok(Binding { slot, steps, facts: variable.facts(), is_constant: false });
+        }
+        let checked = blueprint.checked(slot, self.context);
+        let is_constant = matches!(blueprint.definitions[slot].kind, Kind::Local(_))
+            && checked.value.as_ref().is_some_and(|value| value.constant().is_some());
+        Ok(Binding { slot, steps, facts: checked.facts.stored(), is_constant })
+    }
+}
+
+impl<'a> DefinitionChecker<'a> {
+    pub fn new(blueprint: &'a Blueprint, context: &'a Context<'a>) -> Self {
+        Self {
+            blueprint,
+            context,
+            extras: Vec::new(),
+            is_in_instance: false,
+            reach: Reach::Live,
+            findings: Vec::new(),
+            needs: Vec::new(),
+            lone_outputs: None,
+        }
+    }
+
+    /// Why a reference leads nowhere. Its first word may be a slip for one of the extra names.
+    fn explain(&self, reference: Reference<'_>) -> (Fault, Span) {
+        let (root, names) = (reference.root, &self.blueprint.names);
+        let extras = || self.extras.iter().map(|(name, _)| name).filter(|name| !name.is_empty());
+        let iterator = extras().rfind(|name| !matches!(name.as_str(), "count" | "each" | "self"));
+        let part =
+            reference.steps.first().and_then(attribute_name).filter(|part| matches!(*part, "key" | "value"));
+        let summary = "the name is not declared";
+        match (closest(root, extras()), iterator.zip(part)) {
+            _ if names.get(&[root]).is_some() || names.namespace_of(root).is_some() => {
+                names.explain(reference)
+            }
+            (Some(_), _) => (undeclared(summary, root, extras()), reference.span),
+            (None, Some((iterator, part))) => {
+                let fault = if root == "each" {
+                    names.explain(reference).0
+                } else {
+                    undeclared::<&str>(summary, root, [])
+                };
+                (fault.help(format_args!("in this dynamic block, write `{iterator}.{part}`")), reference.span)
+            }
+            (None, None) => names.explain(reference),
+        }
+    }
+
+    pub fn compile(&mut self, SourceExpr { source, expr }: &SourceExpr) -> Compiled {
+        let (blueprint, mut findings) = (self.blueprint, std::mem::take(&mut self.findings));
+        let mut checking = Checking {
+            registry: &blueprint.registry,
+            context: self.context,
+            findings: &mut findings,
+            reach: self.reach,
+        };
+        let compiled = checking.compile(expr, source, self);
+        self.findings = findings;
+        self.needs.extend(compiled.slots.iter().filter(|&&slot| slot < blueprint.definitions.len()));
+        compiled
+    }
+
+    /// Reports something that fails whenever it is reached.
+    pub fn report(&mut self, finding: Diagnostic) {
+        if self.reach != Reach::Dead {
+            self.findings.push(finding);
+        }
+    }
+
+    fn definition(mut self, slot: Slot) -> Checked {
+        let blueprint = self.blueprint;
+        let definition = &blueprint.definitions[slot];
+        let mut checked = Checked {
+            facts: Facts::FAILED,
+            findings: Vec::new(),
+            needs: Vec::new(),
+            value: None,
+            items: Vec::new(),
+            instance_facts: None,
+        };
+        if let Some(cycle) = &definition.cycle {
+            return Checked { findings: vec![cycle.clone()], ..checked };
+        }
+        self.needs = blueprint.structural_dependencies(&definition.kind);
+        match &definition.kind {
+            Kind::Broken(error) => self.findings.push(error.clone()),
+            Kind::BuiltinValue(builtin) => checked.facts = self.builtin(*builtin),
+            Kind::Local(value) => checked.facts = checked.value.insert(self.compile(value)).facts.clone(),
+            Kind::Group(keys, members) => {
+                let types = members.iter().map(|&member| self.type_of(blueprint, member));
+                checked.facts = Facts::of(match keys {
+                    Some(keys) => Type::object(keys.iter().cloned().zip(types)),
+                    None => Type::tuple(types),
+                });
+            }
+            Kind::Variable(variable) => {
+                checked.items = self.assertions(&variable.rules);
+                checked.facts = variable.facts();
+                self.needs.retain(|&needed| needed != slot);
+            }
+            Kind::Output(output) => self.output(&definition.name, output, &mut checked),
+            Kind::Resource(repetition, _) => {
+                self.repetition(repetition, &mut checked);
+                checked.facts =
+                    Facts::of(repetition.iter().fold(Type::Any, |one, (mode, _)| mode.gathered(one, false)));
+            }
+            Kind::Call(call) => self.repetition(&call.repetition, &mut checked),
+            Kind::Input { call, variable, argument } => {
+                self.enter_instance_of(*call);
+                let value = checked.value.insert(self.compile(&argument.value));
+                if let Some(variable) = blueprint.call(*call).and_then(|call| call.child.variable(*variable))
+                {
+                    self.input(slot, variable, &value.facts, &argument.value);
+                }
+            }
+            Kind::View { call, output } => {
+                checked.facts = blueprint.call(*call).map_or(Facts::ANY, |call| self.view(call, *output));
+            }
+            Kind::Outline { call } => {
+                checked.facts = blueprint.call(*call).map_or(Facts::ANY, |call| self.view(call, None));
+            }
+            Kind::Body { owner, section } => {
+                owner.iter().for_each(|&owner| self.enter_instance_of(owner));
+                checked.items = self.body(section);
+            }
+        }
+        Checked { findings: self.findings, needs: self.needs, ..checked }
+    }
+
+    /// The type of a definition's value. One that always fails must not make its neighbours fail.
+    fn type_of(&self, blueprint: &Blueprint, slot: Slot) -> Type {
+        match &blueprint.checked(slot, self.context).facts.ty {
+            Type::Never => Type::Any,
+            ty => ty.clone(),
+        }
+    }
+
+    fn builtin(&self, builtin: BuiltinValue) -> Facts {
+        match builtin {
+            BuiltinValue::ModulePath => Facts::constant(self.blueprint.path.clone().into()),
+            BuiltinValue::RootPath | BuiltinValue::WorkingFolder | BuiltinValue::Workspace => {
+                Facts::declared(Type::String)
+            }
+            BuiltinValue::Applying => Facts::declared(Type::Bool),
+            BuiltinValue::Inputs => Facts::of(Type::object_of(Type::Any)),
+        }
+    }
+
+    fn repetition(&mut self, repetition: &Repetition, checked: &mut Checked) {
+        let Some((mode, written)) = repetition else { return };
+        let (instance_facts, fault) = mode.instance_facts(&checked.value.insert(self.compile(written)).facts);
+        self.findings.extend(fault.map(|fault| fault.at(written.location())));
+        checked.instance_facts = Some(Box::new(instance_facts));
+    }
+
+    /// Brings `count` or `each` into scope. The first extra slot is theirs, even in a block that has neither.
+    fn enter_instance_of(&mut self, owner: Slot) {
+        let owner = self.blueprint.checked(owner, self.context);
+        let InstanceFacts { name, reach } = owner.instance_facts.as_deref().cloned().unwrap_or_default();
+        self.extras.push(name.unwrap_or((Str::default(), Facts::ANY)));
+        (self.reach, self.is_in_instance) = (reach, true);
+        if owner.instance_facts.is_none() && !owner.findings.is_empty() {
+            // Nothing tells how a broken block would have been repeated.
+            self.extras.extend(["count", "each"].map(|name| (name.into(), Facts::ANY)));
+        }
+    }
+
+    fn input(&mut self, slot: Slot, variable: &Variable, given: &Facts, written: &SourceExpr) {
+        let converts = match &given.known {
+            Some(value) => variable.accept(value).map(|accepted| accepted.is_some()),
+            None => given.ty.converted(variable.constraint.ty()).map(|_| true),
+        };
+        match converts {
+            Ok(false) => self.report(variable.null_refused().at(written.location())),
+            Err(mismatch) => self.report(variable.misfit_at(mismatch, false, written)),
+            Ok(true) => {
+                for warning in self.blueprint.dropped_from_argument(slot, written, &given.ty, variable) {
+                    self.report(variable.hiding(warning, written));
+                }
+            }
+        }
+    }
+
+    fn output(&mut self, name: &str, output: &Output, checked: &mut Checked) {
+        checked.items = self.assertions(&output.preconditions);
+        let given = &checked.value.insert(self.compile(&output.value)).facts;
+        checked.facts = match &output.constraint {
+            // A constant flag may keep the caller's code from running.
+            None if given.ty == Type::Bool && !output.marks.any() => given.clone(),
+            None => Facts::of(given.ty.clone()),
+            Some((constraint, _)) => {
+                let converts = match &given.known {
+                    Some(value) => constraint.apply(value).map(drop),
+                    None => given.ty.converted(constraint.ty()).map(drop),
+                };
+                converts
+                    .unwrap_or_else(|mismatch| self.report(output.misfit(name, &given.ty, mismatch, false)));
+                Facts::declared(constraint.static_type())
+            }
+        };
+    }
+
+    fn view(&self, call: &Call, only: Option<Slot>) -> Facts {
+        // Each module reads its templates through its own host.
+        let context = Context::for_checking(&call.child.host, self.context.limits)
+            .with_shortcuts(self.context.shortcuts);
+        let (child, checker) = (&call.child, DefinitionChecker::new(&call.child, &context));
+        let outputs = child
+            .viewed_outputs(only)
+            .into_iter()
+            .map(|slot| (child.definitions[slot].name.clone(), checker.type_of(child, slot)));
+        let instance =
+            Type::open_object(outputs, if child.errors.is_empty() { Type::Never } else { Type::Any });
+        match (&call.repetition, only) {
+            (Some((mode, _)), _) => Facts::of(mode.gathered(instance, child.uniform_type(only).is_some())),
+            (None, Some(output)) => {
+                let (name, known) =
+                    (&child.definitions[output].name, &child.checked(output, &context).facts.known);
+                Facts::of(instance)
+                    .among(known.clone().map(|value| vec![Value::object([(name.clone(), value)])]))
+            }
+            (None, None) => Facts::of(instance),
+        }
+    }
+
+    fn assertions(&mut self, rules: &[Assertion<SourceExpr>]) -> Vec<Item> {
+        rules.iter().map(|rule| self.assertion(&rule.condition, &rule.message)).collect()
+    }
+
+    pub fn assertion(&mut self, condition: &SourceExpr, message: &SourceExpr) -> Item {
+        let condition = self.compile_as(condition, &Type::Bool, wrong_condition);
+        let message = self.compile_as(message, &Type::String, wrong_message);
+        Item::Assertion(Box::new(Assertion { condition, message }))
+    }
+
+    fn compile_as(
+        &mut self,
+        written: &SourceExpr,
+        ty: &Type,
+        wrong: fn(Option<Mismatch>) -> Fault,
+    ) -> Compiled {
+        let compiled = self.compile(written);
+        compiled
+            .facts
+            .mismatch(ty)
+            .unwrap_or_else(|mismatch| self.report(wrong(mismatch).at(written.location())));
+        compiled
+    }
+}
+
+impl Output {
+    /// The error of a value of type `found` that does not convert to the declared type.
+    pub fn misfit(&self, name: &str, found: &Type, mismatch: Mismatch, is_secret: bool) -> Diagnostic {
+        let whole = (!mismatch.path().is_empty()).then(|| format!("the value is {}", found.brief()));
+        let fault = mismatch
+            .into_fault(Code::InvalidOutput, "the value does not fit the output's type")
+            .preceded_by_notes(Vec::from_iter(whole));
+        let error = fault.withheld_if(is_secret || self.marks.any()).at(self.value.location());
+        self.constraint.iter().fold(error, |error, (constraint, location)| {
+            error.with_related(
+                location.clone(),
+                format!("output `{name}` is declared as {}", constraint.ty().brief()),
+            )
+        })
+    }
+}

@@ -1,0 +1,13 @@
+//! Checking a module's definitions and bodies, and ordering the findings.
+
+mod body;
+mod calls;
+mod definition;
+mod dropped;
+mod findings;
+
+pub(super) use body::{BodyRun, Item};
+pub(super) use calls::has_call;
+pub(super) use definition::{Checked, DefinitionChecker};
+pub(super) use dropped::Dropped;
+pub(super) use findings::{concerns_a_run, for_showing, without_repeats};

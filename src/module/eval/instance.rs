@@ -1,0 +1,183 @@
+//! One instance of a module, whose definitions are evaluated once, on demand.
+
+use std::sync::Arc;
+
+use super::children::Expansion;
+use crate::check::prevents_running;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::function::Context;
+use crate::module::check::{Checked, concerns_a_run};
+use crate::module::inputs::Gathered;
+use crate::module::model::{Blueprint, Definition, Kind, Slot};
+use crate::value::Value;
+
+/// What all instances share during one request.
+pub(crate) struct Run<'a> {
+    pub context: &'a Context<'a>,
+    pub checking: &'a Context<'a>,
+    pub inputs: &'a Gathered,
+    /// Whether this is a [rehearsal](super::rehearsal).
+    pub is_rehearsal: bool,
+    /// Whether some block has had no instance, so that its expressions have not been run.
+    pub has_skipped: bool,
+    /// Counts the requests of a session. What failed in an earlier one is tried again, to tell why.
+    pub request: u32,
+    /// The memory counted when a definition last got a value that stays.
+    pub memory_kept: usize,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The checker's objections to code that ran well all the same.
+    pub unreached: Vec<Diagnostic>,
+}
+
+impl Run<'_> {
+    /// Whether a limit or the like has ended the run.
+    pub fn is_over(&self) -> bool {
+        self.diagnostics.last().is_some_and(|error| error.code().is_fatal())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Waiting,
+    Done,
+    Failed { request: u32 },
+}
+
+/// A failure, with its errors unless they have been reported already.
+pub(crate) struct Failure(pub Option<Error>);
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(Some(error.into()))
+    }
+}
+
+pub(crate) struct Instance {
+    pub blueprint: Arc<Blueprint>,
+    pub values: Vec<Value>,
+    states: Vec<State>,
+    /// What the caller gives each variable. An error that the caller reports itself is `Err(None)`.
+    pub given: foldhash::HashMap<Slot, Result<Value, Option<Diagnostic>>>,
+    pub expansions: foldhash::HashMap<Slot, Expansion>,
+    pub is_root: bool,
+}
+
+impl Instance {
+    pub fn new(blueprint: Arc<Blueprint>, is_root: bool) -> Self {
+        let count = blueprint.definitions.len();
+        let (values, states) = (vec![Value::NULL; count], vec![State::Waiting; count]);
+        Self { blueprint, values, states, given: Default::default(), expansions: Default::default(), is_root }
+    }
+
+    pub fn has_value(&self, slot: Slot) -> bool {
+        self.states[slot] == State::Done
+    }
+
+    /// A definition's value, if nothing must be run to get it. A variable's rules are left unchecked.
+    pub fn value_at_hand(&self, slot: Slot, checking: &Context<'_>) -> Option<Value> {
+        match (self.blueprint.variable(slot), self.given.get(&slot)) {
+            _ if self.has_value(slot) => Some(self.values[slot].clone()),
+            (Some(_), Some(given)) => given.as_ref().ok().cloned(),
+            (Some(variable), None) => {
+                let unknown = || Value::unknown(variable.constraint.ty());
+                Some(variable.default.clone().unwrap_or_else(unknown).with_marks(variable.marks))
+            }
+            (None, _) => self.blueprint.checked(slot, checking).facts.known.clone(),
+        }
+    }
+
+    /// Evaluates a definition and all that it needs, and tells whether that went well.
+    pub fn demand(&mut self, slot: Slot, run: &mut Run<'_>) -> bool {
+        if !self.has_value(slot) {
+            let (blueprint, checking, request) = (self.blueprint.clone(), run.checking, run.request);
+            Blueprint::in_order(
+                slot,
+                self,
+                |_, slot, index| blueprint.checked(slot, checking).needs.get(index).copied(),
+                |instance, slot| [State::Done, State::Failed { request }].contains(&instance.states[slot]),
+                |instance, slot| {
+                    instance.settle(
+                        &blueprint.definitions[slot],
+                        slot,
+                        blueprint.checked(slot, checking),
+                        run,
+                    )
+                },
+            );
+        }
+        self.has_value(slot)
+    }
+
+    /// Evaluates every definition, here and in all children.
+    pub fn complete(&mut self, run: &mut Run<'_>) {
+        let blueprint = self.blueprint.clone();
+        self.demand_all(run);
+        run.has_skipped |= self.expansions.values().any(|expansion| expansion.instances.len() == 0);
+        for (slot, _) in blueprint.calls() {
+            _ = self.in_each_child(slot, run, |child, run| {
+                child.complete(run);
+                Ok(())
+            });
+        }
+    }
+
+    /// Evaluates every definition of this module, the variables first, so that their errors come first.
+    pub fn demand_all(&mut self, run: &mut Run<'_>) {
+        self.demand_variables(run);
+        for (slot, definition) in self.blueprint.clone().definitions.iter().enumerate() {
+            // A view that nothing uses would only gather outputs that the children evaluate anyway.
+            if !matches!(definition.kind, Kind::View { .. } | Kind::Outline { .. } | Kind::BuiltinValue(_)) {
+                self.demand(slot, run);
+            }
+        }
+    }
+
+    pub fn demand_variables(&mut self, run: &mut Run<'_>) {
+        for (_, slot) in self.blueprint.clone().variables() {
+            self.demand(slot, run);
+        }
+    }
+
+    fn settle(&mut self, definition: &Definition, slot: Slot, checked: &Checked, run: &mut Run<'_>) {
+        let (blocking, unreached): (Vec<_>, Vec<_>) = checked
+            .findings
+            .iter()
+            .filter(|finding| concerns_a_run(finding))
+            .cloned()
+            .partition(|finding| definition.is_stopped_by(finding));
+        let outcome = match Error::unless_clean(blocking) {
+            _ if run.is_over() => Err(Failure(None)),
+            Err(error) => Err(error.into()),
+            Ok(_) if !checked.needs.iter().all(|&needed| self.has_value(needed)) => Err(Failure(None)),
+            Ok(_) => self.evaluate(definition, slot, checked, run),
+        };
+        self.states[slot] = match outcome {
+            Ok(value) => {
+                self.values[slot] = value;
+                run.unreached.extend(unreached);
+                if !run.is_rehearsal {
+                    run.memory_kept = run.context.memory_used();
+                }
+                State::Done
+            }
+            Err(Failure(error)) => {
+                run.diagnostics.extend(error.into_iter().flatten());
+                State::Failed { request: run.request }
+            }
+        };
+    }
+}
+
+impl Definition {
+    /// Whether one of the checker's findings is an error even if the run does not reach its place.
+    fn is_stopped_by(&self, finding: &Diagnostic) -> bool {
+        match (&self.kind, finding.location()) {
+            (Kind::Broken(_), _) => true,
+            // OpenTofu looks at the content of a dynamic block only once it makes a block of it.
+            (Kind::Body { section, .. }, Some(at)) if section.has_in_content(at, false) => {
+                finding.code().is_fatal()
+            }
+            _ => prevents_running(finding.code()),
+        }
+    }
+}

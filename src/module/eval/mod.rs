@@ -1,0 +1,10 @@
+//! Evaluating a module: its instances, its children and its resources.
+
+pub(super) mod address;
+mod children;
+mod definition;
+mod instance;
+mod validate;
+
+pub(super) use instance::{Instance, Run};
+pub(super) use validate::rehearse;

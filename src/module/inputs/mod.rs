@@ -1,0 +1,8 @@
+//! The values that a run is given, and which of them wins.
+
+mod given;
+mod precedence;
+mod value_file;
+
+pub use given::Inputs;
+pub(super) use precedence::Gathered;

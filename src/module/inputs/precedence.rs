@@ -1,0 +1,245 @@
+//! Which of the given values wins for each name, and how it becomes its variable's value.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::given::{Given, Inputs};
+use super::value_file::ValueFile;
+use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Limits, Source, suggest};
+use crate::host::Host;
+use crate::module::check::Dropped;
+use crate::module::environment::Environment;
+use crate::module::load::files;
+use crate::module::model::{Blueprint, Slot, SourceExpr, Variable, constant, locate};
+use crate::text::Str;
+use crate::value::Value;
+
+/// A file that serves many modules can have any number of values that one of them does not declare.
+const MOST_UNDECLARED: usize = 20;
+
+/// One value that is given for a name.
+enum Offer {
+    Value(Value),
+    /// Text, with a name for where it comes from.
+    Text(String, String),
+    /// A value of the file at this position.
+    FromFile(usize, Value),
+}
+
+#[derive(Default)]
+pub(crate) struct Gathered {
+    offers: IndexMap<Str, Offer>,
+    files: Vec<ValueFile>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub workspace: String,
+    pub allows_unset: bool,
+}
+
+impl Inputs {
+    /// Reads every file, and finds the one value that counts for each name.
+    pub(crate) fn gather(
+        &self,
+        blueprint: &Blueprint,
+        environment: &Environment,
+        with_own_files: bool,
+    ) -> Gathered {
+        let limits = &environment.limits;
+        let mut gathering =
+            Gathering { blueprint, limits, gathered: Gathered::default(), offers: IndexMap::new() };
+        for (name, text) in self.environment.iter().filter(|(name, _)| blueprint.takes(name)) {
+            gathering.offer(name, Offer::Text(format!("TF_VAR_{name}"), text.clone()));
+        }
+        if with_own_files {
+            for name in own_files(&files::entries(&blueprint.host, ".".as_ref()).unwrap_or_default()) {
+                gathering.file(&blueprint.host, name.as_ref());
+            }
+        }
+        for given in &self.given {
+            match given {
+                Given::Value(_, value) if value.depth() > limits.depth => {
+                    gathering.gathered.diagnostics.push(limits.exceeded(Limit::Depth).nowhere());
+                }
+                Given::Value(name, value) => gathering.offer(name, Offer::Value(value.clone())),
+                Given::Text(name, text) => {
+                    gathering.offer(name, Offer::Text(format!("--var {name}"), text.clone()))
+                }
+                Given::File(path) => gathering.file(&*environment.host, path),
+            }
+        }
+        let selected = || selected_workspace(&blueprint.host, limits);
+        let workspace =
+            self.workspace.clone().or_else(|| with_own_files.then(selected)?).unwrap_or("default".into());
+        Gathered { workspace, allows_unset: self.allows_unset, ..gathering.finish() }
+    }
+}
+
+/// The workspace that `tofu workspace select` has recorded in a module's folder.
+fn selected_workspace(folder: &dyn Host, limits: &Limits) -> Option<String> {
+    let recorded = files::read(folder, ".terraform/environment".as_ref(), limits).ok()?;
+    Some(recorded.text().trim().to_owned()).filter(|name| !name.is_empty())
+}
+
+/// The variable files that are read without being asked for, weakest first.
+fn own_files(entries: &[String]) -> impl Iterator<Item = &String> {
+    let main =
+        entries.iter().filter(|name| matches!(name.as_str(), "terraform.tfvars" | "terraform.tfvars.json"));
+    main.chain(
+        entries.iter().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json")),
+    )
+}
+
+impl Blueprint {
+    /// Whether a value can be given for `name`. A plain file takes any.
+    pub fn takes(&self, name: &str) -> bool {
+        self.names.get(&["var"]).is_some_and(|node| node.slot.is_some()) || self.variable_slot(name).is_some()
+    }
+
+    fn undeclared_variable(&self, name: &str) -> Diagnostic {
+        Fault::new(Code::UnknownVariable, "a value is given for a variable that is not declared")
+            .detail(format_args!("the module has no variable `{name}`"))
+            .maybe_help(suggest(name, self.variables().map(|(name, _)| name)))
+            .nowhere()
+    }
+}
+
+struct Gathering<'a> {
+    blueprint: &'a Blueprint,
+    limits: &'a Limits,
+    gathered: Gathered,
+    /// The strongest offer so far for each name. One that cannot be evaluated is an error only if it wins.
+    offers: IndexMap<Str, Result<Offer, Diagnostic>>,
+}
+
+impl Gathering<'_> {
+    fn offer(&mut self, name: &str, offer: Offer) {
+        self.offers.insert(name.into(), Ok(offer));
+    }
+
+    fn file(&mut self, host: &dyn Host, path: &Path) {
+        let Gathered { files, diagnostics, .. } = &mut self.gathered;
+        match ValueFile::read(host, path, self.blueprint, self.limits) {
+            Ok((file, values)) => {
+                let offer = |(name, value): (Str, Result<_, _>)| {
+                    (name, value.map(|value| Offer::FromFile(files.len(), value)))
+                };
+                self.offers.extend(values.into_iter().map(offer));
+                files.push(file);
+            }
+            Err(errors) => diagnostics.extend(errors),
+        }
+    }
+
+    fn finish(self) -> Gathered {
+        let (Self { blueprint, mut gathered, offers, .. }, mut undeclared) = (self, 0);
+        for (name, offer) in offers {
+            match (offer, blueprint.takes(&name)) {
+                (Ok(offer), true) => drop(gathered.offers.insert(name, offer)),
+                (Err(error), true) => gathered.diagnostics.push(error),
+                (Ok(Offer::Value(_) | Offer::Text(..)), false) => {
+                    gathered.diagnostics.push(blueprint.undeclared_variable(&name))
+                }
+                (Ok(Offer::FromFile(file, _)), false) if undeclared < MOST_UNDECLARED => {
+                    let warning = blueprint.undeclared_variable(&name).into_warning();
+                    gathered.diagnostics.push(gathered.files[file].place(warning, &name, &[]));
+                    undeclared += 1;
+                }
+                (_, false) => {}
+            }
+        }
+        gathered
+    }
+}
+
+impl Gathered {
+    /// All values as one object, as a plain file or a template sees them. Text is a string.
+    pub fn object(&self) -> Value {
+        Value::object(self.offers.iter().map(|(name, offer)| match offer {
+            Offer::Value(value) | Offer::FromFile(_, value) => (name.clone(), value.clone()),
+            Offer::Text(_, text) => (name.clone(), text.as_str().into()),
+        }))
+    }
+
+    /// The value of each variable that is given one, converted to its type, or why it cannot be.
+    pub fn accepted<'a>(
+        &'a self,
+        blueprint: &'a Blueprint,
+        limits: &'a Limits,
+    ) -> impl Iterator<Item = (Slot, Result<Value, Diagnostic>)> {
+        self.declared(blueprint)
+            .map(|(slot, variable, offer)| (slot, limits.with_stack(|| self.accept(variable, offer, limits))))
+    }
+
+    fn declared<'a>(
+        &'a self,
+        blueprint: &'a Blueprint,
+    ) -> impl Iterator<Item = (Slot, &'a Variable, &'a Offer)> {
+        blueprint
+            .variables()
+            .filter_map(|(name, slot)| Some((slot, blueprint.variable(slot)?, self.offers.get(name)?)))
+    }
+
+    fn accept(&self, variable: &Variable, offer: &Offer, limits: &Limits) -> Result<Value, Diagnostic> {
+        let (value, written) = match offer {
+            Offer::Value(value) | Offer::FromFile(_, value) => (value.clone(), None),
+            Offer::Text(_, text) if variable.takes_text() => (text.as_str().into(), None),
+            Offer::Text(origin, text) => evaluate_text(origin, text, variable.marks.any(), limits)?,
+        };
+        let (error, path) = match variable.accept(&value) {
+            Ok(Some(value)) => return Ok(value),
+            Ok(None) => (variable.null_refused().nowhere(), Vec::new()),
+            Err(mismatch) => {
+                (variable.misfit(mismatch.clone(), value.deep_marks().any()), mismatch.path().to_vec())
+            }
+        };
+        Err(match (offer, written) {
+            (Offer::FromFile(file, _), _) => self.files[*file].place(error, &variable.name, &path),
+            (_, Some(SourceExpr { source, expr })) => error.at(source.at(locate(&expr, &path))),
+            (Offer::Text(origin, _), _) => error.with_note(format!("the value comes from {origin}")),
+            _ => error,
+        })
+    }
+
+    /// Adds to an error about a variable where its value comes from.
+    pub fn with_origin(&self, error: Diagnostic, name: &str) -> Diagnostic {
+        match self.offers.get(name) {
+            Some(Offer::FromFile(file, _)) => self.files[*file].relate(error, &name.into()),
+            Some(Offer::Text(origin, _)) => error.with_note(format!("the value comes from {origin}")),
+            _ => error,
+        }
+    }
+
+    /// A warning for each attribute in a file that its variable's type drops.
+    pub fn dropped_attributes(&self, blueprint: &Blueprint) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        for (_, variable, offer) in self.declared(blueprint).filter(|(_, variable, _)| !variable.marks.any())
+        {
+            if let Offer::FromFile(file, value) = offer {
+                let dropped = variable.dropped_attributes(&value.ty()).into_iter();
+                warnings.extend(dropped.map(|Dropped { fault, path, .. }| {
+                    self.files[*file].place(fault.nowhere(), &variable.name, &path).into_warning()
+                }));
+            }
+        }
+        warnings
+    }
+}
+
+/// The value of text that is an expression, and that expression if it may be shown.
+fn evaluate_text(
+    origin: &str,
+    text: &str,
+    is_secret: bool,
+    limits: &Limits,
+) -> Result<(Value, Option<SourceExpr>), Diagnostic> {
+    let source = Source::new(format!("<{origin}>"), text);
+    if is_secret {
+        source.conceal(source.span());
+    }
+    let evaluate = |written: SourceExpr| {
+        Ok((constant::evaluate(&written.expr, &written.source, limits)?, (!is_secret).then_some(written)))
+    };
+    SourceExpr::parse(source, limits)
+        .and_then(evaluate)
+        .map_err(|error| if is_secret { error.withheld() } else { error })
+}

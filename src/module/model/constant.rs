@@ -1,0 +1,35 @@
+//! Expressions that may use neither names nor functions: defaults, flags and the values in variable files.
+
+use crate::check::{Checking, Names, type_constraint};
+use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits, Source};
+use crate::function::{Context, Registry};
+use crate::host::Sealed;
+use crate::syntax::{Expr, ExprKind, parse_expression};
+use crate::text::Str;
+use crate::value::{TypeConstraint, Value};
+
+pub(crate) fn evaluate(expr: &Expr, source: &Source, limits: &Limits) -> Result<Value, Diagnostic> {
+    match &expr.kind {
+        ExprKind::Null => return Ok(Value::NULL),
+        ExprKind::Bool(flag) => return Ok((*flag).into()),
+        ExprKind::String(text) => return Ok(Str::from(text).into()),
+        _ => {}
+    }
+    let (registry, context) = (Registry::new(&[]), Context::new(&Sealed, *limits));
+    let compiled =
+        Checking::new(&registry, &context, &mut Vec::new()).compile(expr, source, &mut &Names::default());
+    compiled.run(&[], &context).map_err(|error| match error.code() {
+        Code::Undeclared | Code::UnknownFunction => {
+            Fault::new(Code::Undeclared, "names and functions cannot be used here")
+                .help("write the value out, and put text in double quotes")
+                .at(error.location().cloned().unwrap_or(source.at(expr.span)))
+        }
+        _ => error.into_first(),
+    })
+}
+
+/// Reads a source that is one type expression.
+pub(crate) fn parse_type(source: &Source, limits: &Limits) -> Result<TypeConstraint, Diagnostic> {
+    let expr = parse_expression(source, limits).map_err(Error::into_first)?;
+    limits.with_stack(|| type_constraint(&expr, source, &mut |default| evaluate(default, source, limits)))
+}

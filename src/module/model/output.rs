@@ -1,0 +1,61 @@
+//! A declared output, and how its expression's value becomes its value.
+
+use std::sync::OnceLock;
+
+use super::blueprint::{Assertion, Slot};
+use super::merged_block::{MergedBlock, SourceExpr};
+use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location};
+use crate::value::{Marks, TypeConstraint, Value};
+
+pub(crate) struct Output {
+    pub value: SourceExpr,
+    pub constraint: Option<(TypeConstraint, Location)>,
+    pub marks: Marks,
+    pub preconditions: Vec<Assertion<SourceExpr>>,
+    /// The variables that it depends on, found when a caller first asks.
+    pub inputs: OnceLock<Vec<Slot>>,
+}
+
+impl Output {
+    pub fn read(section: &mut MergedBlock, limits: &Limits) -> Result<Self, Diagnostic> {
+        let constraint = |ty: &SourceExpr| ty.to_type(limits).map(|constraint| (constraint, ty.location()));
+        Ok(Self {
+            value: section.take_required("value")?,
+            constraint: section.get("type").map(constraint).transpose()?,
+            marks: section.marks(Marks::NONE, limits)?,
+            preconditions: section.take_assertions("precondition")?,
+            inputs: OnceLock::new(),
+        })
+    }
+
+    /// The value converted to the declared type, if there is one.
+    pub fn convert(&self, name: &str, value: Value, limits: &Limits) -> Result<Value, Diagnostic> {
+        let Some((constraint, _)) = &self.constraint else { return Ok(value) };
+        limits
+            .with_stack(|| constraint.apply(&value))
+            .map_err(|mismatch| self.misfit(name, &value.ty(), mismatch, value.deep_marks().any()))
+    }
+
+    /// Fails if the value holds a secret that the output does not declare, or that a root module cannot give.
+    pub fn check_exposure(&self, name: &str, value: &Value, is_root: bool) -> Result<(), Diagnostic> {
+        let undeclared = value.deep_marks().without(self.marks);
+        let (summary, help) = if is_root && self.marks.has(Marks::EPHEMERAL) {
+            ("a root module's output cannot be ephemeral", "remove `ephemeral = true` from the output")
+        } else if is_root && undeclared.has(Marks::EPHEMERAL) {
+            ("a root module's output cannot be ephemeral", "leave those parts out with `ephemeralasnull(…)`")
+        } else if undeclared.has(Marks::EPHEMERAL) {
+            ("the output holds an ephemeral value", "add `ephemeral = true` to the output")
+        } else if is_root && undeclared.has(Marks::SENSITIVE) {
+            (
+                "the output would show a sensitive value",
+                "add `sensitive = true` to the output, or use `nonsensitive(…)`",
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Fault::new(Code::SensitiveOutput, summary)
+            .detail(format_args!("this is the value of output `{name}`"))
+            .help(help)
+            .at(self.value.location()))
+    }
+}

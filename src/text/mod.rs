@@ -1,0 +1,12 @@
+//! Strings, sorted keys, graphemes and quoting.
+
+mod graphemes;
+mod keys;
+mod quote;
+mod string;
+
+pub(crate) use graphemes::{grapheme_count, reverse_graphemes, split_graphemes};
+pub(crate) use keys::Keys;
+pub(crate) use quote::{Quoted, needs_escape};
+pub use string::Str;
+pub(crate) use string::sort_by_text;

@@ -1,0 +1,5 @@
+//! The library as programs use it.
+
+mod data;
+pub mod engine;
+mod safety;

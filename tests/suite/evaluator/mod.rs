@@ -1,0 +1,4 @@
+//! Expressions and functions: recorded cases and properties.
+
+pub mod conformance;
+mod properties;

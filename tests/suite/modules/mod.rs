@@ -1,0 +1,5 @@
+//! Loading, checking and evaluating modules.
+
+#[cfg(feature = "yaml")]
+mod files;
+pub mod recorded;

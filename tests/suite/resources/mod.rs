@@ -1,0 +1,1 @@
+//! Resources: their types and values, state and overrides.

@@ -1,0 +1,4 @@
+//! The parsers and the formatter.
+
+mod json;
+pub mod native;
