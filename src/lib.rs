@@ -70,7 +70,8 @@ mod types;
 mod value;
 
 pub use diagnostic::{
-    Code, Diagnostic, Error, Fault, Label, Limits, Location, Position, Severity, Source, Span,
+    Code, Diagnostic, Edit, Error, Fault, Help, Label, Limits, Location, Position, Setting, Severity, Source,
+    Span,
 };
 pub use engine::{Engine, EngineBuilder, Evaluation, Program, VariableType, eval};
 pub use function::{Arity, Call, Closure, Function, Parameter, Provider, ProviderLookup, Query, Rest};

@@ -1,6 +1,6 @@
 //! Type expressions, such as `list(object({ port = optional(number, 80) }))`.
 
-use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span, suggest};
+use crate::diagnostic::{Code, Diagnostic, Fault, Help, Source, Span, suggest};
 use crate::syntax::{Call, Expr, ExprKind, Item};
 use crate::text::{Keys, Str};
 use crate::types::{ObjectType, Type};
@@ -30,7 +30,7 @@ struct Field {
 const TYPE_NAMES: [&str; 9] = ["any", "bool", "number", "string", "list", "set", "map", "tuple", "object"];
 
 impl<'e> Reader<'_, 'e> {
-    fn invalid(&self, summary: &'static str, help: Option<String>, span: Span) -> Diagnostic {
+    fn invalid(&self, summary: &'static str, help: Option<Help>, span: Span) -> Diagnostic {
         Fault::new(Code::InvalidType, summary).maybe_help(help).at(self.source.at(span))
     }
 
@@ -40,7 +40,7 @@ impl<'e> Reader<'_, 'e> {
             ExprKind::Call(call) => self.constructor(call, expr.span),
             ExprKind::String(text) => Err(self.invalid(
                 "a type is written without quotes",
-                Some(format!("write `{text}`")),
+                Some(Help::new(format_args!("write `{text}`"))),
                 expr.span,
             )),
             _ => Err(self.invalid(
@@ -55,7 +55,7 @@ impl<'e> Reader<'_, 'e> {
         let incomplete = |example: &str| {
             Err(self.invalid(
                 "the type is incomplete",
-                Some(format!("write it as in `{name}({example})`")),
+                Some(format!("write it as in `{name}({example})`").into()),
                 span,
             ))
         };
@@ -90,7 +90,11 @@ impl<'e> Reader<'_, 'e> {
             ("optional", _) => Err(self.invalid("only an object's attribute can be optional", None, span)),
             _ => {
                 self.keyword(name, span)?;
-                Err(self.invalid("this type takes no arguments", Some(format!("write `{name}`")), span))
+                Err(self.invalid(
+                    "this type takes no arguments",
+                    Some(format!("write `{name}`").into()),
+                    span,
+                ))
             }
         }
     }

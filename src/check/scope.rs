@@ -50,7 +50,7 @@ pub(crate) fn undeclared<S: AsRef<str>>(
     });
     let help = match subtraction {
         Some((left, right)) => {
-            Some(format!("a dash is part of a name; to subtract, add spaces: `{left} - {right}`"))
+            Some(format!("a dash is part of a name; to subtract, add spaces: `{left} - {right}`").into())
         }
         None => suggest(name, declared),
     };

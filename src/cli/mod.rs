@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod eval;
+mod flags;
 mod functions;
 mod limits;
 mod options;

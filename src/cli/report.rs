@@ -7,6 +7,7 @@ use hclx::{Diagnostic, Location, Position};
 use serde_json::{Value as Json, json};
 
 use super::Options;
+use super::flags::with_flags;
 
 /// More than this would scroll the first ones, which matter most, out of sight.
 const MOST_SHOWN: usize = 100;
@@ -23,7 +24,7 @@ impl Options {
         }
         let left_out = shown.split_off(shown.len().min(MOST_SHOWN));
         let color = self.colors(&io::stderr());
-        say(shown.iter().map(|diagnostic| diagnostic.render(color)).collect::<String>());
+        say(shown.iter().map(|diagnostic| with_flags(diagnostic).render(color)).collect::<String>());
         if !left_out.is_empty() {
             say(format_args!("Not shown: {}.\n", Tally::of(left_out)));
         }
@@ -80,7 +81,7 @@ fn diagnostic_json(diagnostic: &Diagnostic) -> Json {
         "severity": if diagnostic.is_error() { "error" } else { "warning" },
         "code": diagnostic.code().name(),
         "summary": diagnostic.summary(),
-        "detail": particulars(diagnostic).join("\n"),
+        "detail": particulars(&with_flags(diagnostic)).join("\n"),
     });
     if let Some(location) = diagnostic.location() {
         json["range"] = range_json(location);
@@ -93,6 +94,7 @@ fn particulars(diagnostic: &Diagnostic) -> Vec<String> {
     let mut lines = vec![diagnostic.detail().to_owned()];
     lines.extend(diagnostic.related().iter().map(|label| format!("{}: {}", label.location, label.message)));
     lines.extend_from_slice(diagnostic.notes());
+    lines.extend(diagnostic.help().iter().map(|help| format!("help: {}", help.message())));
     for cause in diagnostic.causes() {
         let place = cause.location().map(|location| format!("{location}: ")).unwrap_or_default();
         lines.push(place + cause.summary());

@@ -18,7 +18,7 @@ enum Given {
 impl Values {
     pub fn add_to(&self, inputs: Inputs) -> Inputs {
         self.0.iter().fold(inputs, |inputs, given| match given {
-            Given::Text { name, text } => inputs.text(name, text),
+            Given::Text { name, text } => inputs.text_from(format!("--var {name}"), name, text),
             Given::File(path) => inputs.file(path),
         })
     }

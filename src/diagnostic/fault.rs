@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Code, Diagnostic, Label, Location, Severity};
+use super::{Code, Diagnostic, Help, Label, Location, Severity};
 
 /// A failure that has no place in the source yet.
 ///
@@ -23,6 +23,7 @@ struct Parts {
 struct Derived {
     detail: String,
     notes: Vec<String>,
+    help: Vec<Help>,
     related: Vec<Label>,
     causes: Vec<Diagnostic>,
 }
@@ -57,12 +58,13 @@ impl Fault {
     }
 
     /// Adds advice on how to mend it.
-    pub fn help(self, help: impl fmt::Display) -> Self {
-        self.note(format_args!("help: {help}"))
+    pub fn help(mut self, help: impl Into<Help>) -> Self {
+        self.0.derived.help.push(help.into());
+        self
     }
 
     /// Adds advice, if there is any.
-    pub(crate) fn maybe_help(self, help: Option<impl fmt::Display>) -> Self {
+    pub(crate) fn maybe_help(self, help: Option<impl Into<Help>>) -> Self {
         help.into_iter().fold(self, Self::help)
     }
 
@@ -147,7 +149,7 @@ impl Fault {
 
     /// The fault as an error that belongs to no place in any source.
     pub fn nowhere(self) -> Diagnostic {
-        let Parts { code, summary, derived: Derived { detail, notes, related, causes }, .. } = *self.0;
+        let Parts { code, summary, derived: Derived { detail, notes, help, related, causes }, .. } = *self.0;
         Diagnostic::from_parts(super::report::Report {
             severity: Severity::Error,
             code,
@@ -156,6 +158,7 @@ impl Fault {
             detail,
             related,
             notes,
+            help,
             causes,
         })
     }

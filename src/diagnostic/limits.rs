@@ -1,7 +1,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{Code, Fault};
+use super::{Code, Fault, Help, Setting};
 
 const MIB: usize = 1 << 20;
 
@@ -54,11 +54,11 @@ pub(crate) enum Limit {
 }
 
 impl Limits {
-    /// The fault for passing `limit`, which names the limit and its flag.
+    /// The fault for passing `limit`, which names the limit and its value.
     #[cold]
     pub(crate) fn exceeded(&self, limit: Limit) -> Fault {
-        let (summary, value, unit, flag) = match limit {
-            Limit::SourceSize => ("the file is too large", self.source_size as u64, "bytes", "source-size"),
+        let (summary, value, unit, field) = match limit {
+            Limit::SourceSize => ("the file is too large", self.source_size as u64, "bytes", "source_size"),
             Limit::Nesting => ("the source nests too deeply", self.nesting as u64, "levels", "nesting"),
             Limit::Depth => ("the value nests too deeply", self.depth as u64, "levels", "depth"),
             Limit::Memory => ("the values take too much memory", self.memory as u64, "bytes", "memory"),
@@ -67,7 +67,7 @@ impl Limits {
         };
         Fault::new(Code::Limit, summary)
             .detail(format_args!("the limit is {value} {unit}"))
-            .help(format_args!("raise it with --max-{flag}, or `Limits::{}` in Rust", flag.replace('-', "_")))
+            .help(Help::new(format_args!("raise it with `Limits::{field}`")).about(Setting::Limit(field)))
     }
 
     /// Reads the file that was opened at `path`, unless it is larger than the source size limit.

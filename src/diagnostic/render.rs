@@ -36,6 +36,7 @@ fn draw(buffer: &mut Printable, diagnostic: &Diagnostic, heading: drawn::Diagnos
         report.labels.push(views.label(drawn::LabelStyle::Secondary, &label.location, &label.message));
     }
     report.notes.extend(diagnostic.notes().iter().cloned());
+    report.notes.extend(diagnostic.help().iter().map(|help| format!("help: {}", help.message())));
     let config = term::Config { start_context_lines: 2, ..term::Config::default() };
     term::emit_to_write_style(buffer, &config, &views, &report).expect("views have every line");
     for cause in diagnostic.causes() {

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Code, Fault, Location};
+use super::{Code, Fault, Help, Location};
 
 /// Whether a diagnostic stops the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,7 @@ pub(super) struct Report {
     pub detail: String,
     pub related: Vec<Label>,
     pub notes: Vec<String>,
+    pub help: Vec<Help>,
     pub causes: Vec<Diagnostic>,
 }
 
@@ -51,6 +52,7 @@ impl Diagnostic {
 
     /// Sets the place of the fault.
     pub fn at(mut self, location: Location) -> Self {
+        self.0.help.iter_mut().for_each(|help| help.place(&location));
         self.0.location = Some(location);
         self
     }
@@ -74,13 +76,23 @@ impl Diagnostic {
     }
 
     /// Adds advice on how to mend it.
-    pub fn with_help(self, help: impl fmt::Display) -> Self {
-        self.with_note(format!("help: {help}"))
+    pub fn with_help(mut self, help: impl Into<Help>) -> Self {
+        let mut help = help.into();
+        self.0.location.iter().for_each(|location| help.place(location));
+        self.0.help.push(help);
+        self
+    }
+
+    /// Rewrites each piece of advice, in the causes too. A program names its own options this way.
+    pub fn map_help(mut self, rewrite: &impl Fn(Help) -> Help) -> Self {
+        self.0.help = self.0.help.drain(..).map(rewrite).collect();
+        self.0.causes = self.0.causes.drain(..).map(|cause| cause.map_help(rewrite)).collect();
+        self
     }
 
     /// The same report without anything that stems from the source's text.
     pub(crate) fn withheld(mut self) -> Self {
-        (self.0.detail, self.0.notes, self.0.causes) = Default::default();
+        (self.0.detail, self.0.notes, self.0.help, self.0.causes) = Default::default();
         self.with_note("the text is hidden, because it may be sensitive")
     }
 
@@ -125,9 +137,14 @@ impl Diagnostic {
         &self.0.related
     }
 
-    /// Background and advice, a line each.
+    /// Background, a line each.
     pub fn notes(&self) -> &[String] {
         &self.0.notes
+    }
+
+    /// Advice on how to mend it, with edits where the fix is known.
+    pub fn help(&self) -> &[Help] {
+        &self.0.help
     }
 
     /// The diagnostics behind this one, such as those inside a template that a call rendered.

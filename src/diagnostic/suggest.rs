@@ -1,5 +1,7 @@
 use std::borrow::Cow;
 
+use super::Help;
+
 const LISTED_NAMES: usize = 8;
 const LONGEST_NAME: usize = 60;
 
@@ -7,19 +9,27 @@ const LONGEST_NAME: usize = 60;
 pub(crate) const MOST_SEARCHED: usize = 500;
 
 /// Advice for a name that does not exist: the one that was probably meant, or else those that do.
-pub(crate) fn suggest<S: AsRef<str>>(wrong: &str, available: impl IntoIterator<Item = S>) -> Option<String> {
+pub(crate) fn suggest<S: AsRef<str>>(wrong: &str, available: impl IntoIterator<Item = S>) -> Option<Help> {
     let available: Vec<S> = available.into_iter().collect();
-    if let Some(name) = closest(wrong, &available) {
-        return Some(format!("did you mean `{name}`?"));
+    if let Some(help) = did_you_mean(wrong, &available) {
+        return Some(help);
     }
     let listed =
         available.iter().take(LISTED_NAMES).map(|name| format!("`{}`", shorten(name.as_ref(), LONGEST_NAME)));
     let listed: Vec<_> = listed.collect();
     match available.len() {
         0 => None,
-        count if count <= LISTED_NAMES => Some(format!("available: {}", listed.join(", "))),
-        count => Some(format!("available: {} and {} more", listed.join(", "), count - LISTED_NAMES)),
+        count if count <= LISTED_NAMES => Some(format!("available: {}", listed.join(", ")).into()),
+        count => Some(format!("available: {} and {} more", listed.join(", "), count - LISTED_NAMES).into()),
     }
+}
+
+/// Advice, with an edit, if `wrong` is close to one of the `available` names.
+pub(crate) fn did_you_mean<S: AsRef<str>>(
+    wrong: &str,
+    available: impl IntoIterator<Item = S>,
+) -> Option<Help> {
+    closest(wrong, available).map(|name| Help::did_you_mean(wrong, &name))
 }
 
 /// The name that `wrong` is most likely a slip for, if any is close.
@@ -86,9 +96,9 @@ mod tests {
 
     #[test]
     fn suggests_the_closest_name_or_lists_them() {
-        assert_eq!(suggest("idd", ["size", "id"]).unwrap(), "did you mean `id`?");
-        assert_eq!(suggest("cidr_block", ["cidr", "zone"]).unwrap(), "did you mean `cidr`?");
-        assert_eq!(suggest("owner", ["id", "size"]).unwrap(), "available: `id`, `size`");
+        assert_eq!(suggest("idd", ["size", "id"]).unwrap().message(), "did you mean `id`?");
+        assert_eq!(suggest("cidr_block", ["cidr", "zone"]).unwrap().message(), "did you mean `cidr`?");
+        assert_eq!(suggest("owner", ["id", "size"]).unwrap().message(), "available: `id`, `size`");
         assert_eq!(suggest("owner", [""; 0]), None);
     }
 
@@ -97,7 +107,7 @@ mod tests {
         let names: Vec<String> = (0..MOST_SEARCHED).map(|n| n.to_string()).chain(["zoné".into()]).collect();
         let advice = |wrong| suggest(wrong, shortlist(wrong, names.iter(), |name| name == "zoné"));
         for wrong in ["zonés", "oné", "znoé", "zoén", "toné"] {
-            assert_eq!(advice(wrong).unwrap(), "did you mean `zoné`?");
+            assert_eq!(advice(wrong).unwrap().message(), "did you mean `zoné`?");
         }
         assert_eq!(advice("region"), None);
     }

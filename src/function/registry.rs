@@ -3,7 +3,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::Function;
-use crate::diagnostic::{Code, Fault, closest, suggest};
+use crate::diagnostic::{Code, Fault, did_you_mean, suggest};
 use crate::text::Str;
 
 /// A source of functions under `provider::NAME::`.
@@ -93,8 +93,7 @@ impl Registry {
         let found = self.0.overrides.get(name).cloned().unwrap_or_else(|| self.builtin(name).cloned());
         found.ok_or_else(|| {
             let unqualified = name.rsplit("::").next().unwrap_or(name);
-            let help = closest(unqualified, self.names()).map(|name| format!("did you mean `{name}`?"));
-            no_such_function(name).maybe_help(help)
+            no_such_function(name).maybe_help(did_you_mean(unqualified, self.names()))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Fault};
+use crate::diagnostic::{Code, Fault, Help};
 use crate::function::{Arity, Function, Parameter, Provider};
 use crate::types::Type;
 use crate::value::Value;
@@ -14,7 +14,7 @@ pub(super) struct Missing {
 }
 
 impl Missing {
-    pub fn new(plugin: impl Display, advice: &str) -> Self {
+    pub fn new(plugin: impl Display, advice: impl Into<Help>) -> Self {
         let warning = Fault::new(Code::MissingProvider, "the provider's plugin is not available")
             .detail(format_args!("without {plugin}, the results of its functions are unknown"))
             .help(advice);

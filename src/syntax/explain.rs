@@ -3,7 +3,7 @@
 use super::input::{Input, mistake};
 use super::lexer::{Context, Frame, heredoc_marker};
 use super::token::{Token, identifier_length};
-use crate::diagnostic::{Diagnostic, Fault, Limit, Span, shorten, suggest};
+use crate::diagnostic::{Diagnostic, Fault, Limit, Span, did_you_mean, shorten};
 
 const ESCAPE_SEQUENCES: &str = "if this is meant as text, write `$${` for `${` and `%%{` for `%{`";
 
@@ -124,7 +124,7 @@ impl UnexpectedToken<'_> {
         } else if self.wants("endif") {
             let directives = ["if", "else", "endif", "for", "endfor"];
             self.expected("unknown template directive", "`if`, `else`, `endif`, `for` or `endfor`")
-                .maybe_help(suggest(self.text(), directives).filter(|help| help.ends_with('?')))
+                .maybe_help(did_you_mean(self.text(), directives))
                 .help(ESCAPE_SEQUENCES)
         } else if self.wants("in") {
             self.expected("invalid `for`", "`in`")

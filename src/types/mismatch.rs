@@ -1,7 +1,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::Type;
-use crate::diagnostic::{Code, Fault, closest, shorten};
+use crate::diagnostic::{Code, Fault, Help, closest, shorten};
 use crate::text::Str;
 
 /// Why a value or a type does not convert, and where inside it. It holds no text until it is shown.
@@ -56,9 +56,9 @@ impl Mismatch {
     pub fn into_fault(self, code: Code, summary: &'static str) -> Fault {
         let is_element = matches!(self.path().last(), Some(PathStep::Element | PathStep::Index(_)));
         let help = match self.problem() {
-            Problem::Missing { name, found } => {
-                closest(name, found).map(|given| format!("is `{given}` meant to be `{name}`?"))
-            }
+            Problem::Missing { name, found } => closest(name, found).map(|given| {
+                Help::new(format_args!("is `{given}` meant to be `{name}`?")).renaming(&given, name)
+            }),
             Problem::Kind { wanted, found } if wanted.is_primitive() && found.is_sequence() && is_element => {
                 Some("use `flatten(…)` to make one list of nested ones".into())
             }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::Value;
-use crate::diagnostic::{Code, Fault, MOST_SEARCHED, closest, shorten, shortlist, suggest};
+use crate::diagnostic::{Code, Fault, Help, MOST_SEARCHED, closest, shorten, shortlist, suggest};
 use crate::text::Str;
 use crate::types::{ObjectType, Type};
 
@@ -42,7 +42,7 @@ fn named_attribute(object: &ObjectType, name: &str, whole: &Type) -> Result<Type
 }
 
 /// Advice for a step that was left out, as the `value` of a dynamic block's iterator often is.
-fn one_level_down(object: &ObjectType, name: &str) -> Option<String> {
+fn one_level_down(object: &ObjectType, name: &str) -> Option<Help> {
     let is_iterator = object.keys().iter().map(Str::as_str).eq(["key", "value"]);
     let mut holders = object.attributes().take(MOST_SEARCHED).filter(|(holder, ty)| match ty {
         _ if is_iterator => holder.as_str() == "value",
@@ -52,7 +52,7 @@ fn one_level_down(object: &ObjectType, name: &str) -> Option<String> {
     let ((holder, _), None) = (holders.next()?, holders.next()) else { return None };
     let is_likelier =
         closest(name, object.keys().iter()).is_none_or(|near| is_iterator && name.len() > near.len() + 1);
-    is_likelier.then(|| format!("did you mean `{holder}.{name}`?"))
+    is_likelier.then(|| Help::did_you_mean(name, &format!("{holder}.{name}")))
 }
 
 fn attribute_names<'t>(ty: &'t Type, wrong: &str) -> BTreeSet<Cow<'t, str>> {

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use crate::diagnostic::{Code, Diagnostic, Fault, Location, closest};
+use crate::diagnostic::{Code, Diagnostic, Fault, Help, Location, closest};
 use crate::module::model::{Blueprint, Kind, Slot, SourceExpr, Variable, locate};
 use crate::syntax::{self, Expr, ExprKind, Visitor};
 use crate::text::Str;
@@ -143,7 +143,7 @@ impl Search {
             .is_some_and(|(given, wanted)| given.converted(wanted).is_ok());
         let mut fault = Fault::new(Code::DroppedAttribute, "the variable's type drops an attribute")
             .detail(format_args!("`{name}` is not in the type, so the module never sees it"))
-            .maybe_help(meant.as_ref().map(|meant| format!("did you mean `{meant}`?")));
+            .maybe_help(meant.as_ref().map(|meant| Help::did_you_mean(name, meant)));
         if let Some(origin) = wanted.origin() {
             fault = fault.related(origin.clone(), "the attributes are declared here");
         }

@@ -20,7 +20,7 @@ pub struct Inputs {
 #[derive(Clone)]
 pub(crate) enum Given {
     Value(String, Value),
-    Text(String, String),
+    Text { name: String, text: String, origin: String },
     File(PathBuf),
 }
 
@@ -43,9 +43,20 @@ impl Inputs {
         self
     }
 
-    /// Gives text as `--var` does: a string, or an expression if the variable's type is `any` or not primitive.
-    pub fn text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
-        self.given.push(Given::Text(name.into(), text.into()));
+    /// Gives text that is a string, or an expression if the variable's type is `any` or not primitive.
+    pub fn text(self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        let name = name.into();
+        self.text_from(format!("the text for {name}"), name, text)
+    }
+
+    /// Gives [text](Inputs::text), and names where it comes from for diagnostics.
+    pub fn text_from(
+        mut self,
+        origin: impl Into<String>,
+        name: impl Into<String>,
+        text: impl Into<String>,
+    ) -> Self {
+        self.given.push(Given::Text { name: name.into(), text: text.into(), origin: origin.into() });
         self
     }
 

@@ -61,8 +61,8 @@ impl Inputs {
                     gathering.gathered.diagnostics.push(limits.exceeded(Limit::Depth).nowhere());
                 }
                 Given::Value(name, value) => gathering.offer(name, Offer::Value(value.clone())),
-                Given::Text(name, text) => {
-                    gathering.offer(name, Offer::Text(format!("--var {name}"), text.clone()))
+                Given::Text { name, text, origin } => {
+                    gathering.offer(name, Offer::Text(origin.clone(), text.clone()))
                 }
                 Given::File(path) => gathering.file(&*environment.host, path),
             }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 
 use crate::check::undeclared;
-use crate::diagnostic::{Code, Fault, Span, shortlist};
+use crate::diagnostic::{Code, Fault, Help, Span, shortlist};
 use crate::syntax::{ExprKind, Reference, Step, StepKind};
 use crate::text::Str;
 
@@ -170,7 +170,7 @@ impl NameTree {
                 misplaced("`self` exists only in a provisioner, a connection or a postcondition")
             }
             (_, Some(namespace)) => undeclared::<&str>("the name is not declared", root, [])
-                .help(format_args!("did you mean `{namespace}.{root}`?")),
+                .help(Help::did_you_mean(root, &format!("{namespace}.{root}"))),
             // Every resource type starts with its provider's name and an underscore.
             _ if let Some(name) = steps.first().and_then(attribute_name)
                 && root.contains('_')

@@ -5,7 +5,7 @@ use super::constant;
 use super::merged_block::{MergedBlock, SourceExpr};
 use super::names::attribute_name;
 use crate::check::Facts;
-use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location, Span};
+use crate::diagnostic::{Code, Diagnostic, Fault, Help, Limits, Location, Setting, Span};
 use crate::syntax::{self, Expr, ExprKind, Reference};
 use crate::text::Str;
 use crate::types::{Mismatch, PathStep, Type};
@@ -165,9 +165,10 @@ impl Variable {
         let name = &self.name;
         Fault::new(Code::MissingVariable, "a required variable has no value")
             .detail(format_args!("`{name}` has no default"))
-            .help(format_args!(
-                "give it one with --var {name}=… or --var-file, or let it be unknown with --allow-unset"
-            ))
+            .help(
+                Help::new("give it one, or allow unset variables to be unknown")
+                    .about(Setting::Variable(name.to_string())),
+            )
             .at(self.location.clone())
     }
 

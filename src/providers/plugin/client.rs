@@ -11,7 +11,7 @@ use super::grpc::{Channel, Failure};
 use super::process::{Launch, Process, private_folder};
 use super::tail::Tail;
 use super::{lock, messages};
-use crate::diagnostic::{Code, Fault};
+use crate::diagnostic::{Code, Fault, Help, Setting};
 use crate::function::{Call, Context};
 
 /// A gRPC server hangs up on a client that has been silent for two hours.
@@ -131,7 +131,7 @@ impl Client {
                     "the provider's plugin does not answer",
                     format_args!("{:?} have passed", self.timeout),
                 )
-                .help("wait longer with --plugin-timeout, or `PluginOptions::timeout` in Rust")
+                .help(Help::new("wait longer with `PluginOptions::timeout`").about(Setting::PluginTimeout))
             }
         };
         Err(post_mortem(fault, &mut session.process, &session.tail, logged))

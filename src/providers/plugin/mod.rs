@@ -21,7 +21,7 @@ use foldhash::HashMap;
 use super::Root;
 use super::address::Address;
 use super::missing::Missing;
-use crate::diagnostic::Fault;
+use crate::diagnostic::{Fault, Help, Setting};
 use client::Client;
 #[cfg(fuzzing)]
 pub use decode::decode_plugin_result;
@@ -107,7 +107,7 @@ impl Search<'_> {
         let Some((version, program)) = discovery::newest(&self.folders, address, &constraint) else {
             let plugin = wanted.map_or_else(|| address.to_string(), |version| format!("{address} {version}"));
             let plugin = if locked.is_some() { plugin + ", which the lock file asks for" } else { plugin };
-            return Ok(Err(Missing::new(plugin, &self.advice())));
+            return Ok(Err(Missing::new(plugin, self.advice())));
         };
         let mut by_program = lock(&self.plugins.by_program);
         let plugin = by_program.entry((program.clone(), self.runs_in.clone())).or_insert_with(|| {
@@ -126,11 +126,17 @@ impl Search<'_> {
         discovery::installed(&self.folders)
     }
 
-    fn advice(&self) -> String {
+    fn advice(&self) -> Help {
         if self.plugins.options.use_module_folder {
-            "install it with `tofu init`, or give --plugin-dir a folder that holds it as HOST/NAMESPACE/TYPE/VERSION/OS_ARCH".into()
+            Help::new(
+                "install it with `tofu init`, or add a folder that holds it to `PluginOptions::folders`",
+            )
+            .about(Setting::PluginFolders)
         } else {
-            format!("install it with `tofu init`, and allow it to run with `--plugin-dir {MODULE_FOLDER}`")
+            Help::new(
+                "install it with `tofu init`, and allow it to run with `PluginOptions::use_module_folder`",
+            )
+            .about(Setting::ModulePlugins)
         }
     }
 }

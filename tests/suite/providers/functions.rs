@@ -45,10 +45,11 @@ pub fn assert_outcomes(engine: &Engine, cases: &[(impl AsRef<str>, Expect)]) {
 
 /// What an error says, without the source that it quotes.
 fn messages(error: &Error) -> String {
-    let said = error
-        .diagnostics()
-        .iter()
-        .map(|it| format!("{}\n{}\n{}\n", it.summary(), it.detail(), it.notes().join("\n")));
+    let said = error.diagnostics().iter().map(|it| {
+        let help = it.help().iter().map(|help| format!("help: {}", help.message()));
+        let notes: Vec<_> = it.notes().iter().cloned().chain(help).collect();
+        format!("{}\n{}\n{}\n", it.summary(), it.detail(), notes.join("\n"))
+    });
     said.collect()
 }
 
