@@ -2,7 +2,7 @@
 
 use super::invariance::Invariance;
 use super::possible_values::PossibleValues;
-use super::{Compiled, Facts, Node, NodeKind, Scope};
+use super::{Compiled, Facts, Index, Node, NodeKind, Scope};
 use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span};
 use crate::function::{Context, Registry};
 use crate::syntax::{Expr, ExprKind};
@@ -37,11 +37,13 @@ pub(crate) struct Checking<'a> {
     pub context: &'a Context<'a>,
     pub findings: &'a mut Vec<Diagnostic>,
     pub reach: Reach,
+    /// Where to record types and references. It must be the index of the source that is compiled.
+    pub index: Option<&'a mut Index>,
 }
 
 impl<'a> Checking<'a> {
     pub fn new(registry: &'a Registry, context: &'a Context<'a>, findings: &'a mut Vec<Diagnostic>) -> Self {
-        Self { registry, context, findings, reach: Reach::Live }
+        Self { registry, context, findings, reach: Reach::Live, index: None }
     }
 
     /// Checks and compiles one expression. There is a program even when there are errors.
@@ -53,6 +55,7 @@ impl<'a> Checking<'a> {
             context: self.context,
             findings: self.findings,
             reach: self.reach,
+            index: self.index.as_deref_mut(),
             loops: Vec::new(),
             invariance: Invariance::default(),
             slots: Vec::new(),
@@ -87,6 +90,7 @@ pub(super) struct Checker<'a> {
     pub context: &'a Context<'a>,
     pub findings: &'a mut Vec<Diagnostic>,
     pub reach: Reach,
+    pub index: Option<&'a mut Index>,
     /// The loops around the current expression, outermost first.
     pub loops: Vec<LoopNames<'a>>,
     pub invariance: Invariance,
@@ -98,8 +102,15 @@ pub(super) struct Checker<'a> {
 }
 
 pub(super) struct LoopNames<'a> {
-    pub key: Option<(&'a str, Facts)>,
-    pub element: (&'a str, Facts),
+    pub key: Option<LoopVariable<'a>>,
+    pub element: LoopVariable<'a>,
+}
+
+pub(super) struct LoopVariable<'a> {
+    pub name: &'a str,
+    pub facts: Facts,
+    /// Its position among the scoped names of the index, if one is recorded.
+    pub position: usize,
 }
 
 /// A compiled expression with what is known about it.
@@ -128,7 +139,7 @@ impl<'a> Checker<'a> {
     pub fn expression(&mut self, expr: &'a Expr) -> Typed {
         self.cost += 1;
         let span = expr.span;
-        match &expr.kind {
+        let typed = match &expr.kind {
             ExprKind::Null => Typed::literal(Value::NULL, span),
             ExprKind::Bool(flag) => Typed::literal((*flag).into(), span),
             ExprKind::String(text) => Typed::literal(Str::from(text).into(), span),
@@ -147,7 +158,9 @@ impl<'a> Checker<'a> {
             ExprKind::Binary(first, rest) => self.binary(first, rest, span),
             ExprKind::Conditional(parts) => self.with_memo(|checker| checker.conditional(parts, span)),
             ExprKind::For(each) => self.with_memo(|checker| checker.for_expression(each, span)),
-        }
+        };
+        self.record_type(span, &typed.facts);
+        typed
     }
 
     /// Runs `check` on code that is reached no more surely than `reach` says.

@@ -1,6 +1,6 @@
 //! Type expressions, such as `list(object({ port = optional(number, 80) }))`.
 
-use crate::diagnostic::{Code, Diagnostic, Fault, Help, Source, Span, suggest};
+use crate::diagnostic::{Code, Diagnostic, Fault, Help, Location, Source, Span, suggest};
 use crate::syntax::{Call, Expr, ExprKind, Item};
 use crate::text::{Keys, Str};
 use crate::types::{ObjectType, Type};
@@ -22,6 +22,7 @@ struct Reader<'a, 'e> {
 
 /// One attribute of an object type.
 struct Field {
+    key: Location,
     constraint: TypeConstraint,
     is_optional: bool,
     default: Option<Value>,
@@ -114,7 +115,9 @@ impl<'e> Reader<'_, 'e> {
             let is_bare =
                 self.source.name().ends_with(".json") || !self.source.slice(key.span).starts_with('"');
             match &key.kind {
-                ExprKind::String(name) if is_bare => fields.push((Str::from(name), self.field(value)?)),
+                ExprKind::String(name) if is_bare => {
+                    fields.push((Str::from(name), self.field(key.span, value)?))
+                }
                 _ => return Err(self.invalid("an attribute's name must be a bare word", None, key.span)),
             }
         }
@@ -134,6 +137,7 @@ impl<'e> Reader<'_, 'e> {
             Type::Never,
         )
         .with_optional(fields.iter().map(|field| field.is_optional).collect())
+        .with_declarations(fields.iter().map(|field| field.key.clone()).collect())
         .declared_at(self.source.at(keyword));
         Ok(TypeConstraint::composed(
             ty.into(),
@@ -141,7 +145,8 @@ impl<'e> Reader<'_, 'e> {
         ))
     }
 
-    fn field(&mut self, expr: &'e Expr) -> Result<Field, Diagnostic> {
+    fn field(&mut self, key: Span, expr: &'e Expr) -> Result<Field, Diagnostic> {
+        let key = self.source.at(key);
         let (ty, default) = match &expr.kind {
             ExprKind::Call(call) if call.name.text == "optional" => match call.arguments.as_slice() {
                 [ty] => (ty, None),
@@ -154,7 +159,14 @@ impl<'e> Reader<'_, 'e> {
                     ));
                 }
             },
-            _ => return Ok(Field { constraint: self.constraint(expr)?, is_optional: false, default: None }),
+            _ => {
+                return Ok(Field {
+                    key,
+                    constraint: self.constraint(expr)?,
+                    is_optional: false,
+                    default: None,
+                });
+            }
         };
         let constraint = self.constraint(ty)?;
         let default = default.map(|default| {
@@ -164,6 +176,6 @@ impl<'e> Reader<'_, 'e> {
                 fault.at(self.source.at(default.span))
             })
         });
-        Ok(Field { default: default.transpose()?, constraint, is_optional: true })
+        Ok(Field { key, default: default.transpose()?, constraint, is_optional: true })
     }
 }

@@ -1,8 +1,10 @@
 //! `[a, b]` and `{ key = value }`.
 
+use std::sync::Arc;
+
 use super::checker::{Checker, Typed};
 use super::{Facts, NodeKind};
-use crate::diagnostic::{Code, Fault, Span};
+use crate::diagnostic::{Code, Fault, Location, Span};
 use crate::syntax::{Expr, ExprKind, Item, StepKind};
 use crate::text::{Keys, Str};
 use crate::types::{Mismatch, ObjectType, Type};
@@ -29,17 +31,28 @@ impl<'a> Checker<'a> {
         match literal_keys.map(Keys::split) {
             Some((keys, order)) if keys.len() == entries.len() => {
                 let mut values: Vec<_> = entries.into_iter().map(|(_, value)| Some(value)).collect();
+                let declarations =
+                    order.iter().map(|&position| self.source.at(items[position].key.span)).collect();
                 let sorted = order.into_iter().filter_map(|position| values[position].take());
-                self.object_of_fixed_keys(keys, sorted.collect(), span)
+                self.object_of_fixed_keys(keys, declarations, sorted.collect(), span)
             }
             _ => self.object_of_computed_keys(entries, span),
         }
     }
 
-    fn object_of_fixed_keys(&mut self, keys: Keys, values: Vec<Typed>, span: Span) -> Typed {
+    fn object_of_fixed_keys(
+        &mut self,
+        keys: Keys,
+        declarations: Arc<[Location]>,
+        values: Vec<Typed>,
+        span: Span,
+    ) -> Typed {
         let types = values.iter().map(|value| value.facts.ty.clone()).collect();
         let brace = self.source.at(Span { end: span.start + 1, ..span });
-        let ty = ObjectType::new(keys.clone(), types, Type::Never).declared_at(brace).into();
+        let ty = ObjectType::new(keys.clone(), types, Type::Never)
+            .declared_at(brace)
+            .with_declarations(declarations)
+            .into();
         let facts = self.of_parts(&values, ty, |known| Value::object_from(keys.clone(), known.into_iter()));
         let is_constant = values.iter().all(Typed::is_constant);
         self.fold(is_constant, span, facts, || {

@@ -1,6 +1,6 @@
 //! `for` expressions, and the head that they share with `%{ for }`.
 
-use super::checker::{Checker, LoopNames, Reach, Typed};
+use super::checker::{Checker, LoopNames, LoopVariable, Reach, Typed};
 use super::{Facts, For, Loop, NodeKind};
 use crate::diagnostic::Span;
 use crate::syntax;
@@ -17,10 +17,11 @@ pub(super) enum Rounds {
 }
 
 impl<'a> Checker<'a> {
-    /// Checks the collection, and then `body` with the loop's names in scope.
+    /// Checks the collection, and then `body` with the loop's names in scope up to the offset `end`.
     pub fn looping<T>(
         &mut self,
         head: &'a syntax::Loop,
+        end: u32,
         body: impl FnOnce(&mut Self) -> T,
     ) -> (Loop, Rounds, T) {
         let collection = self.expression(&head.collection);
@@ -35,13 +36,17 @@ impl<'a> Checker<'a> {
                 (if may_be_empty { Rounds::Some } else { Rounds::Failed }, (Type::Any, Type::Any))
             }
         };
-        let facts = |ty, pick: fn(Value, Value) -> Value| {
-            Facts::of(ty).among(collection.facts.entries(pick)).stored()
+        let mut variable = |name: &'a syntax::Name, ty, pick: fn(Value, Value) -> Value| {
+            let facts = Facts::of(ty).among(collection.facts.entries(pick)).stored();
+            let position =
+                self.record_loop_variable(name, &facts, Span { start: head.collection.span.end + 1, end });
+            LoopVariable { name: &name.text, facts, position }
         };
-        self.loops.push(LoopNames {
-            key: head.key.as_ref().map(|name| (name.text.as_str(), facts(key, |key, _| key))),
-            element: (&head.value.text, facts(element, |_, element| element)),
-        });
+        let names = LoopNames {
+            key: head.key.as_ref().map(|name| variable(name, key, |key, _| key)),
+            element: variable(&head.value, element, |_, element| element),
+        };
+        self.loops.push(names);
         let cost_before = self.cost;
         let result = self.dead_if(rounds == Rounds::None, body);
         self.loops.pop();
@@ -57,7 +62,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn for_expression(&mut self, each: &'a syntax::For, span: Span) -> Typed {
-        let (head, rounds, (filter, drops_all, key, value)) = self.looping(&each.head, |checker| {
+        let (head, rounds, (filter, drops_all, key, value)) = self.looping(&each.head, span.end, |checker| {
             let filter = each.filter.as_ref().map(|filter| checker.condition(filter));
             let drops_all = filter.as_ref().is_some_and(|filter| filter.facts.truth() == Some(false));
             checker.dead_if(filter.as_ref().is_some_and(|filter| filter.facts.rules_out(true)), |checker| {

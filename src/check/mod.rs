@@ -9,6 +9,7 @@ mod conditional;
 mod constraint;
 mod constructor;
 mod facts;
+mod index;
 mod invariance;
 mod loops;
 mod operator;
@@ -21,6 +22,7 @@ mod template;
 pub(crate) use checker::{Checking, Reach, prevents_running};
 pub(crate) use constraint::type_constraint;
 pub(crate) use facts::Facts;
+pub(crate) use index::{Index, ScopedName, Target};
 pub(crate) use program::{
     Call, Compiled, Conditional, For, Loop, Memo, Node, NodeKind, Operation, Part, Step, StepKind,
 };

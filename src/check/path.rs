@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU32;
 
 use super::checker::{Checker, Typed};
 use super::possible_values::PossibleValues;
-use super::{Facts, NodeKind, Step, StepKind, undeclared};
+use super::{Facts, NodeKind, Step, StepKind, Target, undeclared};
 use crate::diagnostic::{Code, Fault, Span, closest};
 use crate::function::Operand;
 use crate::syntax::{self, Expr, ExprKind, Reference};
@@ -30,9 +30,9 @@ impl<'a> Checker<'a> {
             return base;
         }
         let (steps, operands) = self.compile_steps(steps);
-        let facts = match declared_attribute(&base.facts, &steps) {
+        let facts = match declared_attribute(&base.facts, &steps).filter(|_| self.index.is_none()) {
             Some(ty) => Facts::of(ty.clone()),
-            None => self.follow(base.facts, &steps, &operands).unwrap_or_else(|(fault, span, left)| {
+            None => self.follow(base.facts, span, &steps, &operands).unwrap_or_else(|(fault, span, left)| {
                 self.report(fault, span);
                 left
             }),
@@ -49,17 +49,15 @@ impl<'a> Checker<'a> {
     /// Resolves the name that a reference starts with, and gives the steps that are left.
     fn name(&mut self, reference: Reference<'a>) -> (Typed, &'a [syntax::Step]) {
         for (distance, names) in self.loops.iter().rev().enumerate() {
-            let (kind, facts) = match names {
-                _ if names.element.0 == reference.root => (NodeKind::Element(distance), &names.element.1),
-                _ if let Some((key, facts)) = &names.key
-                    && *key == reference.root =>
-                {
-                    (NodeKind::Key(distance), facts)
-                }
+            let (kind, variable) = match &names.key {
+                _ if names.element.name == reference.root => (NodeKind::Element(distance), &names.element),
+                Some(key) if key.name == reference.root => (NodeKind::Key(distance), key),
                 _ => continue,
             };
+            let (facts, target) = (variable.facts.clone(), Target::Scoped(variable.position));
             self.invariance.varies_with(self.loops.len() - 1 - distance);
-            return (Typed::new(kind, reference.span, facts.clone()), reference.steps);
+            self.record_reference(reference.span, target, &facts);
+            return (Typed::new(kind, reference.span, facts), reference.steps);
         }
         match self.scope.resolve(reference) {
             Ok(binding) => {
@@ -74,6 +72,7 @@ impl<'a> Checker<'a> {
                         NodeKind::Slot(binding.slot)
                     }
                 };
+                self.record_reference(span, Target::Slot(binding.slot), &binding.facts);
                 (Typed::new(kind, span, binding.facts), rest)
             }
             Err((fault, span)) => {
@@ -89,7 +88,7 @@ impl<'a> Checker<'a> {
             self.loops
                 .iter()
                 .flat_map(|names| names.key.iter().chain([&names.element]))
-                .map(|(name, _)| *name)
+                .map(|variable| variable.name)
         };
         let root = reference.root;
         let is_near =
@@ -144,10 +143,11 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// The facts after all `steps`, or else a fault, its place, and the facts to go on with.
+    /// The facts after all `steps` of `path`, or else a fault, its place, and the facts to go on with.
     fn follow(
         &mut self,
         mut facts: Facts,
+        path: Span,
         steps: &[Step],
         operands: &[Operands],
     ) -> Result<Facts, (Fault, Span, Facts)> {
@@ -155,7 +155,10 @@ impl<'a> Checker<'a> {
             let failed = |fault| (fault, step.span, Facts::FAILED);
             facts = match (&step.kind, operands.get(index).unwrap_or(&Operands::None)) {
                 _ if facts.always_fails() => break,
-                (StepKind::Attribute { name, .. }, _) => attribute(&facts, name).map_err(failed)?,
+                (StepKind::Attribute { name, .. }, _) => {
+                    self.record_attribute(step.span, name, &facts.ty);
+                    attribute(&facts, name).map_err(failed)?
+                }
                 (StepKind::Index(_), Operands::Key(key)) => element(&facts, key).map_err(failed)?,
                 (StepKind::Slice(function, _), Operands::Bounds(bounds)) => {
                     let known = |number: Option<usize>| Operand {
@@ -173,10 +176,14 @@ impl<'a> Checker<'a> {
                     Facts::of(sliced.map_err(failed)?.ty)
                 }
                 (StepKind::Splat(each), Operands::Each(operands)) => {
-                    Facts::of(self.splat(&facts, each, operands, step.span)?)
+                    Facts::of(self.splat(&facts, path, each, operands, step.span)?)
                 }
                 _ => Facts::ANY,
             };
+            // The whole path is recorded as an expression, and a splat records its own steps.
+            if step.span.end != path.end && !matches!(step.kind, StepKind::Splat(_)) {
+                self.record_type(path.to(step.span), &facts);
+            }
         }
         Ok(facts)
     }
@@ -184,6 +191,7 @@ impl<'a> Checker<'a> {
     fn splat(
         &mut self,
         source: &Facts,
+        path: Span,
         steps: &[Step],
         operands: &[Operands],
         span: Span,
@@ -196,11 +204,17 @@ impl<'a> Checker<'a> {
         {
             self.warn(splat_over_map(name), span);
         }
-        let mut each = |item: &Type| match self.follow(Facts::of(item.clone()), steps, operands) {
-            // Steps that fail silently may still leave an empty result.
-            Ok(facts) if facts.always_fails() => Ok(Type::Any),
-            Ok(facts) => Ok(facts.ty),
-            Err((fault, span, _)) => Err((fault, span, Facts::ANY)),
+        let mut each = |item: &Type| {
+            let item = Facts::of(item.clone());
+            if !steps.is_empty() {
+                self.record_type(path.to(span), &item);
+            }
+            match self.follow(item, path, steps, operands) {
+                // Steps that fail silently may still leave an empty result.
+                Ok(facts) if facts.always_fails() => Ok(Type::Any),
+                Ok(facts) => Ok(facts.ty),
+                Err((fault, span, _)) => Err((fault, span, Facts::ANY)),
+            }
         };
         let result = source.ty.distribute(|ty| match ty {
             Type::Dynamic => Ok(Type::tuple([])),

@@ -64,7 +64,8 @@ impl<'a> Checker<'a> {
                 (Part::If { condition: node, branches }, None, facts.always_fails())
             }
             syntax::Part::For { head, body } => {
-                let (head, rounds, body) = self.looping(head, |checker| checker.inner_parts(body));
+                let (head, rounds, body) =
+                    self.looping(head, end_of(body), |checker| checker.inner_parts(body));
                 (Part::For { head, body }, None, rounds == Rounds::Failed)
             }
         };
@@ -81,6 +82,19 @@ impl<'a> Checker<'a> {
         self.context.allocate(texts().map(str::len).sum()).ok()?;
         Some(texts().collect::<String>().into())
     }
+}
+
+/// The offset after the last expression in `parts`.
+fn end_of(parts: &[syntax::Part]) -> u32 {
+    let end = |part: &syntax::Part| match part {
+        syntax::Part::Text(_) => None,
+        syntax::Part::Interpolation(expr) => Some(expr.span.end),
+        syntax::Part::If { condition, then, otherwise } => {
+            Some(condition.span.end.max(end_of(then)).max(end_of(otherwise)))
+        }
+        syntax::Part::For { head, body } => Some(head.collection.span.end.max(end_of(body))),
+    };
+    parts.iter().rev().find_map(end).unwrap_or(0)
 }
 
 /// The fault of an interpolated value that does not convert, or with no mismatch of one that is null.

@@ -6,13 +6,13 @@ use std::sync::atomic::AtomicBool;
 
 use indexmap::IndexMap;
 
-use super::check::{DefinitionChecker, concerns_a_run, for_showing, has_call, without_repeats};
+use super::check::{DefinitionChecker, Extra, concerns_a_run, for_showing, has_call, without_repeats};
 use super::environment::Environment;
 use super::eval::{Instance, Run, address, rehearse};
 use super::inputs::{Gathered, Inputs};
 use super::model::{Slot, SourceExpr};
 use super::{Answer, Module};
-use crate::check::{Compiled, Facts, prevents_running};
+use crate::check::{Compiled, Facts, Index, prevents_running};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limit, Source, closest};
 use crate::function::Context;
 use crate::syntax::{self, Expr, ExprKind, Reference};
@@ -148,6 +148,17 @@ impl Session {
         Error::unless_clean(findings).map(|_| compiled.facts.ty)
     }
 
+    /// The checker's index of an expression, in which every temporary is in scope.
+    pub(crate) fn index(&self, source: &Source, expr: Expr) -> Index {
+        let extras = self.temporaries.iter().map(|(name, value)| temporary(name, value)).collect();
+        let context = self.environment.checking(&self.root.blueprint.host);
+        self.scoped().blueprint.index_expression(
+            &SourceExpr { source: source.clone(), expr },
+            extras,
+            &context,
+        )
+    }
+
     /// The value of an expression that has no call, if all that it uses is at hand: variables, constants,
     /// temporaries, and what has been evaluated before. It is quick and has no effect, and so suits completion.
     pub fn peek(&self, source: &Source) -> Option<Value> {
@@ -244,11 +255,8 @@ impl Session {
         lone_outputs: Option<Vec<(Slot, Slot)>>,
     ) -> Prepared {
         let mut checker = DefinitionChecker::new(&self.scoped().blueprint, context);
-        let facts = |value: &Value| {
-            Facts::of(if value.deep_marks().any() { Type::Any } else { value.ty().loosened() })
-        };
         let used = self.temporaries_of(&written.expr);
-        checker.extras = used.iter().map(|(&name, value)| (name.clone(), facts(value))).collect();
+        checker.extras = used.iter().map(|(&name, value)| temporary(name, value)).collect();
         checker.lone_outputs = lone_outputs;
         let compiled = checker.compile(written);
         let DefinitionChecker { mut findings, needs, lone_outputs, .. } = checker;
@@ -314,6 +322,14 @@ impl Session {
         })?;
         Ok(Answer { value, shows_type, warnings })
     }
+}
+
+/// What the checker may know about a temporary. The type of a secret could show its keys.
+fn temporary(name: &Str, value: &Value) -> Extra {
+    Extra::new(
+        name.clone(),
+        Facts::of(if value.deep_marks().any() { Type::Any } else { value.ty().loosened() }),
+    )
 }
 
 /// The argument of `type(…)` and true, or else the expression itself.

@@ -129,6 +129,8 @@ pub struct ObjectType {
     required: OnceLock<Type>,
     pub(super) element: OnceLock<Type>,
     origin: Option<Location>,
+    /// Where each key is written, if that is known.
+    declarations: Option<Arc<[Location]>>,
 }
 
 impl ObjectType {
@@ -144,6 +146,7 @@ impl ObjectType {
             required: OnceLock::new(),
             element: OnceLock::new(),
             origin: None,
+            declarations: None,
         }
     }
 
@@ -151,6 +154,7 @@ impl ObjectType {
     pub(crate) fn with_types(&self, types: Vec<Type>, rest: Type) -> Self {
         let mut object = Self::new(self.keys.clone(), types, rest);
         object.origin.clone_from(&self.origin);
+        object.declarations.clone_from(&self.declarations);
         object
     }
 
@@ -167,6 +171,17 @@ impl ObjectType {
     pub(crate) fn declared_at(mut self, origin: Location) -> Self {
         self.origin = Some(origin);
         self
+    }
+
+    /// Remembers where each attribute is declared, with one location per key.
+    pub(crate) fn with_declarations(mut self, declarations: Arc<[Location]>) -> Self {
+        self.declarations = Some(declarations);
+        self
+    }
+
+    /// Where an attribute is declared: its key in a type or an object constructor, or a module's `output`.
+    pub(crate) fn declaration(&self, name: &str) -> Option<&Location> {
+        self.declarations.as_ref()?.get(self.keys.position(name)?)
     }
 
     pub(crate) fn origin(&self) -> Option<&Location> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::structure::Measure;
 use super::unify::same_shape;
 use super::{ObjectType, TupleType};
+use crate::diagnostic::Location;
 use crate::text::{Keys, Str};
 
 /// The type of a value, or what the checker knows about the values of an expression.
@@ -162,6 +163,13 @@ impl Type {
             Self::Never => &[],
             _ => std::slice::from_ref(self),
         }
+    }
+
+    /// Where the attribute `name` of this object type, or of one of its alternatives, is declared.
+    pub(crate) fn attribute_declaration(&self, name: &str) -> Option<&Location> {
+        self.alternatives()
+            .iter()
+            .find_map(|ty| if let Self::Object(object) = ty { object.declaration(name) } else { None })
     }
 
     /// Whether a value can have exactly this type: it holds none of the checker's own forms.

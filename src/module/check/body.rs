@@ -1,8 +1,8 @@
 //! The expressions inside resources and other blocks whose schema is not known: checking and running them.
 
-use super::definition::DefinitionChecker;
+use super::definition::{DefinitionChecker, Extra};
 use crate::check::{Compiled, Facts, Reach, wrong_condition};
-use crate::diagnostic::{Code, Diagnostic, Error, Fault};
+use crate::diagnostic::{Code, Diagnostic, Error, Fault, Location};
 use crate::function::Context;
 use crate::module::model::{Assertion, MergedBlock, SourceExpr};
 use crate::syntax::ExprKind;
@@ -41,7 +41,7 @@ impl DefinitionChecker<'_> {
         if section.is("import")
             && let Some((for_each, id)) = section.get("for_each").zip(section.get("id"))
         {
-            return vec![self.repeated("each".into(), for_each, |this| vec![this.value(id)])];
+            return vec![self.repeated("each".into(), None, for_each, |this| vec![this.value(id)])];
         }
         let values = section
             .arguments
@@ -70,7 +70,7 @@ impl DefinitionChecker<'_> {
 
     fn with_self(&mut self, block: &MergedBlock) {
         let needs = self.needs.len();
-        self.extras.push(("self".into(), Facts::ANY));
+        self.extras.push(Extra::new("self", Facts::ANY));
         self.block(block, &mut Vec::new());
         self.extras.pop();
         self.needs.truncate(needs);
@@ -78,7 +78,7 @@ impl DefinitionChecker<'_> {
 
     fn postcondition(&mut self, block: &MergedBlock, items: &mut Vec<Item>) {
         let mut rule = Vec::new();
-        self.extras.push(("self".into(), Facts::ANY));
+        self.extras.push(Extra::new("self", Facts::ANY));
         self.rule(block, &mut rule);
         self.extras.pop();
         items.push(Item::WithSelf(self.extras.len(), rule));
@@ -106,21 +106,22 @@ impl DefinitionChecker<'_> {
     }
 
     fn dynamic(&mut self, block: &MergedBlock, items: &mut Vec<Item>) {
-        let iterator =
-            match (block.get("iterator").map(|iterator| &iterator.expr.kind), block.labels.as_slice()) {
-                (Some(ExprKind::Name(name)), [_]) => Str::from(name),
-                (None, [label]) => Str::from(&label.text),
-                _ => {
-                    return self.malformed(
-                        block,
-                        "a dynamic block needs one label, and its `iterator` must be a bare name",
-                    );
-                }
-            };
+        let (iterator, declaration) = match (block.get("iterator"), block.labels.as_slice()) {
+            (Some(written), [_]) if let ExprKind::Name(name) = &written.expr.kind => {
+                (Str::from(name), written.location())
+            }
+            (None, [label]) => (Str::from(&label.text), block.source.at(label.span)),
+            _ => {
+                return self.malformed(
+                    block,
+                    "a dynamic block needs one label, and its `iterator` must be a bare name",
+                );
+            }
+        };
         let Some(for_each) = block.get("for_each") else {
             return self.malformed(block, "a dynamic block needs `for_each`");
         };
-        items.push(self.repeated(iterator, for_each, |this| {
+        items.push(self.repeated(iterator, Some(declaration), for_each, |this| {
             let mut content = Vec::from_iter(block.get("labels").map(|labels| this.value(labels)));
             block.blocks.iter().for_each(|inner| this.block(inner, &mut content));
             content
@@ -131,6 +132,7 @@ impl DefinitionChecker<'_> {
     fn repeated(
         &mut self,
         iterator: Str,
+        declaration: Option<Location>,
         for_each: &SourceExpr,
         content: impl FnOnce(&mut Self) -> Vec<Item>,
     ) -> Item {
@@ -145,7 +147,7 @@ impl DefinitionChecker<'_> {
         if facts.is_empty() {
             self.reach = Reach::Dead;
         }
-        self.extras.push((iterator, facts.entry(key, value)));
+        self.extras.push(Extra { name: iterator, facts: facts.entry(key, value), declaration });
         let content = content(self);
         self.extras.pop();
         self.reach = outer_reach;

@@ -1,16 +1,16 @@
 //! Checks a module's definitions, each once and only when it is needed.
 
 use super::body::{Item, wrong_message};
-use crate::check::{Binding, Checking, Compiled, Facts, Reach, Scope, undeclared, wrong_condition};
-use crate::diagnostic::{Code, Diagnostic, Fault, Span, closest};
+use crate::check::{Binding, Checking, Compiled, Facts, Index, Reach, Scope, undeclared, wrong_condition};
+use crate::diagnostic::{Code, Diagnostic, Fault, Location, Span, closest};
 use crate::function::Context;
 use crate::module::model::{
     Assertion, Blueprint, BuiltinValue, Call, InstanceFacts, Kind, Output, Repetition, Slot, SourceExpr,
     Variable, attribute_name, check_instance_symbol,
 };
 use crate::syntax::Reference;
-use crate::text::Str;
-use crate::types::{Mismatch, Type};
+use crate::text::{Keys, Str};
+use crate::types::{Mismatch, ObjectType, Type};
 use crate::value::Value;
 
 /// A definition once it is checked and compiled.
@@ -61,12 +61,27 @@ impl Blueprint {
     }
 }
 
+/// A name that is no definition: `each`, `count`, `self`, a dynamic block's iterator, or a temporary.
+#[derive(Clone)]
+pub(crate) struct Extra {
+    pub name: Str,
+    pub facts: Facts,
+    /// Where the source binds the name, if it does.
+    pub declaration: Option<Location>,
+}
+
+impl Extra {
+    pub fn new(name: impl Into<Str>, facts: Facts) -> Self {
+        Self { name: name.into(), facts, declaration: None }
+    }
+}
+
 /// The checking of one definition, or of one expression from outside.
 pub(crate) struct DefinitionChecker<'a> {
     blueprint: &'a Blueprint,
     context: &'a Context<'a>,
     /// Names such as `each` and a dynamic block's iterator. Their slots follow those of the definitions.
-    pub extras: Vec<(Str, Facts)>,
+    pub extras: Vec<Extra>,
     /// Whether the first of the extras is the `count` or `each` of a block.
     is_in_instance: bool,
     pub reach: Reach,
@@ -75,16 +90,17 @@ pub(crate) struct DefinitionChecker<'a> {
     /// If it is there, it gathers each call and output that is read and has no view of its own, so that the
     /// other outputs need not run. Their slots follow those of the extras.
     pub lone_outputs: Option<Vec<(Slot, Slot)>>,
+    index: Option<&'a mut Index>,
 }
 
 impl Scope for DefinitionChecker<'_> {
     fn resolve(&mut self, reference: Reference<'_>) -> Result<Binding, (Fault, Span)> {
         let blueprint = self.blueprint;
-        if let Some(position) = self.extras.iter().rposition(|(name, _)| name.as_str() == reference.root) {
+        if let Some(position) = self.extras.iter().rposition(|extra| extra.name.as_str() == reference.root) {
             if position == 0 && self.is_in_instance && matches!(reference.root, "count" | "each") {
                 check_instance_symbol(reference)?;
             }
-            let (slot, facts) = (blueprint.definitions.len() + position, self.extras[position].1.clone());
+            let (slot, facts) = (blueprint.definitions.len() + position, self.extras[position].facts.clone());
             return Ok(Binding { slot, steps: 0, facts, is_constant: false });
         }
         let (slot, output, steps) = blueprint.target(reference).ok_or_else(|| self.explain(reference))?;
@@ -125,13 +141,19 @@ impl<'a> DefinitionChecker<'a> {
             findings: Vec::new(),
             needs: Vec::new(),
             lone_outputs: None,
+            index: None,
         }
+    }
+
+    /// Also records the expressions that stand in the source of `index`.
+    pub fn recording(self, index: &'a mut Index) -> Self {
+        Self { index: Some(index), ..self }
     }
 
     /// Why a reference leads nowhere. Its first word may be a slip for one of the extra names.
     fn explain(&self, reference: Reference<'_>) -> (Fault, Span) {
         let (root, names) = (reference.root, &self.blueprint.names);
-        let extras = || self.extras.iter().map(|(name, _)| name).filter(|name| !name.is_empty());
+        let extras = || self.extras.iter().map(|extra| &extra.name).filter(|name| !name.is_empty());
         let iterator = extras().rfind(|name| !matches!(name.as_str(), "count" | "each" | "self"));
         let part =
             reference.steps.first().and_then(attribute_name).filter(|part| matches!(*part, "key" | "value"));
@@ -155,14 +177,19 @@ impl<'a> DefinitionChecker<'a> {
 
     pub fn compile(&mut self, SourceExpr { source, expr }: &SourceExpr) -> Compiled {
         let (blueprint, mut findings) = (self.blueprint, std::mem::take(&mut self.findings));
-        let mut checking = Checking {
-            registry: &blueprint.registry,
-            context: self.context,
-            findings: &mut findings,
-            reach: self.reach,
+        let (context, reach, mut index) = (self.context, self.reach, self.index.take());
+        let extras = index.as_ref().map_or_else(Vec::new, |_| self.extras.clone());
+        let mut compile = |index: Option<&mut Index>| {
+            Checking { registry: &blueprint.registry, context, findings: &mut findings, reach, index }
+                .compile(expr, source, self)
         };
-        let compiled = checking.compile(expr, source, self);
-        self.findings = findings;
+        let compiled = match index.as_deref_mut().filter(|index| index.source == *source) {
+            Some(index) => {
+                blueprint.with_extras_indexed(index, extras, expr.span, |index| compile(Some(index)))
+            }
+            None => compile(None),
+        };
+        (self.findings, self.index) = (findings, index);
         self.needs.extend(compiled.slots.iter().filter(|&&slot| slot < blueprint.definitions.len()));
         compiled
     }
@@ -174,7 +201,7 @@ impl<'a> DefinitionChecker<'a> {
         }
     }
 
-    fn definition(mut self, slot: Slot) -> Checked {
+    pub(super) fn definition(mut self, slot: Slot) -> Checked {
         let blueprint = self.blueprint;
         let definition = &blueprint.definitions[slot];
         let mut checked = Checked {
@@ -264,11 +291,12 @@ impl<'a> DefinitionChecker<'a> {
     fn enter_instance_of(&mut self, owner: Slot) {
         let owner = self.blueprint.checked(owner, self.context);
         let InstanceFacts { name, reach } = owner.instance_facts.as_deref().cloned().unwrap_or_default();
-        self.extras.push(name.unwrap_or((Str::default(), Facts::ANY)));
+        let (name, facts) = name.unwrap_or((Str::default(), Facts::ANY));
+        self.extras.push(Extra::new(name, facts));
         (self.reach, self.is_in_instance) = (reach, true);
         if owner.instance_facts.is_none() && !owner.findings.is_empty() {
             // Nothing tells how a broken block would have been repeated.
-            self.extras.extend(["count", "each"].map(|name| (name.into(), Facts::ANY)));
+            self.extras.extend(["count", "each"].map(|name| Extra::new(name, Facts::ANY)));
         }
     }
 
@@ -312,12 +340,14 @@ impl<'a> DefinitionChecker<'a> {
         let context = Context::for_checking(&call.child.host, self.context.limits)
             .with_shortcuts(self.context.shortcuts);
         let (child, checker) = (&call.child, DefinitionChecker::new(&call.child, &context));
-        let outputs = child
-            .viewed_outputs(only)
-            .into_iter()
-            .map(|slot| (child.definitions[slot].name.clone(), checker.type_of(child, slot)));
+        let named = |slot: Slot| (child.definitions[slot].name.clone(), slot);
+        let (keys, outputs) = Keys::split(child.viewed_outputs(only).into_iter().map(named).collect());
+        let types = outputs.iter().map(|&slot| checker.type_of(child, slot)).collect();
+        let declarations: Option<_> =
+            outputs.iter().map(|&slot| child.definitions[slot].location.clone()).collect();
         let instance =
-            Type::open_object(outputs, if child.errors.is_empty() { Type::Never } else { Type::Any });
+            ObjectType::new(keys, types, if child.errors.is_empty() { Type::Never } else { Type::Any });
+        let instance = Type::from(instance.with_declarations(declarations.unwrap_or_default()));
         match (&call.repetition, only) {
             (Some((mode, _)), _) => Facts::of(mode.gathered(instance, child.uniform_type(only).is_some())),
             (None, Some(output)) => {
