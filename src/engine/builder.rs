@@ -72,6 +72,12 @@ impl EngineBuilder {
         self
     }
 
+    /// Sets where the schemas of resources come from. It is asked before any plugin.
+    pub fn schemas(mut self, source: impl crate::schema::SchemaSource + 'static) -> Self {
+        self.providers.set_schema_source(Arc::new(source));
+        self
+    }
+
     /// Lets calls to `provider::NAME::function` start provider plugins.
     #[cfg(feature = "plugins")]
     pub fn plugins(mut self, options: crate::providers::PluginOptions) -> Self {

@@ -97,7 +97,7 @@ impl Engine {
     fn check(&self, expr: Expr, source: &Source) -> Result<Program, Error> {
         let Shared { environment, registry, variables, lookup } = &*self.0;
         let registry = registry.get_or_init(|| {
-            environment.registry.clone().with_providers(environment.providers.lookup(None, None))
+            environment.registry.clone().with_providers(environment.providers.without_module())
         });
         let (context, mut findings) = (environment.checking(&*environment.host), Vec::new());
         let mut slots = Slots {

@@ -4,6 +4,7 @@
 //! module. Whatever its origin, each function passes through the same guard of purity.
 
 mod address;
+mod lock_file;
 #[cfg(feature = "lua")]
 mod lua;
 mod missing;
@@ -11,22 +12,27 @@ mod namespace;
 #[cfg(feature = "plugins")]
 mod plugin;
 mod purity;
+mod root;
+mod schemas;
 mod scope;
 mod terraform;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
 
 use crate::function::{Provider, ProviderLookup};
 use crate::host::Host;
+use crate::schema::SchemaSource;
 
 pub use namespace::Namespace;
 #[cfg(feature = "plugins")]
 pub use plugin::PluginOptions;
 #[cfg(fuzzing)]
 pub use plugin::decode_plugin_result;
+pub(crate) use root::{Purpose, Root};
+pub(crate) use schemas::NoSchema;
+pub(crate) use scope::ProviderScope;
 
 /// One entry of a module's `required_providers`.
 #[derive(Clone, Debug)]
@@ -35,16 +41,7 @@ pub(crate) struct Requirement {
     pub name: String,
     pub source: Option<String>,
     /// A version constraint, such as `~> 5.0`.
-    #[cfg_attr(not(feature = "plugins"), expect(dead_code, reason = "only plugins have versions"))]
     pub version: Option<String>,
-}
-
-/// The first module of a tree.
-#[cfg_attr(not(feature = "plugins"), expect(dead_code, reason = "only plugins are found and run in folders"))]
-pub(crate) struct Root {
-    pub folder: PathBuf,
-    /// Whether functions may be called, and so need a plugin that runs in that folder. Checked modules share one.
-    pub may_run: bool,
 }
 
 /// Every provider that an engine can reach. By default these are the built-in ones alone.
@@ -52,6 +49,7 @@ pub(crate) struct Root {
 pub(crate) struct Providers {
     registered: IndexMap<String, Arc<dyn Provider>>,
     on_demand: Option<Arc<dyn ProviderLookup>>,
+    schema_source: Option<Arc<dyn SchemaSource>>,
     host: Option<Arc<dyn Host>>,
     #[cfg(feature = "plugins")]
     plugins: Option<plugin::Plugins>,
@@ -70,6 +68,11 @@ impl Providers {
         self.on_demand = Some(lookup);
     }
 
+    /// Sets whom to ask for schemas, before the cache and the plugins.
+    pub fn set_schema_source(&mut self, source: Arc<dyn SchemaSource>) {
+        self.schema_source = Some(source);
+    }
+
     /// Sets the host, from whose working folder the paths of plugins and modules start.
     pub fn set_host(&mut self, host: Arc<dyn Host>) {
         self.host = Some(host);
@@ -84,9 +87,14 @@ impl Providers {
 
     /// The plugins as the module tree at `root` sees them, if plugins are allowed.
     #[cfg(feature = "plugins")]
-    fn plugins(&self, root: Option<&Root>) -> Option<plugin::Search<'_>> {
+    fn plugins(&self, root: &Root) -> Option<plugin::Search<'_>> {
         let plugins = self.plugins.as_ref()?;
         Some(plugins.search(self.host.as_ref().and_then(|host| host.working_folder().ok()), root))
+    }
+
+    /// The providers of expressions that belong to no module.
+    pub fn without_module(self: &Arc<Self>) -> Arc<ProviderScope> {
+        self.lookup(Root::new(".".into(), Purpose::Expressions), None)
     }
 
     pub fn stop_plugins(&self) {
@@ -99,9 +107,15 @@ impl Providers {
     /// `required` is the module's own `required_providers`. Without a module, a provider's name is its type.
     pub fn lookup(
         self: &Arc<Self>,
-        root: Option<Root>,
+        root: Arc<Root>,
         required: Option<Vec<Requirement>>,
-    ) -> Arc<dyn ProviderLookup> {
-        Arc::new(scope::Scope::new(self.clone(), root, required))
+    ) -> Arc<ProviderScope> {
+        root.require(required.as_deref().unwrap_or_default());
+        Arc::new(ProviderScope::new(self.clone(), root, required))
     }
+}
+
+/// No lock here guards anything that a panic could leave half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

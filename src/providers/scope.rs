@@ -1,13 +1,13 @@
 //! What the NAME of `provider::NAME::function` means in one module or plain file.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
 use super::address::Address;
 use super::missing::Missing;
 use super::purity::Pure;
-use super::{Providers, Requirement, Root};
+use super::{Providers, Requirement, Root, lock};
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Provider, ProviderLookup};
 
@@ -26,16 +26,20 @@ const BUILT_IN: &[BuiltIn] = &[
     BuiltIn { name: "lua", must_be_declared: false, make: super::lua::provider },
 ];
 
-pub(super) struct Scope {
-    providers: Arc<Providers>,
-    #[cfg_attr(not(feature = "plugins"), expect(dead_code, reason = "only plugins are found in folders"))]
-    root: Option<Root>,
-    required: Option<Vec<Requirement>>,
+/// The providers as one module names them.
+pub(crate) struct ProviderScope {
+    pub(super) providers: Arc<Providers>,
+    pub(super) root: Arc<Root>,
+    pub(super) required: Option<Vec<Requirement>>,
     resolved: Mutex<HashMap<String, Arc<dyn Provider>>>,
 }
 
-impl Scope {
-    pub fn new(providers: Arc<Providers>, root: Option<Root>, required: Option<Vec<Requirement>>) -> Self {
+impl ProviderScope {
+    pub(super) fn new(
+        providers: Arc<Providers>,
+        root: Arc<Root>,
+        required: Option<Vec<Requirement>>,
+    ) -> Self {
         Self { providers, root, required, resolved: Mutex::default() }
     }
 
@@ -72,9 +76,9 @@ impl Scope {
             return Ok(Some(provider));
         }
         #[cfg(feature = "plugins")]
-        if let Some(plugins) = self.providers.plugins(self.root.as_ref()) {
-            let constraint = requirement.version.as_deref();
-            return Ok(Some(match plugins.find(&address, constraint)? {
+        if let Some(plugins) = self.providers.plugins(&self.root) {
+            let request = self.root.request(&address, &self.providers)?;
+            return Ok(Some(match plugins.find(&address, &request) {
                 Ok(plugin) => self.pure(name, plugin.identity(), plugin),
                 Err(missing) => Arc::new(missing),
             }));
@@ -118,7 +122,7 @@ impl Scope {
 
     fn installed(&self) -> Vec<Address> {
         #[cfg(feature = "plugins")]
-        if let Some(plugins) = self.providers.plugins(self.root.as_ref()) {
+        if let Some(plugins) = self.providers.plugins(&self.root) {
             return plugins.installed();
         }
         Vec::new()
@@ -129,9 +133,9 @@ impl Scope {
     }
 }
 
-impl ProviderLookup for Scope {
+impl ProviderLookup for ProviderScope {
     fn provider(&self, name: &str) -> Found {
-        let resolved = || self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
+        let resolved = || lock(&self.resolved);
         if let Some(provider) = resolved().get(name) {
             return Ok(Some(provider.clone()));
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::implied::Derived;
 use crate::text::Str;
 use crate::types::Type;
 
@@ -22,6 +23,7 @@ pub struct BlockSchema {
     pub description: Str,
     /// Whether it should no longer be used.
     pub is_deprecated: bool,
+    pub(crate) derived: Derived,
 }
 
 /// What a block may hold beyond the arguments and blocks that its schema names.

@@ -1,5 +1,10 @@
 //! What a block may hold. One type describes the language's own blocks and those of providers.
 
 mod block;
+mod implied;
+mod provider;
+mod version;
 
 pub use block::{ArgumentKind, ArgumentSchema, BlockSchema, NestedBlock, Nesting, Others, Presence};
+pub use provider::{MissingSchema, ProviderSchema, SchemaKind, SchemaRequest, SchemaSource, SchemaTable};
+pub(crate) use version::{Constraint, Version};

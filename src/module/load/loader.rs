@@ -17,7 +17,7 @@ use crate::host::EntryKind;
 use crate::host::path::{clean, relative, with_slashes};
 use crate::module::environment::{Environment, InFolder};
 use crate::module::model::{Blueprint, MergedBlock};
-use crate::providers::Root;
+use crate::providers::{Purpose, Root};
 use crate::syntax::ExprKind;
 use crate::syntax::json::Role;
 
@@ -29,7 +29,7 @@ pub(crate) struct Loader {
     pub environment: Arc<Environment>,
     /// The folder that a run starts in. Without one, each module is seen from its own, and so is the
     /// same for every caller; it can then be checked, but not run.
-    root: Option<PathBuf>,
+    root: Option<Arc<Root>>,
     loaded: Mutex<foldhash::HashMap<PathBuf, Arc<Blueprint>>>,
 }
 
@@ -48,7 +48,11 @@ struct Descent<'a> {
 
 impl Loader {
     pub fn new(environment: Arc<Environment>, root: Option<PathBuf>) -> Self {
-        Self { environment, root, loaded: Mutex::default() }
+        Self {
+            environment,
+            root: root.map(|folder| Root::new(folder, Purpose::Run)),
+            loaded: Mutex::default(),
+        }
     }
 
     /// The module in `folder`, which is a clean path.
@@ -231,16 +235,10 @@ impl Loader {
     /// A module with nothing in it yet. With no `sections` it names providers by their type.
     fn blank(&self, folder: &Path, blocks: Option<&Vec<MergedBlock>>) -> Blueprint {
         let Environment { registry, providers, host, .. } = &*self.environment;
-        let root = self.root.as_deref().unwrap_or(folder);
-        let lookup = providers.lookup(
-            Some(Root { folder: root.to_owned(), may_run: self.root.is_some() }),
-            blocks.map(|blocks| declare::requirements(blocks)),
-        );
-        let path = with_slashes(&relative(folder, root));
-        Blueprint::new(
-            InFolder { host: host.clone(), folder: root.to_owned() },
-            registry.clone().with_providers(lookup),
-            path.into(),
-        )
+        let root = self.root.clone().unwrap_or_else(|| Root::new(folder.to_owned(), Purpose::Check));
+        let path = with_slashes(&relative(folder, &root.folder));
+        let host = InFolder { host: host.clone(), folder: root.folder.clone() };
+        let providers = providers.lookup(root, blocks.map(|blocks| declare::requirements(blocks)));
+        Blueprint::new(host, registry.clone(), providers, path.into())
     }
 }

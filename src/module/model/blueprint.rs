@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Fault, Location};
 use crate::function::Registry;
 use crate::module::check::Checked;
 use crate::module::environment::InFolder;
+use crate::providers::ProviderScope;
 use crate::text::{Keys, Str};
 use crate::value::Marks;
 
@@ -29,6 +30,7 @@ pub(crate) struct Blueprint {
     /// The errors that were found while loading this module, without those of its children.
     pub errors: Vec<Diagnostic>,
     pub registry: Registry,
+    pub providers: Arc<ProviderScope>,
     pub host: InFolder,
     /// The value of `path.module`.
     pub path: Str,
@@ -176,14 +178,15 @@ impl Definition {
 }
 
 impl Blueprint {
-    pub fn new(host: InFolder, registry: Registry, path: Str) -> Self {
+    pub fn new(host: InFolder, registry: Registry, providers: Arc<ProviderScope>, path: Str) -> Self {
         Self {
             definitions: Vec::new(),
             names: NameTree::default(),
             outputs: IndexMap::default(),
             has_typed_outputs: OnceLock::new(),
             errors: Vec::new(),
-            registry,
+            registry: registry.with_providers(providers.clone()),
+            providers,
             host,
             path,
             is_downloaded: false,

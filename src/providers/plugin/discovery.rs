@@ -1,27 +1,23 @@
-//! Finds plugins in folders laid out as `HOST/NAMESPACE/TYPE/VERSION/OS_ARCH/`, and reads the lock file.
+//! Finds plugins in folders laid out as `HOST/NAMESPACE/TYPE/VERSION/OS_ARCH/`.
 
 use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
 
-use semver::Version;
-
-use super::version::Constraint;
-use crate::diagnostic::{Code, Fault, Limits, Source};
 use crate::host::{Host, System};
 use crate::providers::address::{Address, PUBLIC_HOSTS};
-use crate::syntax::{Block, ExprKind, parse_body};
+use crate::schema::{SchemaRequest, Version};
 
 /// The newest allowed version in the first folder that has one, and its program.
 pub(super) fn newest(
     folders: &[PathBuf],
     address: &Address,
-    constraint: &Constraint,
+    request: &SchemaRequest,
 ) -> Option<(Version, PathBuf)> {
     let hosts = address.host.as_deref().map_or(PUBLIC_HOSTS.to_vec(), |host| vec![host]);
     folders.iter().find_map(|folder| {
         let homes = hosts.iter().map(|host| folder.join(host).join(&address.namespace).join(&address.kind));
         let releases = homes.flat_map(|home| releases(&home, &address.kind));
-        releases.filter(|(version, _)| constraint.allows(version)).max()
+        releases.filter(|(version, _)| request.fits(version)).max()
     })
 }
 
@@ -71,34 +67,4 @@ fn platform() -> String {
         other => other,
     };
     format!("{os}_{architecture}")
-}
-
-/// The version that `root`'s `.terraform.lock.hcl` records for a provider, if there is one.
-pub(super) fn locked_version(root: &Path, address: &Address) -> Result<Option<String>, Fault> {
-    let path = root.join(".terraform.lock.hcl");
-    if !path.is_file() {
-        return Ok(None);
-    }
-    let broken =
-        || Fault::new(Code::ProviderFailure, "the provider lock file is not valid").detail(path.display());
-    let (host, limits): (&dyn Host, _) = (&System, Limits::default());
-    let bytes = host
-        .read(&path, &limits)
-        .map_err(|fault| fault.restate(Code::ProviderFailure, "the provider lock file cannot be read"))?;
-    let source =
-        Source::decode(path.to_string_lossy(), &bytes).map_err(|error| broken().caused_by([error]))?;
-    let (body, errors) = parse_body(&source, &limits);
-    if !errors.is_empty() {
-        return Err(broken().caused_by(errors));
-    }
-    let is_entry = |block: &&Block| {
-        block.kind.text == "provider"
-            && block.labels.first().and_then(|label| Address::parse(&label.text)).as_ref() == Some(address)
-    };
-    let Some(entry) = body.blocks.iter().find(is_entry) else { return Ok(None) };
-    let version = entry.body.attributes.iter().find(|attribute| attribute.name.text == "version");
-    match version.map(|attribute| &attribute.value.kind) {
-        Some(ExprKind::String(version)) if Version::parse(version).is_ok() => Ok(Some(version.to_string())),
-        _ => Err(broken().related(source.at(entry.span), "this entry needs a `version`, such as \"1.2.0\"")),
-    }
 }

@@ -10,24 +10,23 @@ mod process;
 mod remote;
 mod socket;
 mod tail;
-mod version;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use foldhash::HashMap;
 
-use super::Root;
 use super::address::Address;
 use super::missing::Missing;
-use crate::diagnostic::{Fault, Help, Setting};
+use super::{Purpose, Root, lock};
+use crate::diagnostic::{Help, Setting};
+use crate::schema::SchemaRequest;
 use client::Client;
 #[cfg(fuzzing)]
 pub use decode::decode_plugin_result;
 use process::Launch;
 use remote::Plugin;
-use version::Constraint;
 
 /// Where `tofu init` installs plugins.
 const MODULE_FOLDER: &str = ".terraform/providers";
@@ -73,15 +72,16 @@ impl Plugins {
     }
 
     /// Relative paths start from `working_folder`, or else from that of this process.
-    pub fn search(&self, working_folder: Option<PathBuf>, root: Option<&Root>) -> Search<'_> {
+    pub fn search(&self, working_folder: Option<PathBuf>, root: &Root) -> Search<'_> {
         let working_folder = working_folder.unwrap_or_else(|| ".".into());
-        let may_run = root.is_some_and(|root| root.may_run);
-        let root = root.map(|root| working_folder.join(&root.folder));
-        let own = root.iter().filter(|_| self.options.use_module_folder).map(|root| root.join(MODULE_FOLDER));
+        let folder = working_folder.join(&root.folder);
+        let own = (self.options.use_module_folder && root.purpose != Purpose::Expressions)
+            .then(|| folder.join(MODULE_FOLDER))
+            .into_iter();
         let folders =
             own.chain(self.options.folders.iter().map(|folder| working_folder.join(folder))).collect();
-        let runs_in = root.clone().filter(|_| may_run).unwrap_or(working_folder);
-        Search { plugins: self, runs_in, root, folders }
+        let runs_in = if root.purpose == Purpose::Run { folder } else { working_folder };
+        Search { plugins: self, runs_in, folders }
     }
 }
 
@@ -89,25 +89,16 @@ impl Plugins {
 pub(super) struct Search<'a> {
     plugins: &'a Plugins,
     runs_in: PathBuf,
-    root: Option<PathBuf>,
     folders: Vec<PathBuf>,
 }
 
 impl Search<'_> {
     /// The plugin at the version in the lock file, or else the newest that `constraint` allows.
     /// It is not started yet.
-    pub fn find(
-        &self,
-        address: &Address,
-        constraint: Option<&str>,
-    ) -> Result<Result<Arc<Plugin>, Missing>, Fault> {
-        let locked = self.root.as_ref().map_or(Ok(None), |root| discovery::locked_version(root, address))?;
-        let wanted = locked.as_deref().or(constraint);
-        let constraint = wanted.map(Constraint::parse).transpose()?.unwrap_or_default();
-        let Some((version, program)) = discovery::newest(&self.folders, address, &constraint) else {
-            let plugin = wanted.map_or_else(|| address.to_string(), |version| format!("{address} {version}"));
-            let plugin = if locked.is_some() { plugin + ", which the lock file asks for" } else { plugin };
-            return Ok(Err(Missing::new(plugin, self.advice())));
+    pub fn find(&self, address: &Address, request: &SchemaRequest) -> Result<Arc<Plugin>, Missing> {
+        let Some((version, program)) = discovery::newest(&self.folders, address, request) else {
+            let why = if request.locked.is_some() { ", which the lock file asks for" } else { "" };
+            return Err(Missing::new(format_args!("{request}{why}"), self.advice()));
         };
         let mut by_program = lock(&self.plugins.by_program);
         let plugin = by_program.entry((program.clone(), self.runs_in.clone())).or_insert_with(|| {
@@ -118,7 +109,7 @@ impl Search<'_> {
                 self.plugins.options.timeout,
             )))
         });
-        Ok(Ok(plugin.clone()))
+        Ok(plugin.clone())
     }
 
     /// The address of every plugin that has a program for this platform, sorted.
@@ -139,9 +130,4 @@ impl Search<'_> {
             .about(Setting::ModulePlugins)
         }
     }
-}
-
-/// No lock here guards anything that a panic could leave half done.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

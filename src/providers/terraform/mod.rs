@@ -1,6 +1,9 @@
 //! `provider::terraform::`, which OpenTofu also has built in.
 
+mod schema;
 mod write;
+
+pub(super) use schema::schema;
 
 use super::Namespace;
 use crate::check::{Checking, Names};

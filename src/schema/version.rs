@@ -1,16 +1,19 @@
 //! Version constraints, as `required_providers` writes them.
 
 use std::cmp::Ordering;
+use std::fmt;
 
-use semver::Version;
+pub(crate) use semver::Version;
 
 use crate::diagnostic::{Code, Fault};
 
 /// Conditions such as `>= 1.2, != 1.4.0`, which must all hold.
-#[derive(Default)]
-pub(super) struct Constraint(Vec<Condition>);
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Constraint(Vec<Condition>);
 
+#[derive(Clone, Debug)]
 struct Condition {
+    text: String,
     operator: &'static str,
     bound: Version,
     /// How many of the bound's three numbers were written.
@@ -27,10 +30,20 @@ impl Constraint {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// A pre-release is allowed only where it is asked for exactly.
     pub fn allows(&self, version: &Version) -> bool {
         (version.pre.is_empty() || self.0.iter().any(|condition| condition.operator == "="))
             && self.0.iter().all(|condition| condition.allows(version))
+    }
+}
+
+impl fmt::Display for Constraint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.0.iter().map(|condition| condition.text.as_str())).join(", "))
     }
 }
 
@@ -43,11 +56,11 @@ impl Condition {
         let (numbers, suffix) = rest.split_at(rest.find(['-', '+']).unwrap_or(rest.len()));
         let written = numbers.split('.').count();
         let bound = format!("{numbers}{}{suffix}", ".0".repeat(3usize.checked_sub(written)?)).parse().ok()?;
-        Some(Self { operator, bound, written })
+        Some(Self { text: text.to_owned(), operator, bound, written })
     }
 
     fn allows(&self, version: &Version) -> bool {
-        let Self { operator, bound, written } = self;
+        let Self { operator, bound, written, .. } = self;
         match (*operator, version.cmp_precedence(bound)) {
             ("~>", order) => {
                 order.is_ge()

@@ -1,0 +1,66 @@
+//! What the modules of one tree share: the lock file, their version constraints, and so one version
+//! of each provider.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::address::Address;
+use super::lock_file::{self, LockFile};
+use super::{Providers, Requirement, lock};
+use crate::diagnostic::Fault;
+use crate::schema::{Constraint, MissingSchema, ProviderSchema, SchemaRequest};
+
+pub(super) type FoundSchema = Result<Arc<dyn ProviderSchema>, MissingSchema>;
+
+/// The first module of a tree.
+pub(crate) struct Root {
+    pub folder: PathBuf,
+    pub(super) purpose: Purpose,
+    constraints: Mutex<BTreeMap<Address, BTreeSet<String>>>,
+    lock_file: OnceLock<Result<LockFile, Fault>>,
+    pub(super) schemas: Mutex<BTreeMap<Address, FoundSchema>>,
+}
+
+/// What a tree is loaded for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// Functions may be called, and need a plugin that runs in the root's folder.
+    Run,
+    /// It is only checked, so all trees can share one plugin.
+    Check,
+    /// There is no module, and nothing is read from the folder.
+    Expressions,
+}
+
+impl Root {
+    pub fn new(folder: PathBuf, purpose: Purpose) -> Arc<Self> {
+        let (constraints, lock_file, schemas) = Default::default();
+        Arc::new(Self { folder, purpose, constraints, lock_file, schemas })
+    }
+
+    /// Adds the version constraints of one module. All modules are loaded before a provider is looked up.
+    pub(super) fn require(&self, requirements: &[Requirement]) {
+        let mut constraints = lock(&self.constraints);
+        for requirement in requirements {
+            if let Ok(address) = Address::of(requirement) {
+                constraints.entry(address).or_default().extend(requirement.version.clone());
+            }
+        }
+    }
+
+    pub(super) fn lock_file(&self, providers: &Providers) -> Result<&LockFile, Fault> {
+        let host = providers.host.as_ref().filter(|_| self.purpose != Purpose::Expressions);
+        let read = || host.map_or(Ok(LockFile::new()), |host| lock_file::read(&**host, &self.folder));
+        self.lock_file.get_or_init(read).as_ref().map_err(Fault::clone)
+    }
+
+    /// The versions of a provider that would do for this tree.
+    pub(super) fn request(&self, address: &Address, providers: &Providers) -> Result<SchemaRequest, Fault> {
+        let locked = self.lock_file(providers)?.get(address).cloned();
+        let constraints = lock(&self.constraints);
+        let texts = constraints.get(address).filter(|_| locked.is_none()).into_iter().flatten();
+        let constraint = Constraint::parse(&Vec::from_iter(texts.map(String::as_str)).join(","))?;
+        Ok(SchemaRequest { address: address.to_string(), locked, constraint })
+    }
+}
