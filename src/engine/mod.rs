@@ -16,6 +16,7 @@ use variables::{Slots, VariableLookup, Variables};
 use crate::check::Checking;
 use crate::diagnostic::{Error, Limits, Source};
 use crate::function::Registry;
+use crate::host::WithPipes;
 use crate::module::{Environment, Module, Survey, read_source};
 use crate::syntax::{self, Expr};
 use crate::value::Value;
@@ -81,7 +82,7 @@ impl Engine {
 
     /// Reads a file, such as a template, through the host.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Source, Error> {
-        Ok(read_source(&*self.0.environment.host, path.as_ref(), self.limits())?)
+        Ok(read_source(&WithPipes(&*self.0.environment.host), path.as_ref(), self.limits())?)
     }
 
     /// Ends every plugin's process now, as dropping all that uses the engine would. A later call starts it anew.

@@ -1,6 +1,7 @@
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use super::system::open_regular;
 use super::{EntryKind, Host, System};
 
 /// A host that reaches the files of one folder and no others. Paths start at that folder.
@@ -47,9 +48,7 @@ impl Confined {
 
 impl Host for Confined {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let real = self.resolve(path)?;
-        // Opening a pipe would wait for a writer, and no limit would end that.
-        if real.is_file() { System.open(&real) } else { Err(io::Error::other("this is not a regular file")) }
+        open_regular(&System, &self.resolve(path)?)
     }
 
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {

@@ -40,7 +40,7 @@ impl InMemory {
     }
 }
 
-/// The names on the way from the root.
+/// The components of the path, starting at the root.
 fn names(path: &Path) -> Vec<String> {
     let mut names = Vec::new();
     for part in path.components() {

@@ -3,8 +3,10 @@
 mod confined;
 mod in_memory;
 pub(crate) mod path;
+mod pipes;
 mod system;
 
 pub use confined::Confined;
 pub use in_memory::InMemory;
+pub(crate) use pipes::WithPipes;
 pub use system::{EntryKind, Host, Sealed, System};

@@ -5,7 +5,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use super::Host;
 use crate::diagnostic::Fault;
 
-/// The shortest path that reads the same: no `.`, no doubled or final separator, and `..` only at the start.
+/// The shortest equivalent path: no `.`, no doubled or final separator, and `..` only at the start.
 pub(crate) fn clean(path: impl AsRef<Path>) -> PathBuf {
     let mut parts = Vec::new();
     for part in path.as_ref().components() {
@@ -18,7 +18,7 @@ pub(crate) fn clean(path: impl AsRef<Path>) -> PathBuf {
     if parts.is_empty() { ".".into() } else { parts.iter().collect() }
 }
 
-/// The way from `folder` to `path`.
+/// The relative path from `folder` to `path`.
 pub(crate) fn relative(path: &Path, folder: &Path) -> PathBuf {
     fn parts(path: &Path) -> impl Iterator<Item = Component<'_>> {
         path.components().filter(|part| *part != Component::CurDir)

@@ -6,6 +6,7 @@ use crate::diagnostic::{Fault, Limits};
 
 /// What a path leads to, after following symbolic links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum EntryKind {
     /// A regular file.
     File,
@@ -64,10 +65,18 @@ fn refused() -> io::Error {
     io::Error::new(io::ErrorKind::PermissionDenied, "the host program grants no access to files")
 }
 
+/// Opens a file unless it is a pipe or a device. Opening a pipe waits for a writer, and no limit ends that.
+pub(super) fn open_regular<'a>(host: &'a dyn Host, path: &Path) -> io::Result<Box<dyn Read + 'a>> {
+    match host.kind(path) {
+        Ok(EntryKind::Other) => Err(io::Error::other("this is not a regular file")),
+        _ => host.open(path),
+    }
+}
+
 impl dyn Host + '_ {
-    /// Reads a whole file, unless it is larger than the source size limit.
+    /// Reads a whole regular file, unless it is larger than the source size limit.
     pub(crate) fn read(&self, path: &Path, limits: &Limits) -> Result<Vec<u8>, Fault> {
-        limits.read(self.open(path), path)
+        limits.read(open_regular(self, path), path)
     }
 }
 

@@ -14,8 +14,8 @@ use crate::builtins::Template;
 use crate::check::Index;
 use crate::diagnostic::{Diagnostic, Error, Fault, Source, unreadable};
 use crate::function::Function;
-use crate::host::EntryKind;
 use crate::host::path::clean;
+use crate::host::{EntryKind, WithPipes};
 use crate::syntax::Expr;
 use crate::text::Str;
 use crate::types::Type;
@@ -39,7 +39,7 @@ fn resolve(environment: &Environment, path: &Path) -> Result<(PathBuf, Option<So
         return Ok((path, None));
     }
     let is_part = path.file_name().is_some_and(|name| files::is_module_file(&name.to_string_lossy()));
-    let file = if is_part { None } else { Some(files::read(host, &path, &environment.limits)?) };
+    let file = if is_part { None } else { Some(files::read(&WithPipes(host), &path, &environment.limits)?) };
     Ok((clean(path.join("..")), file))
 }
 

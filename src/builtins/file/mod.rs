@@ -151,7 +151,8 @@ pub(super) fn read_text(call: &Call, path: &str) -> Result<Str, Fault> {
 }
 
 fn read_bytes(call: &Call, path: &str) -> Result<Vec<u8>, Fault> {
-    let bytes = call.context.host.read(&locate(call, path)?, &call.context.limits);
+    let path = locate(call, path)?;
+    let bytes = call.context.limits.read(call.context.host.open(&path), &path);
     let bytes = bytes.map_err(|fault| fault.blame(0))?;
     call.context.ensure_room(bytes.len())?;
     Ok(bytes)

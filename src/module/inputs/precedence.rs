@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::given::{Given, Inputs};
 use super::value_file::ValueFile;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Limits, Source, suggest};
-use crate::host::Host;
+use crate::host::{Host, WithPipes};
 use crate::module::check::Dropped;
 use crate::module::environment::Environment;
 use crate::module::load::files;
@@ -64,7 +64,7 @@ impl Inputs {
                 Given::Text { name, text, origin } => {
                     gathering.offer(name, Offer::Text(origin.clone(), text.clone()))
                 }
-                Given::File(path) => gathering.file(&*environment.host, path),
+                Given::File(path) => gathering.file(&WithPipes(&*environment.host), path),
             }
         }
         let selected = || selected_workspace(&blueprint.host, limits);

@@ -1,5 +1,7 @@
 //! The REPL, completion and the language server.
 
+#[cfg(all(feature = "cli", unix))]
+mod pipes;
 #[cfg(feature = "cli")]
 pub mod repl;
 #[cfg(all(feature = "cli", unix))]
