@@ -51,7 +51,10 @@ impl Options {
     }
 
     fn new(setup: &Setup, limits: Limits, folder: Folder) -> Self {
-        let engine = with_plugins(Engine::builder().host(System).limits(limits), setup, folder);
+        let mut engine = with_plugins(Engine::builder().host(System).limits(limits), setup, folder);
+        if let Some(path) = env::var_os("TF_DATA_DIR").filter(|path| !path.is_empty()) {
+            engine = engine.data_folder(path);
+        }
         let is_set = |name| env::var_os(name).is_some_and(|text| !text.is_empty());
         let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
         Self {

@@ -91,6 +91,13 @@ impl EngineBuilder {
         self
     }
 
+    /// Sets where `tofu init` keeps fetched modules, plugins and the selected workspace, as `TF_DATA_DIR` does.
+    /// A relative path starts at the root module's folder. The default is `.terraform`.
+    pub fn data_folder(mut self, path: impl Into<std::path::PathBuf>) -> Self {
+        self.environment.data_folder = path.into();
+        self
+    }
+
     /// Sets the bounds on each input and each evaluation.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.environment.limits = limits;

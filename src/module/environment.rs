@@ -16,6 +16,8 @@ pub(crate) struct Environment {
     pub host: Arc<dyn Host>,
     pub limits: Limits,
     pub shortcuts: bool,
+    /// Where `tofu init` keeps its files. A relative path starts at the root module's folder.
+    pub data_folder: PathBuf,
 }
 
 impl Default for Environment {
@@ -26,6 +28,7 @@ impl Default for Environment {
             host: Arc::new(Sealed),
             limits: Limits::default(),
             shortcuts: true,
+            data_folder: ".terraform".into(),
         }
     }
 }

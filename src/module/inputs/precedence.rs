@@ -67,7 +67,7 @@ impl Inputs {
                 Given::File(path) => gathering.file(&WithPipes(&*environment.host), path),
             }
         }
-        let selected = || selected_workspace(&blueprint.host, limits);
+        let selected = || selected_workspace(&blueprint.host, environment);
         let workspace =
             self.workspace.clone().or_else(|| with_own_files.then(selected)?).unwrap_or("default".into());
         Gathered { workspace, allows_unset: self.allows_unset, ..gathering.finish() }
@@ -75,8 +75,9 @@ impl Inputs {
 }
 
 /// The workspace that `tofu workspace select` has recorded in a module's folder.
-fn selected_workspace(folder: &dyn Host, limits: &Limits) -> Option<String> {
-    let recorded = files::read(folder, ".terraform/environment".as_ref(), limits).ok()?;
+fn selected_workspace(folder: &dyn Host, environment: &Environment) -> Option<String> {
+    let recorded =
+        files::read(folder, &environment.data_folder.join("environment"), &environment.limits).ok()?;
     Some(recorded.text().trim().to_owned()).filter(|name| !name.is_empty())
 }
 
