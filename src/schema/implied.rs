@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use super::values::Tables;
 use super::{ArgumentKind, ArgumentSchema, BlockSchema, NestedBlock, Nesting, Presence};
 use crate::text::{Keys, Str};
 use crate::types::{ObjectType, Type};
@@ -14,6 +15,7 @@ pub(crate) struct Derived {
     checked: OnceLock<Type>,
     constraint: OnceLock<Type>,
     has_sensitive: OnceLock<bool>,
+    pub(super) tables: Tables,
 }
 
 impl BlockSchema {

@@ -3,6 +3,7 @@
 mod block;
 mod implied;
 mod provider;
+mod values;
 mod version;
 
 pub use block::{ArgumentKind, ArgumentSchema, BlockSchema, NestedBlock, Nesting, Others, Presence};
