@@ -10,6 +10,9 @@ use crate::text::Str;
 use crate::types::{Mismatch, Type};
 use crate::value::{Number, Value};
 
+/// The summary with which an error node fails when it is run, as a constant argument may be.
+pub(crate) const UNPARSED: &str = "this has a syntax error";
+
 /// Whether a failure at some place would fail the run.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reach {
@@ -158,6 +161,7 @@ impl<'a> Checker<'a> {
             ExprKind::Binary(first, rest) => self.binary(first, rest, span),
             ExprKind::Conditional(parts) => self.with_memo(|checker| checker.conditional(parts, span)),
             ExprKind::For(each) => self.with_memo(|checker| checker.for_expression(each, span)),
+            ExprKind::Error(guess) => self.syntax_error(guess.as_deref(), span),
         };
         self.record_type(span, &typed.facts);
         typed
@@ -242,6 +246,14 @@ impl<'a> Checker<'a> {
     pub fn failing(&mut self, fault: Fault, span: Span) -> Typed {
         self.report(fault.clone(), span);
         Typed::new(NodeKind::Fail(fault), span, Facts::FAILED)
+    }
+
+    /// The parser has reported it. Its guess is checked only so that completion knows the types inside.
+    fn syntax_error(&mut self, guess: Option<&'a Expr>, span: Span) -> Typed {
+        let findings_before = self.findings.len();
+        guess.into_iter().for_each(|guess| drop(self.expression(guess)));
+        self.findings.truncate(findings_before);
+        Typed::new(NodeKind::Fail(Fault::new(Code::Syntax, UNPARSED)), span, Facts::FAILED)
     }
 
     /// Reports a value that is null or cannot convert to the primitive type `wanted`.

@@ -19,7 +19,7 @@ mod program;
 mod scope;
 mod template;
 
-pub(crate) use checker::{Checking, Reach, prevents_running};
+pub(crate) use checker::{Checking, Reach, UNPARSED, prevents_running};
 pub(crate) use constraint::type_constraint;
 pub(crate) use facts::Facts;
 pub(crate) use index::{Index, ScopedName, Target};

@@ -11,6 +11,9 @@ pub struct Body {
     pub attributes: Vec<Attribute>,
     /// The `kind "label" { … }` items.
     pub blocks: Vec<Block>,
+    /// True if a syntax error may have lost or misread some of its own items, or its block's labels.
+    /// Nothing should then be reported as missing from it.
+    pub is_broken: bool,
 }
 
 /// `name = value`
@@ -87,6 +90,12 @@ pub enum ExprKind {
     Conditional(Box<[Expr; 3]>),
     /// `[for … : value]` or `{for … : key => value}`
     For(Box<For>),
+    /// An expression that is missing or does not parse. Its syntax error is reported already.
+    ///
+    /// A missing operand holds nothing, and spans the blanks in its place. Any other holds the parser's
+    /// best guess, if it has one, which is good for completion but not for reports. In a guess a missing
+    /// name is empty: `var.` is the path `var` with the attribute `""`.
+    Error(Option<Box<Expr>>),
 }
 
 /// One `key = value` of an object constructor.

@@ -22,12 +22,14 @@ struct OpenBlock {
     labels: Vec<Name>,
     first_attribute: usize,
     first_block: usize,
+    is_broken: bool,
 }
 
 impl Bodies {
     /// With room for the items that a usual file has open at once.
     pub fn for_file() -> Self {
-        let items = Body { attributes: Vec::with_capacity(32), blocks: Vec::with_capacity(16) };
+        let items =
+            Body { attributes: Vec::with_capacity(32), blocks: Vec::with_capacity(16), is_broken: false };
         Self { items, ..Self::default() }
     }
 
@@ -38,28 +40,56 @@ impl Bodies {
 
     pub fn open(&mut self, kind: Name, labels: Vec<Name>) {
         let (first_attribute, first_block) = (self.items.attributes.len(), self.items.blocks.len());
-        self.open.push(OpenBlock { kind, labels, first_attribute, first_block });
+        self.open.push(OpenBlock { kind, labels, first_attribute, first_block, is_broken: false });
     }
 
     /// Ends the innermost open block at `end`.
     pub fn close(&mut self, source: &Source, end: Span) {
-        let Some(OpenBlock { kind, labels, first_attribute, first_block }) = self.open.pop() else { return };
+        let Some(OpenBlock { kind, labels, first_attribute, first_block, is_broken }) = self.open.pop()
+        else {
+            return;
+        };
         let mut attributes = self.items.attributes.split_off(first_attribute);
         self.errors.append(&mut drop_duplicates(&mut attributes, |it| &it.name, source));
-        let body = Body { attributes, blocks: self.items.blocks.split_off(first_block) };
+        let body = Body { attributes, blocks: self.items.blocks.split_off(first_block), is_broken };
         self.items.blocks.push(Block { span: kind.span.to(end), kind, labels, body });
     }
 
-    /// Ends blocks at `end` until only `depth` are open.
-    pub fn close_down_to(&mut self, depth: usize, source: &Source, end: Span) {
+    /// Ends blocks at the offset `end`, as broken, until only `depth` are open.
+    pub fn close_down_to(&mut self, depth: usize, source: &Source, end: usize) {
         while self.open.len() > depth {
-            self.close(source, end);
+            self.mark_broken();
+            self.close(source, Span::new(end, end));
         }
+    }
+
+    /// Notes that the innermost open body was not read whole.
+    pub fn mark_broken(&mut self) {
+        *self.open.last_mut().map_or(&mut self.items.is_broken, |block| &mut block.is_broken) = true;
+    }
+
+    /// Forgets what the parser made of the text from `offset` on, before it failed.
+    pub fn discard_from(&mut self, offset: u32) {
+        while self.open.pop_if(|block| block.kind.span.start >= offset).is_some() {}
+        while self.items.attributes.pop_if(|attribute| attribute.name.span.start >= offset).is_some() {}
+        while self.items.blocks.pop_if(|block| block.span.start >= offset).is_some() {}
+    }
+
+    /// Gives up on the rest of the file.
+    pub fn abandon(&mut self, error: Diagnostic, source: &Source) {
+        self.errors.push(error);
+        self.close_down_to(0, source, source.text().len());
+        self.mark_broken();
+    }
+
+    /// The start of the outermost open block, and how many are open.
+    pub fn still_open(&self) -> Option<(u32, usize)> {
+        Some((self.open.first()?.kind.span.start, self.open.len()))
     }
 
     /// The file's body, and its errors in the order of their places.
     pub fn finish(mut self, source: &Source) -> (Body, Vec<Diagnostic>) {
-        self.close_down_to(0, source, Span::new(source.text().len(), source.text().len()));
+        self.close_down_to(0, source, source.text().len());
         let mut body = std::mem::take(&mut self.items);
         self.errors.append(&mut drop_duplicates(&mut body.attributes, |it| &it.name, source));
         self.errors.sort_by_key(|error| error.location().map(|at| at.span.start));

@@ -13,11 +13,13 @@ pub(super) struct Builder<'a> {
     pub bodies: Bodies,
     /// How many prefix operators, conditionals, splats and directives are open. The lexer counts brackets.
     pub depth: usize,
+    /// True in a repair, where a template's open directives end with it.
+    pub closes_directives: bool,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(input: Input<'a>) -> Self {
-        Self { input, bodies: Bodies::default(), depth: 0 }
+        Self { input, bodies: Bodies::default(), depth: 0, closes_directives: false }
     }
 
     #[inline(always)]
@@ -173,6 +175,13 @@ pub(super) fn path(term: Expr, steps: Vec<Step>) -> Expr {
         rest = if let StepKind::Splat(each) = &last.kind { each } else { &[] };
     }
     ExprKind::Path(Box::new(term), steps).at(span)
+}
+
+/// A path that ends in a dot, such as `var.`.
+pub(super) fn unfinished_path(term: Expr, steps: Vec<Step>) -> Expr {
+    let guess = path(term, steps);
+    let span = guess.span;
+    ExprKind::Error(Some(Box::new(guess))).at(span)
 }
 
 pub(super) fn call(name: Name, arguments: Vec<Expr>, expands: bool, Lexeme(_, close): Lexeme) -> Expr {

@@ -16,9 +16,11 @@ struct Concealing<'a>(&'a Source);
 impl Visitor<'_> for Concealing<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
         match expr.kind {
-            ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Template(_) => {
-                self.0.conceal(expr.span)
-            }
+            ExprKind::Bool(_)
+            | ExprKind::Number(_)
+            | ExprKind::String(_)
+            | ExprKind::Template(_)
+            | ExprKind::Error(_) => self.0.conceal(expr.span),
             _ => walk_expr(self, expr),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::input::{Input, mistake};
 use super::lexer::{Context, Frame, heredoc_marker};
+use super::parse::Expected;
 use super::token::{Token, identifier_length};
 use crate::diagnostic::{Diagnostic, Fault, Limit, Span, did_you_mean, shorten};
 
@@ -14,8 +15,7 @@ pub(super) struct UnexpectedToken<'a> {
     pub token: Option<Token>,
     pub span: Span,
     pub frame: Frame,
-    /// The grammar's names for the tokens that could stand here.
-    pub expected: &'a [String],
+    pub expected: &'a Expected,
 }
 
 impl UnexpectedToken<'_> {
@@ -30,7 +30,7 @@ impl UnexpectedToken<'_> {
             Some(token) if token.is_closer() && self.frame.context.closer() != Some(token) => {
                 self.stray_closer()
             }
-            _ if self.wants("(") && self.wants("NUMBER") => self.missing_expression(),
+            _ if self.expected.is_expression() => self.missing_expression(),
             _ => self.missing_word().unwrap_or_else(|| self.misplaced()),
         };
         let shown =
@@ -48,7 +48,7 @@ impl UnexpectedToken<'_> {
     }
 
     fn wants(&self, terminal: &str) -> bool {
-        self.expected.iter().any(|name| name.trim_matches('"') == terminal)
+        self.expected.has(terminal)
     }
 
     fn expected(&self, summary: &'static str, what: &str) -> Fault {
@@ -73,7 +73,7 @@ impl UnexpectedToken<'_> {
     fn bad_token(&self, token: Token) -> Fault {
         match token {
             Token::TooDeep => self.input.limits.exceeded(Limit::Nesting),
-            Token::BadNumber if self.is_after_dot() => chained_index(self.text()),
+            Token::BadNumber if self.expected.is_after_dot() => chained_index(self.text()),
             Token::BadNumber => mistake("invalid number")
                 .detail("a number has at most one decimal point and one exponent")
                 .help("put it in double quotes if it is a version or an address"),
@@ -87,10 +87,6 @@ impl UnexpectedToken<'_> {
                 .detail("this has no closing `\"` on its line")
                 .help("for text of several lines, write `\\n` or use a heredoc"),
         }
-    }
-
-    fn is_after_dot(&self) -> bool {
-        self.wants("NUMBER") && !self.wants("(")
     }
 
     fn stray_closer(&self) -> Fault {
@@ -118,7 +114,7 @@ impl UnexpectedToken<'_> {
 
     /// The cases in which one kind of token must come next.
     fn missing_word(&self) -> Option<Fault> {
-        Some(if self.is_after_dot() {
+        Some(if self.expected.is_after_dot() {
             self.expected("a name is missing after the dot", "an attribute's name")
                 .help("for a key that is quoted or computed, write `value[key]`")
         } else if self.wants("endif") {
@@ -129,9 +125,9 @@ impl UnexpectedToken<'_> {
         } else if self.wants("in") {
             self.expected("invalid `for`", "`in`")
                 .help("a loop starts `for value in …` or `for key, value in …`")
-        } else if self.expected.len() == 1 && self.wants("NAME") && !self.frame.context.is_body() {
+        } else if self.expected.is_only("NAME") && !self.frame.context.is_body() {
             self.expected("a name is missing", "a name")
-        } else if self.wants("::") && !self.wants("+") {
+        } else if self.expected.is_call() {
             self.expected("a function is named but not called", "`(`")
         } else {
             return None;

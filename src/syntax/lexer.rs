@@ -141,6 +141,10 @@ impl<'a> Lexer<'a> {
         *self = fresh;
     }
 
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
     pub fn top(&self) -> Frame {
         self.top
     }

@@ -9,17 +9,22 @@ mod explain;
 mod height;
 mod input;
 pub mod json;
+mod layout;
 mod lexer;
 mod parse;
 mod recover;
 mod references;
+mod repair;
 mod scan;
+mod skip;
 mod template;
 mod token;
 mod visit;
 
 pub use ast::*;
-pub use parse::{parse_body, parse_expression, parse_template};
+pub use parse::{
+    parse_body, parse_expression, parse_expression_lenient, parse_template, parse_template_lenient,
+};
 pub use references::{Reference, for_each_reference, references};
 pub use scan::{Draft, TokenKind, is_incomplete, tokens};
 pub use token::is_identifier;

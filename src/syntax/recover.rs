@@ -1,138 +1,129 @@
-//! Finds the end of an attribute or block that does not parse.
-//!
-//! Its brackets decide where they balance. Where they do not, the layout does: the item ends before
-//! the first line that looks like an item and is indented no further.
+//! Goes on after a mistake in a file, and keeps what it can of the broken attribute or block.
 
-use std::cmp::Ordering;
-
-use logos::Logos;
-
+use super::ast::{Attribute, ExprKind, Name};
+use super::build::Builder;
+use super::explain::unclosed;
 use super::lexer::{Context, Frame, ItemStart, Lexer};
+use super::parse::Failure;
+use super::repair::repair;
+use super::skip::skip_item;
 use super::token::{Lexeme, Token};
+use crate::diagnostic::{Code, Span};
 
-pub(super) struct Skipped {
-    /// Where parsing can go on.
-    pub next: ItemStart,
-    /// The innermost bracket that the item leaves open.
-    pub unclosed: Option<Frame>,
-}
-
-/// Passes over the item at `start`, and always over at least one token.
-pub(super) fn skip_item(text: &str, start: ItemStart, nesting_limit: usize) -> Skipped {
-    let mut lexer = Lexer::starting_at(text, start.offset, Context::File, nesting_limit);
-    let mut item = Item {
-        text,
-        blocks: start.depth,
-        indent: None,
-        lacks_opener: false,
-        has_loose_text: false,
-        by_layout: None,
-    };
-    loop {
-        let frame = lexer.top();
-        let Some(lexeme) = lexer.next().filter(|Lexeme(token, _)| *token != Token::TooDeep) else {
-            let end = item.ending_at(text.len(), frame);
-            return item.by_layout.unwrap_or(end);
-        };
-        if let Some(skipped) = item.ends_before(&lexeme, frame) {
-            return skipped;
-        }
-        item.pass(lexeme, frame, &mut lexer);
+/// Records the failure and moves on to the next item. Returns whether there is more to parse.
+#[cold]
+pub(super) fn recover(tree: &mut Builder, lexer: &mut Lexer, Failure { error, stop }: Failure) -> bool {
+    let input = tree.input;
+    if error.code() == Code::Limit {
+        tree.bodies.abandon(error, input.source);
+        return false;
     }
+    let start = lexer.item_of(stop);
+    let skipped = skip_item(input.text, start, input.limits.nesting);
+    // A parser that stopped in a later item was led there by a bracket that is never closed.
+    let cause = skipped.unclosed.filter(|_| skipped.next.offset <= stop.start as usize);
+    tree.bodies.errors.push(cause.map_or(error, |frame| unclosed(&input, frame)));
+    tree.bodies.discard_from(start.offset as u32);
+    tree.depth = 0;
+    let text = &input.text[..skipped.next.offset];
+    if let Some((offset, opener)) = tree.salvage(text, start) {
+        lexer.resume(start);
+        lexer.enter(Context::Block, opener);
+        lexer.resume(ItemStart { offset, depth: start.depth + 1 });
+        return true;
+    }
+    tree.bodies.close_down_to(skipped.next.depth, input.source, text.trim_ascii_end().len());
+    lexer.resume(skipped.next);
+    // At the end of the text, one more run finds a block that is still open.
+    let end = input.text.len();
+    skipped.next.offset < end || (skipped.unclosed.is_none() && (stop.start as usize) < end)
 }
 
-struct Item<'a> {
-    text: &'a str,
-    /// How many blocks are open around it.
-    blocks: usize,
-    /// That of its first line, once that is read.
-    indent: Option<usize>,
-    /// Whether it has a stray closing bracket, or indented lines outside all brackets.
-    lacks_opener: bool,
-    /// Whether it has a broken string or heredoc, whose text may go on for lines.
-    has_loose_text: bool,
-    /// Where it ends if its brackets turn out not to balance.
-    by_layout: Option<Skipped>,
+/// Ends the innermost block, which lacks its `}`, before the line that starts with the token at `next`.
+pub(super) fn end_block(tree: &mut Builder, lexer: &mut Lexer, block: Frame, next: Span) {
+    let input = tree.input;
+    let ItemStart { offset, depth } = lexer.item_of(next);
+    let depth = depth.saturating_sub(1);
+    let line = input.text[..next.start as usize].rfind('\n').unwrap_or(offset);
+    tree.bodies.errors.push(unclosed(&input, block));
+    tree.bodies.close_down_to(depth, input.source, line);
+    lexer.resume(ItemStart { offset: next.start as usize, depth });
 }
 
-#[derive(PartialEq)]
-enum Line {
-    Attribute,
-    Block,
-    Other,
-}
-
-impl Item<'_> {
-    fn ends_before(&mut self, &Lexeme(token, span): &Lexeme, frame: Frame) -> Option<Skipped> {
-        let offset = span.start as usize;
-        let indent = indent_at(self.text, offset);
-        let Some(own_indent) = self.indent else {
-            self.indent = Some(indent.unwrap_or(0));
+impl<'a> Builder<'a> {
+    /// Adds the broken item that lies between `start` and the end of `text`. If it is a block whose later
+    /// lines can be parsed as usual, this gives their offset and the span of its header.
+    fn salvage(&mut self, text: &'a str, start: ItemStart) -> Option<(usize, Span)> {
+        let mut lexer = self.item_lexer(text, start.offset);
+        let Some(kind @ Lexeme(Token::Name, _)) = lexer.next() else {
+            self.bodies.mark_broken();
             return None;
         };
-        let indent = indent.filter(|_| !frame.context.is_text())?;
-        let here = self.ending_at(offset, frame);
-        let line = classify(&self.text[offset..]);
-        if frame.context == Context::File {
-            return (!self.continues(token, line, indent.cmp(&own_indent))).then_some(here);
-        }
-        if token == Token::CloseBrace && indent < own_indent && self.blocks > 0 {
-            return Some(self.by_layout.take().unwrap_or(here));
-        }
-        if line == Line::Other || indent > own_indent {
+        let header = kind.span();
+        let (labels, after) = self.read_labels(&mut lexer);
+        let item = text[header.start as usize..].trim_ascii_end();
+        let is_block = match after.0 {
+            Token::OpenBrace => true,
+            Token::Newline | Token::Quote if item.ends_with('}') => true,
+            token => {
+                (!labels.is_empty() || token == Token::Quote) && (start.depth == 0 || item.ends_with('}'))
+            }
+        };
+        if !is_block || start.depth >= self.input.limits.nesting {
+            self.salvage_attribute(text, start.offset);
             return None;
         }
-        self.by_layout.get_or_insert(here);
-        let may_belong =
-            frame.context == Context::Block || (frame.context == Context::Object && line == Line::Attribute);
-        if may_belong { None } else { self.by_layout.take() }
-    }
-
-    /// Whether a line outside all brackets is still part of the item.
-    fn continues(&mut self, first: Token, line: Line, indent: Ordering) -> bool {
-        self.lacks_opener |= indent.is_gt();
-        if first == Token::CloseBrace {
-            return self.blocks == 0 || (self.lacks_opener && indent.is_ge());
+        self.open_block(kind, labels);
+        self.bodies.mark_broken();
+        let first_line_end = header.start as usize + item.find('\n').unwrap_or(item.len());
+        if let Lexeme(Token::OpenBrace, brace) = after
+            && let Some(inside) = text.get(brace.end as usize..first_line_end)
+        {
+            let inside = inside.strip_suffix('}').unwrap_or(inside);
+            self.salvage_attribute(&text[..brace.end as usize + inside.len()], brace.end as usize);
         }
-        let carries_on = first.is_infix() || first.is_closer() || first == Token::OpenBrace;
-        indent.is_gt() || carries_on || (self.has_loose_text && line == Line::Other)
+        let rest = text[first_line_end..].trim_ascii_start();
+        let rest = rest.strip_prefix('{').unwrap_or(rest);
+        let has_closing_line = item.rsplit_once('\n').is_some_and(|(_, last)| last.trim_ascii() == "}");
+        has_closing_line.then_some((text.len() - rest.len(), header))
     }
 
-    fn pass(&mut self, Lexeme(token, span): Lexeme, frame: Frame, lexer: &mut Lexer) {
-        self.has_loose_text |= matches!(token, Token::UnclosedString | Token::BadHeredoc);
-        if token == Token::CloseBrace && frame.context == Context::File {
-            let follows_assign = self.text[..span.start as usize].trim_ascii_end().ends_with('=');
-            self.blocks = self.blocks.saturating_sub(usize::from(!self.lacks_opener && !follows_assign));
-        } else if token.is_closer() && frame.context.closer() != Some(token) {
-            self.lacks_opener = true;
-            // It closes a bracket further out, or else it is a stray.
-            let inner = lexer.frames().rev().position(|outer| outer.context.closer() == Some(token));
-            inner.into_iter().flat_map(|inner| 0..=inner).for_each(|_| lexer.leave());
+    /// The labels that come next, and the token after them.
+    fn read_labels(&self, lexer: &mut Lexer) -> (Vec<Name>, Lexeme) {
+        let mut labels = Vec::new();
+        loop {
+            match lexer.next().unwrap_or(Lexeme(Token::Newline, Span::default())) {
+                name @ Lexeme(Token::Name, _) => labels.push(self.name(name)),
+                string @ Lexeme(Token::PlainString, _) => {
+                    labels.extend(self.label(self.plain_string(string)))
+                }
+                other => return (labels, other),
+            }
         }
     }
 
-    fn ending_at(&self, offset: usize, frame: Frame) -> Skipped {
-        let unclosed = Some(frame).filter(|frame| !frame.context.is_body());
-        Skipped { next: ItemStart { offset, depth: self.blocks }, unclosed }
+    fn salvage_attribute(&mut self, text: &'a str, offset: usize) {
+        let mut lexer = self.item_lexer(text, offset);
+        let Some(name @ Lexeme(Token::Name, _)) = lexer.next() else { return };
+        let name = self.name(name);
+        let (value, is_certain) = match lexer.next() {
+            Some(Lexeme(Token::Assign, Span { end, .. })) => {
+                let start = Lexeme(Token::StartExpression, Span { start: end, end });
+                let repaired = repair(self.input, lexer, start);
+                (repaired.expr, repaired.is_certain)
+            }
+            _ => (
+                ExprKind::Error(None).at(Span::new(name.span.end as usize, text.trim_ascii_end().len())),
+                false,
+            ),
+        };
+        if !is_certain {
+            self.bodies.mark_broken();
+        }
+        self.bodies.add(Attribute { name, value });
     }
-}
 
-/// The indentation of the line, if `offset` is the first thing on it.
-fn indent_at(text: &str, offset: usize) -> Option<usize> {
-    let before = text[..offset].trim_end_matches([' ', '\t']);
-    (before.is_empty() || before.ends_with('\n')).then_some(offset - before.len())
-}
-
-fn classify(line: &str) -> Line {
-    let mut tokens = Token::lexer(line.as_bytes()).map_while(Result::ok).peekable();
-    if !matches!(tokens.next(), Some(Token::Name | Token::Word)) {
-        return Line::Other;
-    }
-    if tokens.peek() == Some(&Token::Assign) {
-        return Line::Attribute;
-    }
-    match tokens.find(|token| !matches!(token, Token::Name | Token::Word | Token::PlainString)) {
-        Some(Token::OpenBrace) => Line::Block,
-        _ => Line::Other,
+    fn item_lexer(&self, text: &'a str, offset: usize) -> Lexer<'a> {
+        Lexer::starting_at(text, offset, Context::File, self.input.limits.nesting)
     }
 }

@@ -214,6 +214,12 @@ impl Parts {
     }
 
     fn finish(mut self, tree: &Builder) -> Result<ExprKind, Diagnostic> {
+        while tree.closes_directives
+            && let Some(OpenDirective { head, span, .. }) = self.open.last()
+        {
+            let closer = if let Head::For(_) = head { PieceKind::EndFor } else { PieceKind::EndIf };
+            self.add(closer, *span, tree)?;
+        }
         if let Some(OpenDirective { head, span, .. }) = self.open.last() {
             let fault = mistake("a directive is never closed")
                 .detail(format_args!("this has no `{}`", head.closer()));

@@ -90,6 +90,8 @@ pub(super) enum Token {
 
     // What the parser is told before the text.
     StartFile, StartExpression, StartTemplate, ResumeBlock,
+    /// Put in by a repair: it stands for a missing operand, or follows a path that lacks its last name.
+    Hole,
 
     // Mistakes. The grammar has no place for them.
     /// A number that runs on into another dot or exponent, as in `1.2.3`.
@@ -115,6 +117,24 @@ impl Token {
 
     pub fn is_closer(self) -> bool {
         matches!(self, Token::CloseBrace | Token::CloseBracket | Token::CloseParen)
+    }
+
+    pub fn starts_operand(self) -> bool {
+        use Token::*;
+        matches!(
+            self,
+            Name | Number | PlainString | Quote | Heredoc | OpenBrace | OpenBracket | OpenParen | Not
+        )
+    }
+
+    /// 1 if it opens a bracket or a template, -1 if it closes one, and otherwise 0.
+    pub fn nesting(self) -> isize {
+        use Token::*;
+        match self {
+            OpenBrace | OpenBracket | OpenParen | Quote | Heredoc | Interpolation | Directive => 1,
+            CloseBrace | CloseBracket | CloseParen | QuoteEnd | HeredocEnd => -1,
+            _ => 0,
+        }
     }
 
     /// Whether it carries an expression on after an operand.

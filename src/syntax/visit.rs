@@ -86,6 +86,7 @@ pub fn walk_expr<'a>(visitor: &mut (impl Visitor<'a> + ?Sized), expr: &'a Expr) 
         | ExprKind::Name(_) => {}
         ExprKind::Template(parts) => parts.iter().for_each(|part| visitor.visit_part(part)),
         ExprKind::Wrapped(inner) | ExprKind::Unary(_, inner) => visitor.visit_expr(inner),
+        ExprKind::Error(guess) => guess.iter().for_each(|guess| visitor.visit_expr(guess)),
         ExprKind::Tuple(elements) => elements.iter().for_each(|element| visitor.visit_expr(element)),
         ExprKind::Object(items) => {
             items.iter().flat_map(|item| [&item.key, &item.value]).for_each(|part| visitor.visit_expr(part));

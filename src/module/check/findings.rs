@@ -1,5 +1,6 @@
 //! Putting diagnostics in order for showing: one for each mistake, and none that a comment silences.
 
+use crate::check::UNPARSED;
 use crate::diagnostic::{Code, Diagnostic, Location, Source};
 use crate::syntax::{self, TokenKind};
 
@@ -12,6 +13,10 @@ pub(crate) fn concerns_a_run(finding: &Diagnostic) -> bool {
 
 /// Drops the repeats of a diagnostic, as when several instances or callers meet one mistake.
 pub(crate) fn without_repeats(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    // The parser's own report says more than the failure of its error node.
+    if diagnostics.iter().any(|it| it.code() == Code::Syntax && it.summary() != UNPARSED) {
+        diagnostics.retain(|it| it.summary() != UNPARSED);
+    }
     let mut seen = foldhash::HashSet::default();
     diagnostics.retain(|diagnostic| {
         // A missing plugin is one matter, however many calls it has.

@@ -7,21 +7,23 @@ fn source(text: &str) -> Source {
     Source::new("test", text)
 }
 
-fn expression(text: &str) -> Result<Expr, Error> {
+pub fn expression(text: &str) -> Result<Expr, Error> {
     syntax::parse_expression(&source(text), &Limits::default())
 }
 
-fn body(text: &str) -> (Body, Vec<Diagnostic>) {
+pub fn body(text: &str) -> (Body, Vec<Diagnostic>) {
     syntax::parse_body(&source(text), &Limits::default())
 }
 
-fn join<T>(items: &[T], separator: &str, show: impl Fn(&T) -> String) -> String {
+pub fn join<T>(items: &[T], separator: &str, show: impl Fn(&T) -> String) -> String {
     items.iter().map(show).collect::<Vec<_>>().join(separator)
 }
 
 /// The tree on one line, with every grouping made plain.
 pub fn show(expr: &Expr) -> String {
     match &expr.kind {
+        ExprKind::Error(None) => "?".into(),
+        ExprKind::Error(Some(guess)) => format!("?<{}>", show(guess)),
         ExprKind::Null => "#null".into(),
         ExprKind::Bool(value) => format!("#{value}"),
         ExprKind::Number(text) | ExprKind::Name(text) => text.to_string(),
@@ -89,7 +91,8 @@ pub fn show_body(body: &Body) -> String {
     let attributes = body.attributes.iter().map(|it| format!("{}={}", it.name.text, show(&it.value)));
     let blocks = body.blocks.iter().map(|block| {
         let labels = join(&block.labels, "", |label| format!(":{}", label.text));
-        format!("{}{labels}{{{}}}", block.kind.text, show_body(&block.body))
+        let mark = if block.body.is_broken { "!" } else { "" };
+        format!("{}{labels}{mark}{{{}}}", block.kind.text, show_body(&block.body))
     });
     attributes.chain(blocks).collect::<Vec<_>>().join(" ")
 }
@@ -245,37 +248,6 @@ fn a_mistake_is_named_at_its_place() {
         let [error] = &errors[..] else { panic!("{text}: {}", join(&errors, "\n", Diagnostic::to_string)) };
         assert_eq!(blamed(error), place, "{error}");
         assert!(error.to_string().contains(advice), "{error}");
-    }
-}
-
-#[test]
-fn every_mistake_is_reported_once_and_the_rest_is_kept() {
-    for (text, lines, kept) in [
-        ("a = 1 +\nb = 2\nc = * 3\nd = 4", &[1, 3][..], "b=2 d=4"),
-        ("x {\n  a = (1\n  b = 2\n  y {\n    c = ]\n  }\n}\nd = ;\n", &[2, 5, 8], "x{b=2 y{}}"),
-        ("x {\n  a = [1,\n}\ny {\n  b = 1\n}\n", &[2], "x{} y{b=1}"),
-        ("a = {\nb = 1 2\nc = 3\n}\nd = 4\n", &[2], "d=4"),
-        ("a = {\n  b = 1\nx \"y\" {\n  c = 1\n}\n", &[1], "x:y{c=1}"),
-        ("a = [\n  b = 1\n  c = 2\n]\nd = 4\n", &[2], "d=4"),
-        ("a = b\n  ? 1\n  : 2\nc = 3\n", &[2], "a=b c=3"),
-        ("x \"y\"\n{\n  a = 1\n}\nb = 2\n", &[1], "b=2"),
-        ("x \"y\"\n  a = 1\n}\nb = 2\n", &[1], "b=2"),
-        ("x {\n  y \"z {\n    a = 1\n  }\n  a = 2\n}\n", &[2], "x{a=2}"),
-        ("x {\n  a = }\n  b = f({\n    c = 1)\n  })\n  d = 2\n}\n", &[2, 4], "x{d=2}"),
-        ("x { a = 1, b = 2 }\nc = 3\n", &[1], "c=3 x{}"),
-        ("x {\n  a = 1 }\nb = 2\n", &[2], "b=2 x{}"),
-        ("x {\n} y\nb = 2\n", &[2], "b=2 x{}"),
-        ("}\na = 1\n\"b\" = 2\n\"c\" = 3\n", &[1, 3, 4], "a=1"),
-        ("a = \"one\ntwo\"\nb = 2\n", &[1], "b=2"),
-        ("a = <<E\n${b c}\nd = 1\nE\ne = 2\n", &[2], "e=2"),
-        ("x {\n  a = 1 2\n  b = 1\n", &[1, 2], "x{b=1}"),
-        ("x {\n  b = 1\n  a = 1 2\n", &[1, 3], "x{b=1}"),
-        ("x {\n  a = 1\n  a = 2\n  b = ?\n}\n", &[3, 4], "x{a=1}"),
-    ] {
-        let (body, errors) = body(text);
-        let found: Vec<_> = errors.iter().map(|error| error.location().unwrap().start().line).collect();
-        let report = join(&errors, "\n", Diagnostic::to_string);
-        assert_eq!((&found[..], show_body(&body).as_str()), (lines, kept), "{text}\n{report}");
     }
 }
 
