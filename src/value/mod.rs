@@ -17,6 +17,7 @@ mod print;
 mod repr;
 mod set;
 mod two_step;
+mod typed;
 mod unknown;
 
 pub(crate) use assembler::{Assembler, DecodeError};
@@ -31,4 +32,5 @@ pub(crate) use marks::Marks;
 pub(crate) use number::Whole;
 pub use number::{Number, NumberError};
 pub use repr::{Value, View};
+pub(crate) use typed::Attributes;
 pub(crate) use unknown::Unknown;

@@ -1,4 +1,4 @@
-//! A plugin's types and results.
+//! A plugin's results.
 //!
 //! Either encoding is first read as plain tuples and objects, and then given its declared type.
 
@@ -9,36 +9,7 @@ use super::messages::DynamicValue;
 use crate::diagnostic::{Fault, Limits};
 use crate::function::Context;
 use crate::types::Type;
-use crate::value::{Assembler, JsonOrigin, Number, Value, View};
-
-/// The type that JSON such as `["list","string"]` spells.
-pub(super) fn type_from_json(json: &str) -> Option<Type> {
-    let limits = Limits::default();
-    described_type(&Value::from_json(json, JsonOrigin::File, &limits, limits.memory).ok()?)
-}
-
-fn described_type(description: &Value) -> Option<Type> {
-    if let Some(name) = description.as_str() {
-        let primitive = [Type::String, Type::Number, Type::Bool].into_iter().find(|ty| ty.keyword() == name);
-        return primitive.or((name == "dynamic").then_some(Type::Dynamic));
-    }
-    let [kind, parts, rest @ ..] = description.as_sequence()? else { return None };
-    Some(match kind.as_str()? {
-        "list" => Type::list(described_type(parts)?),
-        "set" => Type::set(described_type(parts)?),
-        "map" => Type::map(described_type(parts)?),
-        "tuple" => Type::tuple(parts.as_sequence()?.iter().map(described_type).collect::<Option<Vec<_>>>()?),
-        "object" => {
-            let attributes = parts.as_mapping()?;
-            let optional = rest.first().and_then(Value::as_sequence).unwrap_or_default();
-            let is_optional = attributes.keys().iter().map(|name| optional.contains(&name.clone().into()));
-            let types = attributes.values().iter().map(described_type).collect::<Option<_>>()?;
-            let object = crate::types::ObjectType::new(attributes.shared_keys().clone(), types, Type::Never);
-            object.with_optional(is_optional.collect()).into()
-        }
-        _ => return None,
-    })
-}
+use crate::value::{Assembler, Attributes, JsonOrigin, Number, Value, View};
 
 /// Decodes a result. A fault that is not fatal says what is wrong with it.
 pub(super) fn result(encoded: &DynamicValue, declared: &Type, context: &Context<'_>) -> Result<Value, Fault> {
@@ -50,73 +21,15 @@ pub(super) fn result(encoded: &DynamicValue, declared: &Type, context: &Context<
     } else {
         Value::from_json(&encoded.json, JsonOrigin::File, limits, room).map_err(|error| error.fault)?
     };
-    typed(&plain, &declared.required())
+    plain.with_type(&declared.required(), Attributes::Exact)
 }
 
 /// Decodes a result of the type that `type_json` spells. A plugin is too slow a way in for a fuzzer.
 #[cfg(fuzzing)]
 pub fn decode_plugin_result(type_json: &str, msgpack: &[u8]) -> Option<(Value, Type)> {
-    let (declared, context) = (type_from_json(type_json)?, Context::new(&crate::Sealed, Limits::default()));
+    let (declared, context) = (Type::from_json(type_json)?, Context::new(&crate::Sealed, Limits::default()));
     let encoded = DynamicValue { msgpack: msgpack.into(), json: String::new() };
     Some((result(&encoded, &declared, &context).ok()?, declared.loosened()))
-}
-
-fn typed(plain: &Value, ty: &Type) -> Result<Value, Fault> {
-    let each = |items: &[Value]| -> Result<Vec<Value>, Fault> {
-        items.iter().zip(ty.parts().cycle()).map(|(item, ty)| typed(item, ty)).collect()
-    };
-    let misfit = || {
-        Fault::call("the result does not have its declared type").detail(format_args!(
-            "{} stands where {} belongs",
-            plain.brief(),
-            ty.brief()
-        ))
-    };
-    let elements = |items: &[Value], element: &Type| {
-        let mut items = each(items)?;
-        let shared = if items.is_empty() { Ok(element.clone()) } else { Value::share_type(&mut items) };
-        Ok::<_, Fault>((shared.map_err(|_| misfit())?, items))
-    };
-    match (plain.view(), ty) {
-        (View::Null, _) => Ok(Value::null(ty)),
-        (View::Unknown, _) => Ok(Value::unknown(ty)),
-        (_, Type::Dynamic) => {
-            self_described(plain).ok_or_else(misfit).and_then(|(value, ty)| typed(value, &ty))
-        }
-        (View::Bool(_), Type::Bool) | (View::Number(_), Type::Number) | (View::String(_), Type::String) => {
-            Ok(plain.clone())
-        }
-        (View::String(digits), Type::Number) => {
-            digits.parse::<Number>().map(Value::from).map_err(|_| misfit())
-        }
-        (View::Tuple(items), Type::List(element)) => {
-            elements(items, element).map(|(ty, items)| Value::list_of(ty, items))
-        }
-        (View::Tuple(items), Type::Set(element)) => {
-            elements(items, element).map(|(ty, items)| Value::set_of(ty, items))
-        }
-        (View::Tuple(items), Type::Tuple(tuple)) if items.len() == tuple.items().len() => {
-            each(items).map(Value::tuple)
-        }
-        (View::Object(entries), Type::Map(element)) => {
-            let (ty, values) = elements(entries.values(), element)?;
-            Ok(Value::map_of(ty, entries.shared_keys().clone(), values))
-        }
-        (View::Object(entries), Type::Object(object)) if entries.shared_keys() == object.keys() => {
-            Ok(Value::object_from(object.keys().clone(), each(entries.values())?.into_iter()))
-        }
-        _ => Err(misfit()),
-    }
-}
-
-/// Where the declared type is `dynamic`, a value comes with its own type.
-fn self_described(plain: &Value) -> Option<(&Value, Type)> {
-    let (value, ty) = match plain.view() {
-        View::Tuple([json, value]) => (value, type_from_json(json.as_str()?)?),
-        View::Object(entries) => (entries.get("value")?, described_type(entries.get("type")?)?),
-        _ => return None,
-    };
-    Some((value, ty.required()))
 }
 
 /// Reads MessagePack. The assembler's depth limit bounds the recursion.

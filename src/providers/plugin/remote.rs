@@ -59,7 +59,7 @@ impl Plugin {
             client: self.client.clone(),
             name: name.to_owned(),
             parameter_types: parameters.iter().map(|parameter| parameter.ty().clone()).collect(),
-            result: decode::type_from_json(&declaration.result.as_ref()?.type_json)?,
+            result: Type::from_json(&declaration.result.as_ref()?.type_json)?,
         };
         let function = Function::new(name, parameters, remote.result.clone(), move |call| remote.call(call));
         Some(function.documented(documentation(&declaration)))
@@ -79,7 +79,7 @@ impl Provider for Plugin {
 }
 
 fn parameter(declared: &messages::Parameter, arity: Arity) -> Option<Parameter> {
-    let ty = decode::type_from_json(&declared.type_json)?;
+    let ty = Type::from_json(&declared.type_json)?;
     let parameter = Parameter::new(declared.name.clone(), ty).with_arity(arity).untyped();
     let parameter = if declared.allows_null { parameter.nullable() } else { parameter };
     Some(if declared.allows_unknown { parameter.unknown() } else { parameter.wholly_known() })
