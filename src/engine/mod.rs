@@ -16,8 +16,8 @@ use variables::{Slots, VariableLookup, Variables};
 use crate::check::Checking;
 use crate::diagnostic::{Error, Limits, Source};
 use crate::function::Registry;
-use crate::host::WithPipes;
-use crate::module::{Environment, Module, Survey, read_source};
+use crate::host::{WithPipes, read_source};
+use crate::module::{Environment, Module, Survey};
 use crate::syntax::{self, Expr};
 use crate::value::Value;
 

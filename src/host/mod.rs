@@ -4,9 +4,11 @@ mod confined;
 mod in_memory;
 pub(crate) mod path;
 mod pipes;
+mod read;
 mod system;
 
 pub use confined::Confined;
 pub use in_memory::InMemory;
 pub(crate) use pipes::WithPipes;
+pub(crate) use read::{entries, read_source};
 pub use system::{EntryKind, Host, Sealed, System};

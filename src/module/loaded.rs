@@ -15,7 +15,7 @@ use crate::check::Index;
 use crate::diagnostic::{Diagnostic, Error, Fault, Source, unreadable};
 use crate::function::Function;
 use crate::host::path::clean;
-use crate::host::{EntryKind, WithPipes};
+use crate::host::{EntryKind, WithPipes, read_source};
 use crate::syntax::Expr;
 use crate::text::Str;
 use crate::types::Type;
@@ -32,15 +32,18 @@ pub struct Module {
 }
 
 /// What a path names: a module's folder, or a plain file and its folder.
-fn resolve(environment: &Environment, path: &Path) -> Result<(PathBuf, Option<Source>), Diagnostic> {
+fn resolve(
+    environment: &Environment,
+    path: &Path,
+) -> Result<(PathBuf, Option<(PathBuf, Source)>), Diagnostic> {
     let (host, path) = (&*environment.host, clean(path));
     let kind = host.kind(&path).map_err(|error| unreadable(&path, error).nowhere())?;
     if kind == EntryKind::Folder {
         return Ok((path, None));
     }
     let is_part = path.file_name().is_some_and(|name| files::is_module_file(&name.to_string_lossy()));
-    let file = if is_part { None } else { Some(files::read(&WithPipes(host), &path, &environment.limits)?) };
-    Ok((clean(path.join("..")), file))
+    let file = if is_part { None } else { Some(read_source(&WithPipes(host), &path, &environment.limits)?) };
+    Ok((clean(path.join("..")), file.map(|source| (path, source))))
 }
 
 impl Module {
@@ -50,14 +53,15 @@ impl Module {
     }
 
     pub(crate) fn plain(environment: &Arc<Environment>, source: &Source) -> Self {
-        let blueprint = Loader::new(environment.clone(), None).plain_file(source, Path::new("."));
+        let blueprint =
+            Loader::new(environment.clone(), None).plain_file(source.name().as_ref(), source, Path::new("."));
         Self { environment: environment.clone(), blueprint, is_plain: true }
     }
 
-    fn load_with(loader: &Loader, folder: &Path, file: Option<&Source>) -> Result<Self, Error> {
+    fn load_with(loader: &Loader, folder: &Path, file: Option<&(PathBuf, Source)>) -> Result<Self, Error> {
         let blueprint = file.map_or_else(
             || loader.module(folder, InputSource::Nobody),
-            |file| Ok(loader.plain_file(file, folder)),
+            |(path, source)| Ok(loader.plain_file(path, source, folder)),
         )?;
         Ok(Self { environment: loader.environment.clone(), blueprint, is_plain: file.is_some() })
     }
@@ -142,7 +146,7 @@ impl Module {
     /// The checker's index of a template that is given `variables`. Any other name in it is `any`.
     pub(crate) fn index_template(&self, source: &Source, expr: Expr, variables: Vec<(Str, Type)>) -> Index {
         let context = self.environment.checking(&self.blueprint.host);
-        self.blueprint.index_template(&SourceExpr { source: source.clone(), expr }, variables, &context)
+        self.blueprint.index_template(&SourceExpr::new(source, expr), variables, &context)
     }
 
     /// Starts evaluating with the given values. It fails if one of their files cannot be read.

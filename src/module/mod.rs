@@ -11,14 +11,13 @@ mod eval;
 mod inputs;
 mod load;
 mod loaded;
-mod model;
+pub(crate) mod model;
 mod session;
 
 pub use answer::Answer;
 pub(crate) use environment::Environment;
 pub use inputs::Inputs;
 pub use load::files::is_module_file;
-pub(crate) use load::files::read as read_source;
 pub use loaded::{Module, Survey};
 pub(crate) use model::constant::parse_type;
 pub use session::Session;

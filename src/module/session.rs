@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 
 use super::check::{DefinitionChecker, Extra, concerns_a_run, for_showing, has_call, without_repeats};
 use super::environment::Environment;
-use super::eval::{Instance, Run, address, rehearse};
+use super::eval::{Instance, Phase, Run, address, validate_skipped};
 use super::inputs::{Gathered, Inputs};
-use super::model::{Slot, SourceExpr};
+use super::model::{Slot, SourceExpr, View};
 use super::{Answer, Module};
 use crate::check::{Compiled, Facts, Index, prevents_running};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limit, Source, closest};
@@ -44,8 +44,8 @@ struct Prepared {
     needs: Vec<Slot>,
     /// The values of the slots after those of the definitions.
     temporaries: Vec<Value>,
-    /// The call and the output for each slot after those.
-    lone_outputs: Vec<(Slot, Slot)>,
+    /// The view for each slot after those.
+    extra_views: Vec<View>,
 }
 
 impl fmt::Debug for Session {
@@ -99,7 +99,7 @@ impl Session {
         self.request(|session, run| {
             (run.diagnostics, run.unreached) = ([errors, cycles].concat(), others);
             session.root.complete(run);
-            rehearse(&session.root.blueprint, run);
+            validate_skipped(&session.root.blueprint, run);
             let root = &session.root;
             let outputs = Value::object(
                 root.blueprint.outputs.iter().map(|(name, &slot)| (name.clone(), root.values[slot].clone())),
@@ -115,10 +115,10 @@ impl Session {
         if self.uses_too_deep_a_value(&expr) {
             return Err(self.environment.limits.exceeded(Limit::Depth).into());
         }
-        let written = SourceExpr { source: source.clone(), expr };
+        let written = SourceExpr::new(source, expr);
         self.request(|session, run| {
-            let Prepared { compiled, findings, needs, mut temporaries, lone_outputs } =
-                session.compile(&written, run.checking, Some(Vec::new()));
+            let Prepared { compiled, findings, needs, mut temporaries, extra_views } =
+                session.compile(&written, run.checking);
             let (blocking, unreached): (Vec<_>, Vec<_>) =
                 findings.into_iter().partition(|finding| prevents_running(finding.code()));
             run.diagnostics.extend(blocking);
@@ -127,8 +127,8 @@ impl Session {
             let is_ready = needs
                 .iter()
                 .fold(run.diagnostics.is_empty(), |ready, &slot| instance.demand(slot, run) && ready);
-            for (call, output) in is_ready.then_some(lone_outputs)? {
-                temporaries.push(instance.view(call, Some(output), run).ok()?);
+            for view in is_ready.then_some(extra_views)? {
+                temporaries.push(instance.view(view, run).ok()?);
             }
             instance.values.splice(instance.blueprint.definitions.len().., temporaries);
             let result = compiled.run(&instance.values, run.context);
@@ -141,7 +141,7 @@ impl Session {
         let expr = syntax::parse_expression(source, &self.environment.limits)?;
         let context = self.environment.checking(&self.root.blueprint.host);
         let Prepared { compiled, mut findings, needs, .. } =
-            self.compile(&SourceExpr { source: source.clone(), expr }, &context, None);
+            self.compile(&SourceExpr::new(source, expr), &context);
         if compiled.facts.always_fails() && !findings.iter().any(Diagnostic::is_error) {
             findings = self.scoped().blueprint.errors_behind(needs, &context);
         }
@@ -152,23 +152,21 @@ impl Session {
     pub(crate) fn index(&self, source: &Source, expr: Expr) -> Index {
         let extras = self.temporaries.iter().map(|(name, value)| temporary(name, value)).collect();
         let context = self.environment.checking(&self.root.blueprint.host);
-        self.scoped().blueprint.index_expression(
-            &SourceExpr { source: source.clone(), expr },
-            extras,
-            &context,
-        )
+        self.scoped().blueprint.index_expression(&SourceExpr::new(source, expr), extras, &context)
     }
 
     /// The value of an expression that has no call, if all that it uses is at hand: variables, constants,
     /// temporaries, and what has been evaluated before. It is quick and has no effect, and so suits completion.
     pub fn peek(&self, source: &Source) -> Option<Value> {
         let expr = syntax::parse_expression(source, &self.environment.limits).ok();
-        let written = SourceExpr {
-            source: source.clone(),
-            expr: expr.filter(|expr| !has_call(expr, |_| true) && !self.uses_too_deep_a_value(expr))?,
-        };
+        let expr = expr.filter(|expr| !has_call(expr, |_| true) && !self.uses_too_deep_a_value(expr))?;
+        let written = SourceExpr::new(source, expr);
         let (instance, context) = (self.scoped(), self.environment.checking(&self.root.blueprint.host));
-        let Prepared { compiled, findings, needs, temporaries, .. } = self.compile(&written, &context, None);
+        let Prepared { compiled, findings, needs, temporaries, extra_views } =
+            self.compile(&written, &context);
+        if !extra_views.is_empty() {
+            return None;
+        }
         let mut values = vec![Value::NULL; instance.blueprint.definitions.len()];
         for slot in needs {
             values[slot] = instance.value_at_hand(slot, &context)?;
@@ -248,25 +246,19 @@ impl Session {
         })
     }
 
-    fn compile(
-        &self,
-        written: &SourceExpr,
-        context: &Context<'_>,
-        lone_outputs: Option<Vec<(Slot, Slot)>>,
-    ) -> Prepared {
+    fn compile(&self, written: &SourceExpr, context: &Context<'_>) -> Prepared {
         let mut checker = DefinitionChecker::new(&self.scoped().blueprint, context);
         let used = self.temporaries_of(&written.expr);
         checker.extras = used.iter().map(|(&name, value)| temporary(name, value)).collect();
-        checker.lone_outputs = lone_outputs;
         let compiled = checker.compile(written);
-        let DefinitionChecker { mut findings, needs, lone_outputs, .. } = checker;
+        let DefinitionChecker { mut findings, needs, extra_views, .. } = checker;
         findings.retain(concerns_a_run);
         Prepared {
             compiled,
             findings,
             needs,
             temporaries: used.into_values().cloned().collect(),
-            lone_outputs: lone_outputs.unwrap_or_default(),
+            extra_views,
         }
     }
 
@@ -305,7 +297,7 @@ impl Session {
                 .holding(self.memory_kept),
             checking: &environment.checking(&blueprint.host),
             inputs: &inputs,
-            is_rehearsal: false,
+            phase: Phase::Plan,
             has_skipped: false,
             request: self.requests,
             memory_kept: self.memory_kept,

@@ -2,6 +2,7 @@
 
 mod block;
 mod implied;
+pub(crate) mod language;
 mod provider;
 mod values;
 mod version;

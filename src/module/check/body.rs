@@ -4,26 +4,10 @@ use super::definition::{DefinitionChecker, Extra};
 use crate::check::{Compiled, Facts, Reach, wrong_condition};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Location};
 use crate::function::Context;
-use crate::module::model::{Assertion, MergedBlock, SourceExpr};
-use crate::syntax::ExprKind;
+use crate::module::model::{Assertion, Dynamic, Item, MergedBlock, SourceExpr};
 use crate::text::Str;
 use crate::types::{Mismatch, Type};
 use crate::value::{Value, View, access_rule};
-
-/// Something in a block that is evaluated only for the errors that it may raise.
-pub(crate) enum Item {
-    Value(Box<Compiled>),
-    Assertion(Box<Assertion<Compiled>>),
-    /// A `dynamic` block: its `for_each`, the position of its iterator among the extra slots, and its content.
-    Dynamic(Box<Compiled>, usize, Vec<Item>),
-    /// A postcondition, with the position of `self` among the extra slots.
-    WithSelf(usize, Vec<Item>),
-}
-
-/// Whether an argument of a nested block holds a keyword, and no value.
-fn is_no_value(block: &str, argument: &str) -> bool {
-    block == "provisioner" && matches!(argument, "when" | "on_failure")
-}
 
 /// The fault of an `error_message` that is null, or has this mismatch.
 pub(crate) fn wrong_message(mismatch: Option<Mismatch>) -> Fault {
@@ -36,32 +20,44 @@ pub(crate) fn wrong_message(mismatch: Option<Mismatch>) -> Fault {
 
 impl DefinitionChecker<'_> {
     /// Checks a top-level block.
-    pub fn body(&mut self, section: &MergedBlock) -> Vec<Item> {
+    pub fn body(&mut self, block: &MergedBlock) -> Vec<Item> {
         // Its instances have no addresses, so an import may loop over a tuple, as a dynamic block may.
-        if section.is("import")
-            && let Some((for_each, id)) = section.get("for_each").zip(section.get("id"))
-        {
-            return vec![self.repeated("each".into(), None, for_each, |this| vec![this.value(id)])];
+        if let Some(for_each) = block.get("for_each").filter(|_| block.is("import")) {
+            return vec![self.repeated("each".into(), None, for_each, |this| this.values(block))];
         }
-        let values = section
-            .arguments
-            .iter()
-            .filter(|argument| !matches!(argument.name.text.as_str(), "depends_on" | "provider"));
-        let mut items: Vec<Item> = values.map(|argument| self.value(&argument.value)).collect();
-        for block in &section.blocks {
-            match block.kind.text.as_str() {
+        let mut items = if block.is("module") {
+            block.payload_arguments().map(|argument| self.value(&argument.value)).collect()
+        } else {
+            self.values(block)
+        };
+        for inner in block.blocks.iter().filter(|inner| inner.schema.is_some()) {
+            match inner.kind.text.as_str() {
                 // These run only during an apply, so they are checked and then dropped.
-                "provisioner" | "connection" => self.with_self(block),
-                "lifecycle" => block.blocks.iter().for_each(|rule| match rule.kind.text.as_str() {
-                    "precondition" => self.rule(rule, &mut items),
-                    "postcondition" => self.postcondition(rule, &mut items),
-                    _ => {}
-                }),
-                "assert" if section.is("check") => self.rule(block, &mut items),
-                _ => self.block(block, &mut items),
+                "provisioner" | "connection" => self.with_self(inner),
+                "lifecycle" => self.lifecycle(inner, &mut items),
+                "assert" => self.rule(inner, &mut items),
+                "config" => self.block(inner, &mut items),
+                _ => {}
             }
         }
+        block.payload_blocks().for_each(|inner| self.block(inner, &mut items));
         items
+    }
+
+    fn lifecycle(&mut self, lifecycle: &MergedBlock, items: &mut Vec<Item>) {
+        items.extend(self.values(lifecycle));
+        for inner in &lifecycle.blocks {
+            match inner.kind.text.as_str() {
+                "precondition" => self.rule(inner, items),
+                "postcondition" => self.postcondition(inner, items),
+                "action_trigger" => self.with_self(inner),
+                _ => {}
+            }
+        }
+    }
+
+    fn values(&mut self, block: &MergedBlock) -> Vec<Item> {
+        block.values().map(|argument| self.value(&argument.value)).collect()
     }
 
     fn value(&mut self, written: &SourceExpr) -> Item {
@@ -71,7 +67,8 @@ impl DefinitionChecker<'_> {
     fn with_self(&mut self, block: &MergedBlock) {
         let needs = self.needs.len();
         self.extras.push(Extra::new("self", Facts::ANY));
-        self.block(block, &mut Vec::new());
+        self.values(block);
+        block.blocks_of("connection").for_each(|connection| drop(self.values(connection)));
         self.extras.pop();
         self.needs.truncate(needs);
     }
@@ -85,47 +82,20 @@ impl DefinitionChecker<'_> {
     }
 
     fn rule(&mut self, block: &MergedBlock, items: &mut Vec<Item>) {
-        match block.get("condition").zip(block.get("error_message")) {
-            Some((condition, message)) => items.push(self.assertion(condition, message)),
-            None => self.malformed(block, "the block needs both `condition` and `error_message`"),
-        }
-    }
-
-    fn malformed(&mut self, block: &MergedBlock, need: &'static str) {
-        self.findings.push(Fault::new(Code::InvalidBlock, need).at(block.location()));
+        items.extend(block.as_assertion().ok().map(|rule| self.assertion(&rule.condition, &rule.message)));
     }
 
     fn block(&mut self, block: &MergedBlock, items: &mut Vec<Item>) {
-        if block.is("dynamic") {
-            return self.dynamic(block, items);
+        if let Some(Dynamic { iterator, declaration, for_each, labels, content }) = block.as_dynamic() {
+            items.push(self.repeated(iterator.into(), Some(declaration), for_each, |this| {
+                let mut inner = Vec::from_iter(labels.map(|labels| this.value(labels)));
+                this.block(content, &mut inner);
+                inner
+            }));
+        } else if !block.is("dynamic") {
+            items.extend(self.values(block));
+            block.payload_blocks().for_each(|inner| self.block(inner, items));
         }
-        let values =
-            block.arguments.iter().filter(|argument| !is_no_value(&block.kind.text, &argument.name.text));
-        items.extend(values.map(|argument| self.value(&argument.value)));
-        block.blocks.iter().for_each(|inner| self.block(inner, items));
-    }
-
-    fn dynamic(&mut self, block: &MergedBlock, items: &mut Vec<Item>) {
-        let (iterator, declaration) = match (block.get("iterator"), block.labels.as_slice()) {
-            (Some(written), [_]) if let ExprKind::Name(name) = &written.expr.kind => {
-                (Str::from(name), written.location())
-            }
-            (None, [label]) => (Str::from(&label.text), block.source.at(label.span)),
-            _ => {
-                return self.malformed(
-                    block,
-                    "a dynamic block needs one label, and its `iterator` must be a bare name",
-                );
-            }
-        };
-        let Some(for_each) = block.get("for_each") else {
-            return self.malformed(block, "a dynamic block needs `for_each`");
-        };
-        items.push(self.repeated(iterator, Some(declaration), for_each, |this| {
-            let mut content = Vec::from_iter(block.get("labels").map(|labels| this.value(labels)));
-            block.blocks.iter().for_each(|inner| this.block(inner, &mut content));
-            content
-        }));
     }
 
     /// Checks `content`, which runs once for each element of `for_each`, with `iterator` in scope.

@@ -1,6 +1,6 @@
 //! What can be told from the calls that an expression makes, without running any.
 
-use crate::module::model::{Blueprint, Kind};
+use crate::module::model::{Blueprint, Kind, Selection, Target};
 use crate::syntax::{self, Expr, ExprKind, Visitor};
 
 /// Whether `expr` calls a function whose name `matches`.
@@ -31,13 +31,17 @@ impl Blueprint {
                 return true;
             }
             let targets = syntax::references(expr).into_iter().filter_map(|found| blueprint.target(found));
-            for (slot, output, _) in targets {
+            for Target { slot, outputs, .. } in targets {
                 match &blueprint.definitions[slot].kind {
                     Kind::Local(value) => pending.push((blueprint, &value.expr)),
-                    Kind::Call(call) => match output.and_then(|output| call.child.output(output)) {
-                        Some(output) if output.marks.any() => return true,
-                        output => pending.extend(output.map(|output| (&*call.child, &output.value.expr))),
-                    },
+                    Kind::Call(call) => {
+                        match outputs.and_then(Selection::only).and_then(|output| call.child.output(output)) {
+                            Some(output) if output.marks.any() => return true,
+                            output => {
+                                pending.extend(output.map(|output| (&*call.child, &*output.value.expr)))
+                            }
+                        }
+                    }
                     _ => {}
                 }
             }

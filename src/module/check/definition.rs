@@ -1,30 +1,17 @@
 //! Checks a module's definitions, each once and only when it is needed.
 
-use super::body::{Item, wrong_message};
+use super::body::wrong_message;
 use crate::check::{Binding, Checking, Compiled, Facts, Index, Reach, Scope, undeclared, wrong_condition};
-use crate::diagnostic::{Code, Diagnostic, Fault, Location, Span, closest};
+use crate::diagnostic::{Diagnostic, Fault, Location, Span, closest};
 use crate::function::Context;
 use crate::module::model::{
-    Assertion, Blueprint, BuiltinValue, Call, InstanceFacts, Kind, Output, Repetition, Slot, SourceExpr,
-    Variable, attribute_name, check_instance_symbol,
+    Assertion, Blueprint, BuiltinValue, Checked, InstanceFacts, Item, Kind, Output, Repetition, Selection,
+    Slot, SourceExpr, Variable, View, attribute_name, check_instance_symbol, in_order,
 };
 use crate::syntax::Reference;
 use crate::text::{Keys, Str};
 use crate::types::{Mismatch, ObjectType, Type};
 use crate::value::Value;
-
-/// A definition once it is checked and compiled.
-pub(crate) struct Checked {
-    pub facts: Facts,
-    pub findings: Vec<Diagnostic>,
-    /// The definitions that must be evaluated first.
-    pub needs: Vec<Slot>,
-    /// The definition's value, or the argument that repeats it.
-    pub value: Option<Compiled>,
-    /// What else is to be run: a block's arguments, and conditions.
-    pub items: Vec<Item>,
-    pub instance_facts: Option<Box<InstanceFacts>>,
-}
 
 impl Blueprint {
     pub fn checked(&self, slot: Slot, context: &Context<'_>) -> &Checked {
@@ -33,7 +20,7 @@ impl Blueprint {
                 .checked
                 .get_or_init(|| DefinitionChecker::new(self, context).definition(slot))
         };
-        Blueprint::in_order(
+        in_order(
             slot,
             &mut (),
             |(), slot, index| self.definitions[slot].dependencies.get(index).copied(),
@@ -43,8 +30,8 @@ impl Blueprint {
         check(slot)
     }
 
-    /// The type that each instance has if all outputs declare theirs. `only` leaves the others out.
-    pub fn uniform_type(&self, only: Option<Slot>) -> Option<Type> {
+    /// The type that each instance has if all outputs declare theirs and `selection` is viewed.
+    pub fn uniform_type(&self, selection: Selection) -> Option<Type> {
         let declared =
             |slot: Slot| Some(self.output(slot)?.constraint.as_ref()?.0.static_type()).filter(Type::is_exact);
         let are_all_declared = || self.outputs.values().all(|&slot| declared(slot).is_some());
@@ -52,12 +39,13 @@ impl Blueprint {
             return None;
         }
         let attribute = |slot: Slot| Some((self.definitions[slot].name.clone(), declared(slot)?));
-        Some(Type::object(self.viewed_outputs(only).into_iter().filter_map(attribute)))
+        Some(Type::object(self.viewed_outputs(selection).into_iter().filter_map(attribute)))
     }
 
-    /// The outputs that a view shows: one, or all.
-    pub fn viewed_outputs(&self, only: Option<Slot>) -> Vec<Slot> {
-        only.map_or_else(|| self.outputs.values().copied().collect(), |output| vec![output])
+    /// The errors of these definitions and of all that they need.
+    pub fn errors_behind(&self, starts: Vec<Slot>, context: &Context<'_>) -> Vec<Diagnostic> {
+        let findings = self.behind(starts).flat_map(|slot| &self.checked(slot, context).findings);
+        findings.filter(|finding| finding.is_error()).cloned().collect()
     }
 }
 
@@ -87,9 +75,9 @@ pub(crate) struct DefinitionChecker<'a> {
     pub reach: Reach,
     pub findings: Vec<Diagnostic>,
     pub needs: Vec<Slot>,
-    /// If it is there, it gathers each call and output that is read and has no view of its own, so that the
-    /// other outputs need not run. Their slots follow those of the extras.
-    pub lone_outputs: Option<Vec<(Slot, Slot)>>,
+    /// The views that an expression from outside reads and the module does not define. Their slots follow
+    /// those of the extras.
+    pub extra_views: Vec<View>,
     index: Option<&'a mut Index>,
 }
 
@@ -103,22 +91,17 @@ impl Scope for DefinitionChecker<'_> {
             let (slot, facts) = (blueprint.definitions.len() + position, self.extras[position].facts.clone());
             return Ok(Binding { slot, steps: 0, facts, is_constant: false });
         }
-        let (slot, output, steps) = blueprint.target(reference).ok_or_else(|| self.explain(reference))?;
-        if let (Some(lone), Some(call), Some(output)) = (&mut self.lone_outputs, blueprint.call(slot), output)
-            && !call.views.contains_key(&output)
-        {
-            let extra = blueprint.definitions.len() + self.extras.len() + lone.len();
-            lone.push((slot, output));
-            self.needs
-                .extend(blueprint.structural_dependencies(&Kind::View { call: slot, output: Some(output) }));
-            return Ok(Binding {
-                slot: extra,
-                steps,
-                facts: self.view(call, Some(output)),
-                is_constant: false,
-            });
+        let target = blueprint.target(reference).ok_or_else(|| self.explain(reference))?;
+        let (mut slot, steps) = (target.slot, target.steps);
+        if let Some(view) = target.view() {
+            let Some(defined) = blueprint.view_slot(view) else {
+                let slot = blueprint.definitions.len() + self.extras.len() + self.extra_views.len();
+                self.extra_views.push(view);
+                self.needs.extend(blueprint.structural_dependencies(&Kind::View(view)));
+                return Ok(Binding { slot, steps, facts: self.view(view), is_constant: false });
+            };
+            slot = defined;
         }
-        let slot = blueprint.view(slot, output);
         // A variable's own rules use it while it is being checked.
         if let Some(variable) = blueprint.variable(slot) {
             return Ok(Binding { slot, steps, facts: variable.facts(), is_constant: false });
@@ -140,7 +123,7 @@ impl<'a> DefinitionChecker<'a> {
             reach: Reach::Live,
             findings: Vec::new(),
             needs: Vec::new(),
-            lone_outputs: None,
+            extra_views: Vec::new(),
             index: None,
         }
     }
@@ -233,7 +216,8 @@ impl<'a> DefinitionChecker<'a> {
                 self.needs.retain(|&needed| needed != slot);
             }
             Kind::Output(output) => self.output(&definition.name, output, &mut checked),
-            Kind::Resource(repetition, _) => {
+            Kind::Resource(_) | Kind::Unnamed(_) | Kind::MissingCall(_) => {
+                let repetition = definition.kind.repetition().unwrap_or(&None);
                 self.repetition(repetition, &mut checked);
                 checked.facts =
                     Facts::of(repetition.iter().fold(Type::Any, |one, (mode, _)| mode.gathered(one, false)));
@@ -247,15 +231,10 @@ impl<'a> DefinitionChecker<'a> {
                     self.input(slot, variable, &value.facts, &argument.value);
                 }
             }
-            Kind::View { call, output } => {
-                checked.facts = blueprint.call(*call).map_or(Facts::ANY, |call| self.view(call, *output));
-            }
-            Kind::Outline { call } => {
-                checked.facts = blueprint.call(*call).map_or(Facts::ANY, |call| self.view(call, None));
-            }
-            Kind::Body { owner, section } => {
+            Kind::View(view) => checked.facts = self.view(*view),
+            Kind::Body { owner, block } => {
                 owner.iter().for_each(|&owner| self.enter_instance_of(owner));
-                checked.items = self.body(section);
+                checked.items = self.body(block);
             }
         }
         Checked { findings: self.findings, needs: self.needs, ..checked }
@@ -335,21 +314,24 @@ impl<'a> DefinitionChecker<'a> {
         };
     }
 
-    fn view(&self, call: &Call, only: Option<Slot>) -> Facts {
+    fn view(&self, View { call, outputs: selection }: View) -> Facts {
+        let Some(call) = self.blueprint.call(call) else { return Facts::ANY };
         // Each module reads its templates through its own host.
         let context = Context::for_checking(&call.child.host, self.context.limits)
             .with_shortcuts(self.context.shortcuts);
         let (child, checker) = (&call.child, DefinitionChecker::new(&call.child, &context));
         let named = |slot: Slot| (child.definitions[slot].name.clone(), slot);
-        let (keys, outputs) = Keys::split(child.viewed_outputs(only).into_iter().map(named).collect());
+        let (keys, outputs) = Keys::split(child.viewed_outputs(selection).into_iter().map(named).collect());
         let types = outputs.iter().map(|&slot| checker.type_of(child, slot)).collect();
         let declarations: Option<_> =
             outputs.iter().map(|&slot| child.definitions[slot].location.clone()).collect();
         let instance =
             ObjectType::new(keys, types, if child.errors.is_empty() { Type::Never } else { Type::Any });
         let instance = Type::from(instance.with_declarations(declarations.unwrap_or_default()));
-        match (&call.repetition, only) {
-            (Some((mode, _)), _) => Facts::of(mode.gathered(instance, child.uniform_type(only).is_some())),
+        match (&call.repetition, selection.only()) {
+            (Some((mode, _)), _) => {
+                Facts::of(mode.gathered(instance, child.uniform_type(selection).is_some()))
+            }
             (None, Some(output)) => {
                 let (name, known) =
                     (&child.definitions[output].name, &child.checked(output, &context).facts.known);
@@ -382,22 +364,5 @@ impl<'a> DefinitionChecker<'a> {
             .mismatch(ty)
             .unwrap_or_else(|mismatch| self.report(wrong(mismatch).at(written.location())));
         compiled
-    }
-}
-
-impl Output {
-    /// The error of a value of type `found` that does not convert to the declared type.
-    pub fn misfit(&self, name: &str, found: &Type, mismatch: Mismatch, is_secret: bool) -> Diagnostic {
-        let whole = (!mismatch.path().is_empty()).then(|| format!("the value is {}", found.brief()));
-        let fault = mismatch
-            .into_fault(Code::InvalidOutput, "the value does not fit the output's type")
-            .preceded_by_notes(Vec::from_iter(whole));
-        let error = fault.withheld_if(is_secret || self.marks.any()).at(self.value.location());
-        self.constraint.iter().fold(error, |error, (constraint, location)| {
-            error.with_related(
-                location.clone(),
-                format!("output `{name}` is declared as {}", constraint.ty().brief()),
-            )
-        })
     }
 }

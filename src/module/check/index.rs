@@ -85,7 +85,7 @@ impl Blueprint {
         for (_, target) in &mut index.references[first_reference..] {
             let Target::Slot(slot) = *target else { continue };
             *target = match self.definitions.get(slot).map(|definition| &definition.kind) {
-                Some(Kind::View { call, .. } | Kind::Outline { call }) => Target::Slot(*call),
+                Some(Kind::View(view)) => Target::Slot(view.call),
                 Some(_) => *target,
                 // Only the first extra can lack a name.
                 None => Target::Scoped(first_name + slot - self.definitions.len() - unnamed),

@@ -7,8 +7,8 @@ mod dropped;
 mod findings;
 mod index;
 
-pub(super) use body::{BodyRun, Item};
+pub(super) use body::BodyRun;
 pub(super) use calls::has_call;
-pub(super) use definition::{Checked, DefinitionChecker, Extra};
+pub(super) use definition::{DefinitionChecker, Extra};
 pub(super) use dropped::Dropped;
 pub(super) use findings::{concerns_a_run, for_showing, without_repeats};

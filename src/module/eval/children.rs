@@ -1,10 +1,10 @@
 //! The instances of child modules: giving them their inputs, and reading their outputs.
 
 use super::instance::{Failure, Instance, Run};
+use super::phase::Phase;
 use crate::diagnostic::{Error, Fault};
 use crate::function::Context;
-use crate::module::check::Checked;
-use crate::module::model::{Call, Instances, Slot, SourceExpr};
+use crate::module::model::{Call, Checked, Instances, Selection, Slot, SourceExpr, View};
 use crate::text::Keys;
 use crate::types::Type;
 use crate::value::Value;
@@ -89,15 +89,21 @@ impl Instance {
         Ok(outcome.map(|()| Value::NULL)?)
     }
 
-    /// The value of `module.NAME`, with one output or with all.
-    pub fn view(&mut self, call: Slot, only: Option<Slot>, run: &mut Run<'_>) -> Result<Value, Failure> {
+    /// The value of `module.NAME`, with the outputs that the view selects.
+    pub fn view(
+        &mut self,
+        View { call, outputs: selection }: View,
+        run: &mut Run<'_>,
+    ) -> Result<Value, Failure> {
         let blueprint = self.blueprint.clone();
         let declared = blueprint.call(call).ok_or(Failure(None))?;
         let child = &declared.child;
-        let outputs =
-            child.viewed_outputs(only).into_iter().map(|slot| (child.definitions[slot].name.clone(), slot));
+        let outputs = child
+            .viewed_outputs(selection)
+            .into_iter()
+            .map(|slot| (child.definitions[slot].name.clone(), slot));
         let (names, slots) = Keys::split(outputs.collect());
-        if run.is_rehearsal {
+        if run.phase == Phase::Validate {
             return Ok(
                 declared.supposed_value(Type::object(names.iter().map(|name| (name.clone(), Type::Dynamic))))
             );
@@ -108,6 +114,11 @@ impl Instance {
             Instances::Keyed(..) if slots.is_empty() => return Ok(Value::object::<&str>([])),
             _ => {}
         }
+        if selection == Selection::None {
+            let instances = &self.expansions[&call].instances;
+            let instance = Value::object_from(names, vec![Value::UNKNOWN; slots.len()].into_iter());
+            return Ok(instances.gather(vec![instance; instances.len()], None));
+        }
         let mut objects = Vec::new();
         self.in_each_child(call, run, |instance, run| {
             let values =
@@ -116,18 +127,7 @@ impl Instance {
             objects.push(Value::object_from(names.clone(), values.into_iter()));
             Ok(())
         })?;
-        Ok(self.expansions[&call].instances.gather(objects, child.uniform_type(only)))
-    }
-
-    /// The value of `module.NAME` with every output unknown.
-    pub fn outline(&mut self, call: Slot, run: &mut Run<'_>) -> Result<Value, Failure> {
-        let outputs = &self.blueprint.call(call).ok_or(Failure(None))?.child.outputs;
-        if run.is_rehearsal || outputs.is_empty() {
-            return self.view(call, None, run);
-        }
-        let instance = Value::object(outputs.keys().map(|name| (name.clone(), Value::UNKNOWN)));
-        let instances = &self.expansions[&call].instances;
-        Ok(instances.gather(vec![instance; instances.len()], None))
+        Ok(self.expansions[&call].instances.gather(objects, child.uniform_type(selection)))
     }
 
     /// Works in each instance of a call until one fails. New diagnostics are told the way there.

@@ -2,13 +2,14 @@
 
 use super::children::Expansion;
 use super::instance::{Failure, Instance, Run};
+use super::phase::Phase;
 use crate::check::Compiled;
 use crate::diagnostic::{Code, Diagnostic, Error, Fault};
 use crate::function::Context;
 use crate::host::path::with_slashes;
-use crate::module::check::{BodyRun, Checked, Item};
+use crate::module::check::BodyRun;
 use crate::module::model::{
-    Blueprint, BuiltinValue, Definition, Instances, Kind, Output, Repetition, Slot, Variable,
+    Blueprint, BuiltinValue, Checked, Definition, Instances, Item, Kind, Output, Repetition, Slot, Variable,
 };
 use crate::text::Keys;
 use crate::types::Type;
@@ -33,14 +34,21 @@ impl Instance {
         let here = |fault| definition.error(fault);
         let value = match &definition.kind {
             Kind::Local(_) | Kind::Broken(_) => return Ok(self.main_value(checked, run)?),
+            Kind::BuiltinValue(_) if let Some(Ok(given)) = self.given.get(&slot) => given.clone(),
             Kind::BuiltinValue(builtin) => self.builtin(*builtin, run),
             Kind::Group(keys, members) => self.group(keys.as_ref(), members),
             Kind::Variable(variable) => self.variable(variable, slot, checked, run)?,
             Kind::Output(output) => self.output(&definition.name, output, checked, run)?,
-            Kind::Resource(repetition, marks) => {
+            Kind::Resource(_) | Kind::Unnamed(_) | Kind::MissingCall(_) => {
+                let repetition = definition.kind.repetition().unwrap_or(&None);
+                let marks = if let Kind::Resource(resource) = &definition.kind {
+                    resource.marks
+                } else {
+                    Marks::NONE
+                };
                 let instances = self.instances(repetition, checked, run)?;
                 let value =
-                    instances.gather(vec![Value::unknown_object().with_marks(*marks); instances.len()], None);
+                    instances.gather(vec![Value::unknown_object().with_marks(marks); instances.len()], None);
                 self.expansions.insert(slot, Expansion { instances, children: Vec::new() });
                 value
             }
@@ -52,8 +60,7 @@ impl Instance {
             Kind::Input { call, variable, argument } => {
                 self.give(*call, *variable, &argument.value, checked, run)?
             }
-            Kind::View { call, output } => self.view(*call, *output, run)?,
-            Kind::Outline { call } => self.outline(*call, run)?,
+            Kind::View(view) => self.view(*view, run)?,
             Kind::Body { owner: Some(owner), .. } => self.body(*owner, checked, run)?,
             Kind::Body { owner: None, .. } => self.check(checked, run)?,
         };
@@ -87,7 +94,7 @@ impl Instance {
     ) -> Result<Value, Failure> {
         let supposed = || Value::unknown(variable.constraint.ty()).with_marks(variable.marks);
         let value = match (self.given.get(&slot), &variable.default) {
-            _ if run.is_rehearsal && self.is_root => supposed(),
+            _ if run.phase == Phase::Validate && self.is_root => supposed(),
             (Some(given), _) => given.clone().map_err(|error| Failure(error.map(Error::from)))?,
             (None, Some(default)) => default.clone().with_marks(variable.marks),
             (None, None) if run.inputs.allows_unset || !self.is_root => variable.unknown(),
@@ -95,7 +102,7 @@ impl Instance {
         };
         self.values[slot] = value.clone();
         self.validate(&variable.name, &value, checked, run)?;
-        Ok(if run.is_rehearsal { supposed() } else { value })
+        Ok(if run.phase == Phase::Validate { supposed() } else { value })
     }
 
     fn validate(&mut self, name: &str, value: &Value, checked: &Checked, run: &Run<'_>) -> Result<(), Error> {
@@ -134,7 +141,7 @@ impl Instance {
             .at(condition.location())
         })?;
         let value = output.convert(name, self.main_value(checked, run)?, &run.context.limits)?;
-        if !run.is_rehearsal {
+        if run.phase != Phase::Validate {
             output.check_exposure(name, &value, self.is_root)?;
         }
         Ok(value.with_marks(output.marks))
@@ -149,7 +156,7 @@ impl Instance {
         let Some((mode, written)) = repetition else { return Ok(Instances::One) };
         let argument = self.main_value(checked, run)?;
         let instances = mode.expand(&argument, run.context).map_err(|fault| fault.at(written.location()))?;
-        Ok(if run.is_rehearsal { Instances::Supposed } else { instances })
+        Ok(if run.phase == Phase::Validate { Instances::Supposed } else { instances })
     }
 
     /// Runs a block's expressions for each instance of its owner, until one instance fails.
@@ -203,7 +210,7 @@ fn failures<'a>(
         match body.items(std::slice::from_ref(item), &refusal) {
             Err(error) if error.code().is_fatal() => return error.into_iter().collect(),
             // Validation evaluates these conditions, but does not ask them to hold.
-            Err(error) if run.is_rehearsal && error.code() == Code::ConditionFailed => {}
+            Err(error) if run.phase == Phase::Validate && error.code() == Code::ConditionFailed => {}
             outcome => failures.extend(outcome.err().into_iter().flatten()),
         }
     }

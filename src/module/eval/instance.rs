@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::children::Expansion;
+use super::phase::Phase;
 use crate::check::prevents_running;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::function::Context;
-use crate::module::check::{Checked, concerns_a_run};
+use crate::module::check::{DefinitionChecker, concerns_a_run};
 use crate::module::inputs::Gathered;
-use crate::module::model::{Blueprint, Definition, Kind, Slot};
+use crate::module::model::{Blueprint, Checked, Definition, Kind, Slot, SourceExpr, in_order};
 use crate::value::Value;
 
 /// What all instances share during one request.
@@ -16,8 +17,7 @@ pub(crate) struct Run<'a> {
     pub context: &'a Context<'a>,
     pub checking: &'a Context<'a>,
     pub inputs: &'a Gathered,
-    /// Whether this is a [rehearsal](super::rehearsal).
-    pub is_rehearsal: bool,
+    pub phase: Phase,
     /// Whether some block has had no instance, so that its expressions have not been run.
     pub has_skipped: bool,
     /// Counts the requests of a session. What failed in an earlier one is tried again, to tell why.
@@ -29,7 +29,27 @@ pub(crate) struct Run<'a> {
     pub unreached: Vec<Diagnostic>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub fn new(
+        phase: Phase,
+        context: &'a Context<'a>,
+        checking: &'a Context<'a>,
+        inputs: &'a Gathered,
+    ) -> Self {
+        let (diagnostics, unreached) = Default::default();
+        Self {
+            context,
+            checking,
+            inputs,
+            phase,
+            has_skipped: false,
+            request: 0,
+            memory_kept: 0,
+            diagnostics,
+            unreached,
+        }
+    }
+
     /// Whether a limit or the like has ended the run.
     pub fn is_over(&self) -> bool {
         self.diagnostics.last().is_some_and(|error| error.code().is_fatal())
@@ -90,7 +110,7 @@ impl Instance {
     pub fn demand(&mut self, slot: Slot, run: &mut Run<'_>) -> bool {
         if !self.has_value(slot) {
             let (blueprint, checking, request) = (self.blueprint.clone(), run.checking, run.request);
-            Blueprint::in_order(
+            in_order(
                 slot,
                 self,
                 |_, slot, index| blueprint.checked(slot, checking).needs.get(index).copied(),
@@ -106,6 +126,20 @@ impl Instance {
             );
         }
         self.has_value(slot)
+    }
+
+    /// Evaluates an expression that is no definition of the module, and only what it needs.
+    pub fn evaluate_outside(&mut self, written: &SourceExpr, run: &mut Run<'_>) -> Option<Value> {
+        let blueprint = self.blueprint.clone();
+        let mut checker = DefinitionChecker::new(&blueprint, run.checking);
+        let compiled = checker.compile(written);
+        let DefinitionChecker { findings, needs, .. } = checker;
+        run.diagnostics.extend(findings.into_iter().filter(|finding| prevents_running(finding.code())));
+        let is_ready = run.diagnostics.is_empty() && needs.iter().all(|&slot| self.demand(slot, run));
+        is_ready
+            .then(|| compiled.run(&self.values, run.context))?
+            .map_err(|error| run.diagnostics.extend(error))
+            .ok()
     }
 
     /// Evaluates every definition, here and in all children.
@@ -126,7 +160,7 @@ impl Instance {
         self.demand_variables(run);
         for (slot, definition) in self.blueprint.clone().definitions.iter().enumerate() {
             // A view that nothing uses would only gather outputs that the children evaluate anyway.
-            if !matches!(definition.kind, Kind::View { .. } | Kind::Outline { .. } | Kind::BuiltinValue(_)) {
+            if !matches!(definition.kind, Kind::View(_) | Kind::BuiltinValue(_)) {
                 self.demand(slot, run);
             }
         }
@@ -155,7 +189,7 @@ impl Instance {
             Ok(value) => {
                 self.values[slot] = value;
                 run.unreached.extend(unreached);
-                if !run.is_rehearsal {
+                if run.phase == Phase::Plan {
                     run.memory_kept = run.context.memory_used();
                 }
                 State::Done
@@ -174,9 +208,7 @@ impl Definition {
         match (&self.kind, finding.location()) {
             (Kind::Broken(_), _) => true,
             // OpenTofu looks at the content of a dynamic block only once it makes a block of it.
-            (Kind::Body { section, .. }, Some(at)) if section.has_in_content(at, false) => {
-                finding.code().is_fatal()
-            }
+            (Kind::Body { block, .. }, Some(at)) if block.has_in_content(at) => finding.code().is_fatal(),
             _ => prevents_running(finding.code()),
         }
     }

@@ -6,17 +6,18 @@
 use std::sync::Arc;
 
 use super::instance::{Instance, Run};
+use super::phase::Phase;
 use crate::module::model::{Blueprint, Call, Mode};
 use crate::types::Type;
 use crate::value::Value;
 
 /// Adds the errors that validation would find in `root` and below, if the run has left something out.
-pub(crate) fn rehearse(root: &Arc<Blueprint>, run: &mut Run<'_>) {
+pub(crate) fn validate_skipped(root: &Arc<Blueprint>, run: &mut Run<'_>) {
     if !run.has_skipped || run.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
         return;
     }
     let (warnings, unreached) = (std::mem::take(&mut run.diagnostics), run.unreached.len());
-    run.is_rehearsal = true;
+    run.phase = Phase::Validate;
     for member in root.family().into_iter().filter(|member| !member.is_downloaded) {
         let mut instance = Instance::new(member.clone(), true);
         instance.demand_all(run);
@@ -27,14 +28,14 @@ pub(crate) fn rehearse(root: &Arc<Blueprint>, run: &mut Run<'_>) {
             });
         }
     }
-    run.is_rehearsal = false;
+    run.phase = Phase::Plan;
     run.unreached.truncate(unreached);
     run.diagnostics.retain(|diagnostic| diagnostic.is_error());
     run.diagnostics.extend(warnings);
 }
 
 impl Call {
-    /// What `module.NAME` is in a rehearsal: unknown, but with the names of the outputs in its type.
+    /// What `module.NAME` is in validation: unknown, but with the names of the outputs in its type.
     pub fn supposed_value(&self, outputs: Type) -> Value {
         match self.repetition {
             None => Value::unknown(&outputs),

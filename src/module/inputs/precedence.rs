@@ -7,10 +7,9 @@ use indexmap::IndexMap;
 use super::given::{Given, Inputs};
 use super::value_file::ValueFile;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Limits, Source, suggest};
-use crate::host::{Host, WithPipes};
+use crate::host::{self, Host, WithPipes};
 use crate::module::check::Dropped;
 use crate::module::environment::Environment;
-use crate::module::load::files;
 use crate::module::model::{Blueprint, Slot, SourceExpr, Variable, constant, locate};
 use crate::text::Str;
 use crate::value::Value;
@@ -51,7 +50,7 @@ impl Inputs {
             gathering.offer(name, Offer::Text(format!("TF_VAR_{name}"), text.clone()));
         }
         if with_own_files {
-            for name in own_files(&files::entries(&blueprint.host, ".".as_ref()).unwrap_or_default()) {
+            for name in own_files(&host::entries(&blueprint.host, ".".as_ref()).unwrap_or_default()) {
                 gathering.file(&blueprint.host, name.as_ref());
             }
         }
@@ -77,7 +76,7 @@ impl Inputs {
 /// The workspace that `tofu workspace select` has recorded in a module's folder.
 fn selected_workspace(folder: &dyn Host, environment: &Environment) -> Option<String> {
     let recorded =
-        files::read(folder, &environment.data_folder.join("environment"), &environment.limits).ok()?;
+        host::read_source(folder, &environment.data_folder.join("environment"), &environment.limits).ok()?;
     Some(recorded.text().trim().to_owned()).filter(|name| !name.is_empty())
 }
 

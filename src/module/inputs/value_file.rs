@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Source, Span};
-use crate::host::Host;
-use crate::module::load::files;
+use crate::host::{self, Host};
 use crate::module::model::{Blueprint, constant, locate};
 use crate::syntax::json::{self, Role};
 use crate::syntax::{self, Attribute};
@@ -42,7 +41,7 @@ impl ValueFile {
         blueprint: &Blueprint,
         limits: &Limits,
     ) -> Result<(Self, Values), Vec<Diagnostic>> {
-        let source = files::read(host, path, limits).map_err(|error| vec![error])?;
+        let source = host::read_source(host, path, limits).map_err(|error| vec![error])?;
         let format = Format::of(&source);
         let values = format.decode(&source, limits).map_err(|errors| {
             if !blueprint.has_secrets() {

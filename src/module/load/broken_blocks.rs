@@ -1,9 +1,10 @@
 //! The top-level blocks that the parser could not read whole.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Location, Span};
-use crate::syntax::Block;
+use crate::module::model::MergedBlock;
 
 /// The end of each such block's text, by its file and its start.
 #[derive(Default)]
@@ -11,7 +12,7 @@ pub(crate) struct BrokenBlocks(BTreeMap<(String, u32), u32>);
 
 impl BrokenBlocks {
     /// Notes the block around a syntax error, and gives its span.
-    pub fn add(&mut self, error: &Location, blocks: &[Block]) -> Span {
+    pub fn add(&mut self, error: &Location, blocks: &[Arc<MergedBlock>]) -> Span {
         // The parser may have given up on a block early, or on all, so the text counts up to the next one.
         let next = blocks.partition_point(|block| block.span.start <= error.span.start);
         let start = blocks[..next].last().map_or(0, |block| block.span.start);

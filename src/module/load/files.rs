@@ -1,11 +1,12 @@
-//! Which files make up a module, and how each is read.
+//! Which files make up a module, and how each is parsed.
 
 use std::path::Path;
 
-use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Source};
-use crate::host::Host;
+use crate::diagnostic::{Limits, Source, Span};
+use crate::module::model::{MergedBlock, ParsedFile, Syntax};
+use crate::schema::{ArgumentKind, BlockSchema, Others, language};
 use crate::syntax::json::{self, Role};
-use crate::syntax::{self, Body};
+use crate::syntax::{self, Block, Body, Name};
 
 const ENDINGS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
 
@@ -19,22 +20,12 @@ fn stem(name: &str) -> Option<&str> {
     ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).filter(|_| !name.starts_with('.'))
 }
 
-pub(crate) fn is_override(name: &str) -> bool {
+fn is_override(name: &str) -> bool {
     stem(name).is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
 }
 
-/// The names of a folder's entries, sorted.
-pub(crate) fn entries(host: &dyn Host, folder: &Path) -> Result<Vec<String>, Fault> {
-    let mut names = host.list(folder).map_err(|error| {
-        Fault::new(Code::Unreadable, "the folder cannot be read")
-            .detail(format_args!("{}: {error}", host.display(folder)))
-    })?;
-    names.sort_unstable();
-    Ok(names)
-}
-
 /// The module's files among sorted `entries`, overrides last. `main.tofu` hides `main.tf`, and likewise in JSON.
-pub(crate) fn module_files(entries: &[String]) -> Vec<&str> {
+pub(super) fn module_files(entries: &[String]) -> Vec<&str> {
     let is_hidden = |name: &str| {
         let twin = [(".tf", ".tofu"), (".tf.json", ".tofu.json")]
             .iter()
@@ -47,57 +38,47 @@ pub(crate) fn module_files(entries: &[String]) -> Vec<&str> {
     names
 }
 
-pub(crate) fn read(host: &dyn Host, path: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
-    let name = host.display(path);
-    let bytes = host.read(path, limits).map_err(|fault| match fault.code() {
-        Code::Limit => fault.note(format_args!("the file is {name}")).nowhere(),
-        _ => fault.nowhere(),
-    })?;
-    Source::decode(name, &bytes)
-}
-
-/// Parses a file in the syntax that its name tells. `role` says what each JSON property is.
-pub(crate) fn parse(
+/// Parses a file in the syntax that its path tells. A plain file has no `schema`.
+pub(super) fn parse(
+    path: &Path,
     source: &Source,
+    schema: Option<&'static BlockSchema>,
     limits: &Limits,
-    role: impl Fn(&[&str], &str) -> Role,
-) -> (Body, Vec<Diagnostic>) {
-    if !source.name().ends_with(".json") {
-        return syntax::parse_body(source, limits);
-    }
-    match json::parse(source, limits) {
-        Ok(document) => document.to_body(source, limits, role),
-        Err(error) => (Body::default(), error.into_iter().collect()),
-    }
+) -> ParsedFile {
+    let syntax =
+        if path.extension().is_some_and(|ending| ending == "json") { Syntax::Json } else { Syntax::Native };
+    let (body, errors) = match syntax {
+        Syntax::Native => syntax::parse_body(source, limits),
+        Syntax::Json => match json::parse(source, limits) {
+            Ok(document) => document.to_body(source, limits, |around, name| role(schema, around, name)),
+            Err(error) => (Body::default(), error.into_iter().collect()),
+        },
+    };
+    let kind = Name { text: Default::default(), span: Span::default() };
+    let top = Block { kind, labels: Vec::new(), body, span: source.span() };
+    let body = limits.with_stack(|| {
+        let mut body = MergedBlock::new(top, source, syntax, schema);
+        if syntax == Syntax::Json && schema.is_some() {
+            body.find_json_blocks();
+        }
+        body
+    });
+    let is_override = path.file_name().is_some_and(|name| is_override(&name.to_string_lossy()));
+    ParsedFile { path: path.to_owned(), is_override, body, errors }
 }
 
-/// What a property is in a module's JSON file, given the kinds of the blocks around it.
-pub(crate) fn role_in_module(around: &[&str], name: &str) -> Role {
-    let block = |labels| Role::Block { labels };
-    match (around, name) {
-        ([], "resource" | "data" | "ephemeral") | (["check"], "data") => block(2),
-        ([], "variable" | "output" | "module" | "provider" | "check") => block(1),
-        ([], "locals" | "terraform" | "import" | "moved" | "removed")
-        | (["terraform"], "required_providers") => block(0),
-        (["locals"], _) => Role::Expression,
-        (["terraform", "required_providers"], _) => Role::Literal,
-        (["terraform"], "backend" | "cloud" | "provider_meta" | "encryption")
-        | (["removed"], "lifecycle" | "provisioner") => Role::Ignored,
-        (["terraform" | "moved" | "removed"], _) => Role::Literal,
-        ([_] | ["check", "data"], "depends_on") | ([_, "lifecycle"], "replace_triggered_by") => Role::Native,
-        (["variable" | "output"], "type") => Role::Native,
-        (["variable"], "validation") | (["output"], "precondition") | (["check"], "assert") => block(0),
-        ([.., "lifecycle"], "precondition" | "postcondition") | ([.., "dynamic"], "content") => block(0),
-        (["variable"] | [], _) | (["output"], "description" | "deprecated" | "sensitive" | "ephemeral") => {
-            Role::Literal
-        }
-        ([.., "dynamic"], "iterator") => Role::Native,
-        ([_] | ["check", "data"], "lifecycle")
-        | (["resource"] | ["resource", "provisioner"], "connection")
-        | (["module"], "_") => block(0),
-        (["resource"], "provisioner") | (["resource" | "data" | "ephemeral" | "provider", ..], "dynamic") => {
-            block(1)
-        }
+/// What a property of a JSON file is, given the kinds of the blocks around it.
+fn role(file: Option<&'static BlockSchema>, around: &[&str], name: &str) -> Role {
+    let Some(schema) = around.iter().fold(file, |parent, kind| language::nested(parent, kind, "")) else {
+        return Role::Expression;
+    };
+    if let Some(nested) = language::nested(Some(schema), name, "") {
+        return Role::Block { labels: nested.labels.len() };
+    }
+    match (schema.arguments.get(name).map(|argument| &argument.kind), schema.others) {
+        (Some(ArgumentKind::Reference | ArgumentKind::Keyword(_) | ArgumentKind::Type), _) => Role::Native,
+        (Some(ArgumentKind::Constant(_)), _) | (None, Others::None | Others::Constants) => Role::Literal,
+        (None, Others::Unread) => Role::Ignored,
         _ => Role::Expression,
     }
 }

@@ -5,21 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::broken_blocks::BrokenBlocks;
-use super::declare::{self, Declaring, stray_at_top};
-use super::files;
+use super::declare::{Child, Declarer};
+use super::link::link;
 use super::manifest::{self, Manifest};
-use super::overrides::Overriding;
-use super::plain;
-use super::secrets;
-use super::static_eval::{InputSource, StaticEvaluator};
+use super::overrides::merged_blocks;
+use super::requirements::requirements;
+use super::static_eval::{InputSource, StaticModule};
+use super::{files, plain, secrets, shape};
 use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Source};
-use crate::host::EntryKind;
 use crate::host::path::{clean, relative, with_slashes};
+use crate::host::{self, EntryKind};
 use crate::module::environment::{Environment, InFolder};
-use crate::module::model::{Blueprint, MergedBlock};
+use crate::module::model::{Blueprint, MergedBlock, ParsedFile};
 use crate::providers::{Purpose, Root};
-use crate::syntax::ExprKind;
-use crate::syntax::json::Role;
+use crate::schema::{BlockSchema, language};
 
 /// The most modules that one root may read. Only loops of symbolic links and computed sources come near it.
 const MOST_MODULES: usize = 5000;
@@ -99,38 +98,51 @@ impl Loader {
     }
 
     fn read(&self, descent: &Descent<'_>) -> Result<Blueprint, Fault> {
-        let mut broken = BrokenBlocks::default();
-        let (blocks, errors) = self.read_blocks(descent.folder, &mut broken)?;
-        let mut blueprint = self.blank(descent.folder, Some(&blocks).filter(|blocks| !blocks.is_empty()));
-        (blueprint.errors, blueprint.is_downloaded) = (errors, descent.is_downloaded);
-        let mut declaring = Declaring::new(&mut blueprint, &self.environment.limits);
-        let calls = declaring.all_but_calls(blocks);
-        let statics = StaticEvaluator::new(declaring.blueprint, &self.environment, descent.inputs_from);
-        let children: Vec<_> = calls.iter().map(|call| self.child(descent, &statics, call)).collect();
-        declaring.blueprint.is_shaped_by_inputs = statics.has_asked.get();
-        for (call, child) in calls.into_iter().zip(children) {
-            if let Some(text) = broken.around(&call.location())
-                && matches!(&child, Ok(Some(child)) if child.has_secrets())
-            {
-                text.source.conceal(text.span);
-            }
-            declaring.call(call, child);
+        let (limits, mut broken, mut errors) =
+            (&self.environment.limits, BrokenBlocks::default(), Vec::new());
+        let files = self.read_files(descent.folder, &mut errors)?;
+        for file in &files {
+            conceal_broken_blocks(file, &mut broken);
+            errors.extend(file.errors.iter().cloned().chain(shape::strays_at_top(&file.body)));
         }
+        let blocks = merged_blocks(&files, &mut errors);
+        let blank = || self.blank(descent.folder, &blocks);
+        let mut blueprint = Blueprint { errors, is_downloaded: descent.is_downloaded, ..blank() };
+        let statics = StaticModule::new(&blocks, &blank, &self.environment, descent.inputs_from);
+        let mut declarer = Declarer::new(&mut blueprint, limits);
+        for block in &blocks {
+            declarer.block(block, |call| {
+                let child = self.child(descent, &statics, call);
+                if let Some(text) = broken.around(&call.location())
+                    && matches!(&child, Ok(Child::Loaded(child)) if child.has_secrets())
+                {
+                    text.source.conceal(text.span);
+                }
+                child
+            });
+        }
+        blueprint.is_shaped_by_inputs = statics.has_used_inputs.get();
+        link(&mut blueprint, limits);
         blueprint.errors.retain(|error| !broken.explains(error));
         blueprint.errors.iter_mut().for_each(secrets::withhold_quotation);
-        blueprint.link();
-        Ok(blueprint)
+        Ok(Blueprint { files, blocks, ..blueprint })
     }
 
-    /// The module that a call means, if it is at hand.
+    /// The module that a call means.
     fn child(
         &self,
         caller: &Descent<'_>,
-        statics: &StaticEvaluator<'_>,
+        statics: &StaticModule<'_>,
         call: &MergedBlock,
-    ) -> Result<Option<Arc<Blueprint>>, Diagnostic> {
+    ) -> Result<Child, Diagnostic> {
         let written = call.require("source")?;
-        let Some(source) = statics.source(written)? else { return Ok(None) };
+        let source = statics.text(written)?;
+        let source = match source.as_string() {
+            Some(source) => source,
+            None if source.is_known() => return Err(call.lacks(&["source"])),
+            None => return Ok(Child::Missing(None)),
+        };
+        let version = call.get("version").map(|version| statics.text(version)).transpose()?;
         let key = if caller.key.is_empty() {
             call.name().to_owned()
         } else {
@@ -142,21 +154,23 @@ impl Loader {
             caller: Some(caller),
             ..*caller
         };
-        if !manifest::is_local(&source) {
-            manifest::check_remote(&source).map_err(|fault| fault.at(written.location()))?;
+        if !manifest::is_local(source) {
+            manifest::check_remote(source).map_err(|fault| fault.at(written.location()))?;
             // A manifest that is out of date is no reason to stop: the module is then as unknown as without one.
-            let folder = caller.manifest.folder(&key, &source);
-            return Ok(
-                folder.and_then(|folder| self.load(&Descent { folder, is_downloaded: true, ..descent }).ok())
-            );
+            let folder = caller.manifest.folder(&key, source);
+            let child =
+                folder.and_then(|folder| self.load(&Descent { folder, is_downloaded: true, ..descent }).ok());
+            return Ok(child.map_or_else(|| Child::Missing(Some(source.clone())), Child::Loaded));
         }
-        if let Some(version) = call.get("version").filter(|version| version.expr.kind != ExprKind::Null) {
+        if let Some(version) =
+            call.get("version").filter(|_| version.is_some_and(|text| text.as_str().is_some()))
+        {
             return Err(
                 Fault::new(Code::InvalidModuleCall, "a local module has no versions").at(version.location())
             );
         }
         let folder = &clean(caller.folder.join(source.replace('\\', "/")));
-        self.local_child(&Descent { folder, ..descent }).map(Some).map_err(|fault| {
+        self.local_child(&Descent { folder, ..descent }).map(Child::Loaded).map_err(|fault| {
             fault.restate(Code::InvalidModuleCall, "the module cannot be loaded").at(written.location())
         })
     }
@@ -172,73 +186,51 @@ impl Loader {
         })
     }
 
-    /// The top-level blocks of all files, with the overrides applied, and the errors in them.
-    fn read_blocks(
-        &self,
-        folder: &Path,
-        broken: &mut BrokenBlocks,
-    ) -> Result<(Vec<MergedBlock>, Vec<Diagnostic>), Fault> {
-        let (mut blocks, mut changes, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-        for name in files::module_files(&files::entries(&*self.environment.host, folder)?) {
-            let read = self.read_file(&clean(folder.join(name)), &mut errors, broken);
-            if files::is_override(name) { changes.extend(read) } else { blocks.extend(read) }
-        }
-        if !changes.is_empty() {
-            let mut overriding = Overriding::new(&mut blocks, &mut errors);
-            changes.into_iter().for_each(|change| overriding.apply(change));
-        }
-        Ok((blocks, errors))
-    }
-
-    fn read_file(
-        &self,
-        path: &Path,
-        errors: &mut Vec<Diagnostic>,
-        broken: &mut BrokenBlocks,
-    ) -> Vec<MergedBlock> {
-        let (host, limits) = (&*self.environment.host, &self.environment.limits);
-        let source = match files::read(host, path, limits) {
-            Ok(source) => source,
-            Err(error) => {
-                let is_folder = host.kind(path).is_ok_and(|kind| kind == EntryKind::Folder);
-                errors.extend((!is_folder).then_some(error));
-                return Vec::new();
+    /// The files of the module in a folder. One that cannot be read adds to the `errors`.
+    fn read_files(&self, folder: &Path, errors: &mut Vec<Diagnostic>) -> Result<Vec<Arc<ParsedFile>>, Fault> {
+        let Environment { host, limits, .. } = &*self.environment;
+        let mut parsed = Vec::new();
+        for name in files::module_files(&host::entries(&**host, folder)?) {
+            let path = clean(folder.join(name));
+            match host::read_source(&**host, &path, limits) {
+                Ok(source) => parsed.push(self.parse(&path, &source, Some(language::module()))),
+                Err(_) if host.kind(&path).is_ok_and(|kind| kind == EntryKind::Folder) => {}
+                Err(error) => errors.push(error),
             }
-        };
-        let (body, syntax_errors) = files::parse(&source, limits, files::role_in_module);
-        let mut damaged: Vec<_> = syntax_errors
-            .iter()
-            .filter_map(|error| Some(broken.add(error.location()?, &body.blocks)))
-            .collect();
-        damaged.dedup();
-        for span in damaged.into_iter().filter(|&span| secrets::may_hold_secret_default(source.slice(span))) {
-            source.conceal(span);
         }
-        errors.extend(syntax_errors);
-        errors.extend(
-            body.attributes.iter().map(|stray| stray_at_top(&stray.name.text, source.at(stray.name.span))),
-        );
-        body.blocks.into_iter().map(|block| MergedBlock::new(block, &source)).collect()
+        Ok(parsed)
     }
 
-    /// A file that is no part of a module. Its relative paths start from `folder`.
-    pub fn plain_file(&self, source: &Source, folder: &Path) -> Arc<Blueprint> {
-        let limits = &self.environment.limits;
-        let mut blueprint = self.blank(folder, None);
-        let (body, errors) = files::parse(source, limits, |_, _| Role::Expression);
-        blueprint.errors = errors;
-        limits.with_stack(|| plain::declare(&mut blueprint, body, source));
-        blueprint.link();
-        Arc::new(blueprint)
+    fn parse(&self, path: &Path, source: &Source, schema: Option<&'static BlockSchema>) -> Arc<ParsedFile> {
+        Arc::new(files::parse(path, source, schema, &self.environment.limits))
     }
 
-    /// A module with nothing in it yet. With no `sections` it names providers by their type.
-    fn blank(&self, folder: &Path, blocks: Option<&Vec<MergedBlock>>) -> Blueprint {
+    /// A file that is no part of a module. Its relative paths start from its folder.
+    pub fn plain_file(&self, path: &Path, source: &Source, folder: &Path) -> Arc<Blueprint> {
+        let (limits, file) = (&self.environment.limits, self.parse(path, source, None));
+        let mut blueprint = Blueprint { errors: file.errors.clone(), ..self.blank(folder, &[]) };
+        limits.with_stack(|| plain::declare(&mut blueprint, &file.body));
+        link(&mut blueprint, limits);
+        Arc::new(Blueprint { files: vec![file], ..blueprint })
+    }
+
+    /// A module with nothing in it yet. With no `blocks` it names providers by their type.
+    fn blank(&self, folder: &Path, blocks: &[Arc<MergedBlock>]) -> Blueprint {
         let Environment { registry, providers, host, .. } = &*self.environment;
         let root = self.root.clone().unwrap_or_else(|| Root::new(folder.to_owned(), Purpose::Check));
         let path = with_slashes(&relative(folder, &root.folder));
         let host = InFolder { host: host.clone(), folder: root.folder.clone() };
-        let providers = providers.lookup(root, blocks.map(|blocks| declare::requirements(blocks)));
+        let providers = providers.lookup(root, (!blocks.is_empty()).then(|| requirements(blocks)));
         Blueprint::new(host, registry.clone(), providers, path.into())
+    }
+}
+
+fn conceal_broken_blocks(file: &ParsedFile, broken: &mut BrokenBlocks) {
+    let places = file.errors.iter().filter_map(Diagnostic::location);
+    let mut spans: Vec<_> = places.map(|place| broken.add(place, &file.body.blocks)).collect();
+    spans.dedup();
+    for span in spans.into_iter().filter(|&span| secrets::may_hold_secret_default(file.source().slice(span)))
+    {
+        file.source().conceal(span);
     }
 }

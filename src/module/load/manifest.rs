@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files;
 use crate::diagnostic::{Code, Fault};
 use crate::host::path::clean;
+use crate::host::read_source;
 use crate::module::environment::Environment;
 use crate::value::{JsonOrigin, Value};
 
@@ -22,7 +22,7 @@ impl Manifest {
     /// A manifest that is missing or damaged lists nothing.
     pub fn read(root: &Path, Environment { host, limits, .. }: &Environment) -> Self {
         let read = || {
-            let source = files::read(&**host, &root.join(MANIFEST), limits).ok()?;
+            let source = read_source(&**host, &root.join(MANIFEST), limits).ok()?;
             Value::from_json(source.text(), JsonOrigin::File, limits, limits.memory)
                 .ok()?
                 .attribute("Modules")

@@ -1,69 +1,86 @@
 //! How the blocks of override files change those of the ordinary files.
 
-use super::files;
+use std::sync::Arc;
+
 use crate::diagnostic::{Code, Diagnostic, Fault, Location};
-use crate::module::model::{Argument, MergedBlock};
+use crate::module::model::{Argument, MergedBlock, ParsedFile};
 use crate::syntax::ExprKind;
 
+/// The top-level blocks of all files, with the overrides applied. The files come with overrides last.
+pub(super) fn merged_blocks(
+    files: &[Arc<ParsedFile>],
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<Arc<MergedBlock>> {
+    let blocks_of = |is_override| {
+        let files = files.iter().filter(move |file| file.is_override == is_override);
+        files.flat_map(|file| &file.body.blocks).filter(|block| block.schema.is_some())
+    };
+    let mut blocks = blocks_of(false).cloned().collect();
+    if blocks_of(true).next().is_some() {
+        let mut merger = Merger::new(&mut blocks, errors);
+        blocks_of(true).for_each(|change| merger.apply(change));
+    }
+    blocks
+}
+
 /// The top-level blocks of a module, with an index for finding what an override means.
-pub(crate) struct Overriding<'a> {
-    blocks: &'a mut Vec<MergedBlock>,
+struct Merger<'a> {
+    blocks: &'a mut Vec<Arc<MergedBlock>>,
     errors: &'a mut Vec<Diagnostic>,
     positions: foldhash::HashMap<String, usize>,
     /// For each local, the position of its block and its position there.
-    locals: foldhash::HashMap<ecow::EcoString, (usize, usize)>,
+    locals: foldhash::HashMap<String, (usize, usize)>,
 }
 
-impl<'a> Overriding<'a> {
-    pub fn new(blocks: &'a mut Vec<MergedBlock>, errors: &'a mut Vec<Diagnostic>) -> Self {
+impl<'a> Merger<'a> {
+    fn new(blocks: &'a mut Vec<Arc<MergedBlock>>, errors: &'a mut Vec<Diagnostic>) -> Self {
         let (mut positions, mut locals) = (foldhash::HashMap::default(), foldhash::HashMap::default());
-        for (block, section) in blocks.iter().enumerate() {
-            positions.insert(section.address(), block);
-            if section.is("locals") {
-                let names = section.arguments.iter().map(|local| local.name.text.clone());
-                locals.extend(names.enumerate().map(|(position, name)| (name, (block, position))));
+        for (position, block) in blocks.iter().enumerate() {
+            positions.insert(block.address(), position);
+            if block.is("locals") {
+                let names = block.arguments.iter().map(|local| local.name.text.to_string());
+                locals.extend(names.enumerate().map(|(index, name)| (name, (position, index))));
             }
         }
         Self { blocks, errors, positions, locals }
     }
 
     /// Applies one top-level block of an override file.
-    pub fn apply(&mut self, change: MergedBlock) {
+    fn apply(&mut self, change: &Arc<MergedBlock>) {
         match change.kind.text.as_str() {
-            "locals" => change.arguments.into_iter().for_each(|local| self.local(local)),
-            "variable" | "output" | "module" | "resource" | "data" | "ephemeral" | "provider" => {
-                self.block(change)
-            }
+            "locals" => change.arguments.iter().for_each(|local| self.local(local)),
+            "terraform" | "language" => self.blocks.push(change.clone()),
             kind @ ("check" | "import" | "moved" | "removed") => {
                 self.errors.push(fixed(kind, change.location()))
             }
-            _ => self.blocks.push(change),
+            _ => self.block(change),
         }
     }
 
-    fn local(&mut self, local: Argument) {
-        match self.locals.get(&local.name.text) {
-            Some(&(block, position)) => self.blocks[block].arguments[position] = local,
+    fn local(&mut self, local: &Argument) {
+        match self.locals.get(local.name.text.as_str()) {
+            Some(&(block, index)) => Arc::make_mut(&mut self.blocks[block]).arguments[index] = local.clone(),
             None => {
                 self.errors.push(nothing_to_override(&format!("local.{}", local.name.text), local.location()))
             }
         }
     }
 
-    fn block(&mut self, change: MergedBlock) {
-        self.reject_fixed_parts(&change);
-        match self.positions.get(&change.address()).map(|&position| &mut self.blocks[position]) {
-            Some(base) if base.is("variable") => base.overrides.push(change),
+    fn block(&mut self, change: &Arc<MergedBlock>) {
+        self.reject_fixed_parts(change);
+        match self.positions.get(&change.address()).map(|&position| Arc::make_mut(&mut self.blocks[position]))
+        {
+            Some(base) if base.is("variable") => base.overrides.push(change.clone()),
             Some(base)
                 if base.is("output")
                     && let Err(error) = base.require("value") =>
             {
                 self.errors.push(error)
             }
-            Some(base) => base.merge(change),
+            Some(base) => merge(base, change),
             None if change.is("provider") && change.get("alias").is_none() => {
                 self.positions.insert(change.address(), self.blocks.len());
-                self.blocks.push(change);
+                self.blocks.push(change.clone());
             }
             None => self.errors.push(nothing_to_override(&change.address(), change.location())),
         }
@@ -75,49 +92,37 @@ impl<'a> Overriding<'a> {
         {
             self.errors.push(fixed("depends_on", list.location()));
         }
-        let lifecycles = change.blocks.iter().filter(|block| block.is("lifecycle"));
-        let rules = lifecycles.flat_map(|lifecycle| &lifecycle.blocks);
-        let own_rules = change.blocks.iter().filter(|_| change.is("variable") || change.is("output"));
-        self.errors.extend(rules.chain(own_rules).map(|rule| fixed(&rule.kind.text, rule.location())));
+        let nested = change.blocks_of("lifecycle").flat_map(|lifecycle| &lifecycle.blocks);
+        let rules = nested.chain(&change.blocks).filter(|block| block.meaning_of("error_message").is_some());
+        self.errors.extend(rules.map(|rule| fixed(&rule.kind.text, rule.location())));
     }
 }
 
-impl MergedBlock {
-    pub fn is_override(&self) -> bool {
-        std::path::Path::new(self.source.name())
-            .file_name()
-            .is_some_and(|name| files::is_override(&name.to_string_lossy()))
+/// Gives `base` the arguments of `change` in place of its own, and likewise all blocks of each kind.
+fn merge(base: &mut MergedBlock, change: &MergedBlock) {
+    // OpenTofu accepts these in an override, and then ignores them.
+    let is_ignored = |Argument { name, .. }: &Argument| {
+        change.meaning_of(&name.text).is_some() && matches!(name.text.as_str(), "enabled" | "depends_on")
+    };
+    for argument in change.arguments.iter().filter(|argument| !is_ignored(argument)) {
+        base.arguments.retain(|own| own.name.text != argument.name.text);
+        base.arguments.push(argument.clone());
     }
-
-    /// The block, and then those that override it.
-    pub fn with_overrides(&self) -> impl Iterator<Item = &MergedBlock> {
-        std::iter::once(self).chain(&self.overrides)
+    // Where an override brings the two together, `count` wins.
+    if base.get("count").zip(base.get("for_each")).is_some_and(|(one, other)| one.source != other.source) {
+        base.arguments.retain(|argument| argument.name.text != "for_each");
     }
-
-    /// Takes the arguments of `other` in place of its own, and likewise all blocks of each kind.
-    fn merge(&mut self, mut other: MergedBlock) {
-        for mut lifecycle in other.take_blocks("lifecycle") {
-            // OpenTofu accepts `enabled` in an override, and then ignores it.
-            lifecycle.take("enabled");
-            match self.blocks.iter_mut().find(|section| section.is("lifecycle")) {
-                Some(own) => own.merge(lifecycle),
-                None => self.blocks.push(lifecycle),
-            }
-        }
-        self.arguments.retain(|argument| other.get(&argument.name.text).is_none());
-        self.arguments.append(&mut other.arguments);
-        // Where an override brings the two together, `count` wins.
-        if self.get("count").zip(self.get("for_each")).is_some_and(|(one, other)| one.source != other.source)
-        {
-            self.take("for_each");
-        }
-        self.blocks.retain(|own| other.blocks.iter().all(|new| new.generated_kind() != own.generated_kind()));
-        self.blocks.append(&mut other.blocks);
-    }
-
-    /// The kind of block that this one stands for. A `dynamic` block names it in its label.
-    fn generated_kind(&self) -> &str {
-        if self.is("dynamic") { self.name() } else { &self.kind.text }
+    let (lifecycles, others): (Vec<_>, Vec<_>) =
+        change.blocks.iter().partition(|block| block.is("lifecycle"));
+    base.blocks.retain(|own| others.iter().all(|new| new.generated_kind().text != own.generated_kind().text));
+    base.blocks.extend(others.into_iter().cloned());
+    for lifecycle in lifecycles {
+        let position = base.blocks.iter().position(|block| block.is("lifecycle")).unwrap_or_else(|| {
+            let empty = MergedBlock { arguments: Vec::new(), blocks: Vec::new(), ..(**lifecycle).clone() };
+            base.blocks.push(Arc::new(empty));
+            base.blocks.len() - 1
+        });
+        merge(Arc::make_mut(&mut base.blocks[position]), lifecycle);
     }
 }
 

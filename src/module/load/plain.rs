@@ -3,49 +3,48 @@
 use indexmap::IndexMap;
 
 use crate::diagnostic::{Code, Fault, Location, Source};
-use crate::module::model::{Blueprint, BuiltinValue, Definition, Kind, NameTree, Slot, SourceExpr};
-use crate::syntax::{Attribute, Block, Body, Name};
+use crate::module::model::{
+    Blueprint, BuiltinValue, Definition, Kind, MergedBlock, NameTree, Slot, SourceExpr,
+};
+use crate::syntax::Name;
 use crate::text::{Keys, Str};
 
 /// Everything that is written under one name.
-enum Entry {
-    Attribute(Attribute),
-    /// Blocks with the labels that are still to be used, last first.
-    Blocks(Vec<(Vec<Name>, Body)>),
+enum Entry<'a> {
+    Attribute(&'a SourceExpr),
+    /// Blocks with the labels that are still to be used.
+    Blocks(Vec<(&'a [Name], &'a MergedBlock)>),
 }
 
-pub(crate) fn declare(blueprint: &mut Blueprint, body: Body, source: &Source) {
+pub(crate) fn declare(blueprint: &mut Blueprint, body: &MergedBlock) {
+    let source = &body.source;
     let mut names = NameTree::default();
-    let members = Declaring { blueprint, source }.members("", body, &mut names);
+    let members = Declarer { blueprint, source }.members("", body, &mut names);
     blueprint.outputs = members.into_iter().collect();
     let inputs = blueprint.add(Definition::new(Kind::BuiltinValue(BuiltinValue::Inputs), "", "var", None));
     names.entry(&["var"]).slot.get_or_insert(inputs);
     blueprint.names = names;
 }
 
-struct Declaring<'a> {
+struct Declarer<'a> {
     blueprint: &'a mut Blueprint,
     source: &'a Source,
 }
 
-impl Declaring<'_> {
+impl<'a> Declarer<'a> {
     /// Defines each attribute and each kind of block, so that one can use another without a cycle.
-    fn members(&mut self, prefix: &str, body: Body, names: &mut NameTree) -> Vec<(Str, Slot)> {
-        let attributes = body
-            .attributes
-            .into_iter()
-            .map(|attribute| (attribute.name.clone(), Entry::Attribute(attribute)));
-        let blocks = body.blocks.into_iter().map(|Block { kind, mut labels, body, .. }| {
-            labels.reverse();
-            (kind, Entry::Blocks(vec![(labels, body)]))
-        });
+    fn members(&mut self, prefix: &str, body: &'a MergedBlock, names: &mut NameTree) -> Vec<(Str, Slot)> {
+        let attributes =
+            body.arguments.iter().map(|argument| (&argument.name, Entry::Attribute(&argument.value)));
+        let blocks =
+            body.blocks.iter().map(|block| (&block.kind, Entry::Blocks(vec![(&block.labels, block)])));
         self.entries(prefix, attributes.chain(blocks).collect(), names)
     }
 
     fn entries(
         &mut self,
         prefix: &str,
-        entries: Vec<(Name, Entry)>,
+        entries: Vec<(&'a Name, Entry<'a>)>,
         names: &mut NameTree,
     ) -> Vec<(Str, Slot)> {
         let mut by_name = IndexMap::<Str, (Location, Entry)>::new();
@@ -63,12 +62,10 @@ impl Declaring<'_> {
             }
         }
         by_name.sort_by(|_, a, _, b| a.0.span.cmp(&b.0.span));
-        let define = |(name, (location, entry)): (Str, (Location, Entry))| {
+        let define = |(name, (location, entry)): (Str, (Location, Entry<'a>))| {
             let node = names.entry(&[&name]);
             let kind = match entry {
-                Entry::Attribute(attribute) => {
-                    Kind::Local(SourceExpr { source: self.source.clone(), expr: attribute.value })
-                }
+                Entry::Attribute(value) => Kind::Local(value.clone()),
                 Entry::Blocks(blocks) => {
                     self.blocks(format!("{prefix}.{name}").trim_start_matches('.'), blocks, &location, node)
                 }
@@ -84,15 +81,16 @@ impl Declaring<'_> {
     fn blocks(
         &mut self,
         address: &str,
-        mut blocks: Vec<(Vec<Name>, Body)>,
+        mut blocks: Vec<(&'a [Name], &'a MergedBlock)>,
         location: &Location,
         names: &mut NameTree,
     ) -> Kind {
         let labelled = blocks.iter().filter(|(labels, _)| !labels.is_empty()).count();
         let members = match blocks.len() {
             count if count == labelled => {
-                let by_label = |(mut labels, body): (Vec<Name>, Body)| {
-                    Some((labels.pop()?, Entry::Blocks(vec![(labels, body)])))
+                let by_label = |(labels, body): (&'a [Name], &'a MergedBlock)| {
+                    let (label, rest) = labels.split_first()?;
+                    Some((label, Entry::Blocks(vec![(rest, body)])))
                 };
                 self.entries(address, blocks.into_iter().filter_map(by_label).collect(), names)
             }

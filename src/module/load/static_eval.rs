@@ -1,14 +1,19 @@
-//! Evaluating a module's `source` before its children are loaded. It may use variables, locals and `path`.
+//! Evaluating a call's `source` and `version` before its child is loaded.
+//!
+//! They may use variables, locals and `path`. Those are declared a second time, as a module of their own,
+//! and evaluated in the static phase. A module whose sources are all literal never pays for this.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::Arc;
 
-use crate::check::{Binding, Checking, Facts, Scope, prevents_running};
-use crate::diagnostic::{Code, Diagnostic, Error, Fault, Span};
+use super::declare::{Child, Declarer};
+use super::link::link;
+use crate::diagnostic::{Code, Diagnostic, Error, Fault};
 use crate::module::environment::Environment;
-use crate::module::model::{Blueprint, BuiltinValue, Kind, MergedBlock, Slot, SourceExpr, Variable};
-use crate::syntax::Reference;
+use crate::module::eval::{Instance, Phase, Run};
+use crate::module::inputs::Gathered;
+use crate::module::model::{Blueprint, BuiltinValue, Kind, MergedBlock, SourceExpr, Variable};
 use crate::text::Str;
-use crate::types::Type;
 use crate::value::Value;
 
 /// What a run gives its root module.
@@ -24,84 +29,74 @@ pub(crate) enum InputSource<'a> {
     /// No run has started, so all are unknown.
     Nobody,
     Run(&'a RootInputs),
-    Call(&'a StaticEvaluator<'a>, &'a MergedBlock),
+    Call(&'a dyn Caller, &'a MergedBlock),
 }
 
-/// A module in which all but the calls are declared.
-pub(crate) struct StaticEvaluator<'a> {
-    blueprint: &'a Blueprint,
+/// The module around a call, which can evaluate the call's arguments.
+pub(crate) trait Caller {
+    fn evaluate(&self, written: &SourceExpr) -> Result<Value, Diagnostic>;
+
+    /// The selected workspace, if a run has started.
+    fn workspace(&self) -> Option<&str>;
+}
+
+/// The variables and locals of a module that is being loaded.
+pub(super) struct StaticModule<'a> {
+    blocks: &'a [Arc<MergedBlock>],
+    blank: &'a dyn Fn() -> Blueprint,
     environment: &'a Environment,
     inputs_from: InputSource<'a>,
-    /// The locals that have been asked for. One that is still being evaluated is `None`.
-    locals: RefCell<foldhash::HashMap<Slot, Option<Result<Value, Diagnostic>>>>,
-    /// Whether anything has been asked of the giver, so that another one could lead to other children.
-    pub has_asked: Cell<bool>,
+    instance: OnceCell<RefCell<Instance>>,
+    requests: Cell<u32>,
+    /// Whether an input has been used, so that other inputs could lead to other children.
+    pub has_used_inputs: Cell<bool>,
 }
 
-impl<'a> StaticEvaluator<'a> {
-    pub fn new(blueprint: &'a Blueprint, environment: &'a Environment, inputs_from: InputSource<'a>) -> Self {
-        Self { blueprint, environment, inputs_from, locals: RefCell::default(), has_asked: Cell::new(false) }
+impl<'a> StaticModule<'a> {
+    pub fn new(
+        blocks: &'a [Arc<MergedBlock>],
+        blank: &'a dyn Fn() -> Blueprint,
+        environment: &'a Environment,
+        inputs_from: InputSource<'a>,
+    ) -> Self {
+        let (instance, requests, has_used_inputs) = Default::default();
+        Self { blocks, blank, environment, inputs_from, instance, requests, has_used_inputs }
     }
 
-    /// The text of a `source`, unless it is unknown.
-    pub fn source(&self, written: &SourceExpr) -> Result<Option<Str>, Diagnostic> {
+    /// The value of a `source` or a `version`: a string, null or unknown.
+    pub fn text(&self, written: &SourceExpr) -> Result<Value, Diagnostic> {
         if let Some(text) = written.literal_text() {
-            return Ok(Some(text.into()));
+            return Ok(text.into());
         }
-        let refusal = |summary| Fault::new(Code::InvalidModuleCall, summary).at(written.location());
+        let refusal = |summary| Err(Fault::new(Code::InvalidModuleCall, summary).at(written.location()));
         match self.evaluate(written)? {
-            value if value.deep_marks().any() => Err(refusal("a module's source cannot be sensitive")),
-            value if !value.is_known() => Ok(None),
-            value => value
-                .as_string()
-                .cloned()
-                .map(Some)
-                .ok_or_else(|| refusal("a module's source must be a string")),
+            value if value.deep_marks().any() => refusal("a module's source and version cannot be sensitive"),
+            value if !value.is_known() || value.is_null() || value.as_str().is_some() => Ok(value),
+            _ => refusal("a module's source and version must be strings"),
         }
     }
 
-    fn evaluate(&self, SourceExpr { source, expr }: &SourceExpr) -> Result<Value, Diagnostic> {
-        let context = self.environment.checking(&self.blueprint.host);
-        let (mut findings, mut scope) = (Vec::new(), Values { statics: self, values: Vec::new() });
-        let compiled = Checking::new(&self.environment.registry, &context, &mut findings)
-            .compile(expr, source, &mut scope);
-        let values: Vec<Value> = scope.values.into_iter().collect::<Result<_, _>>()?;
-        findings.into_iter().filter(|finding| prevents_running(finding.code())).try_for_each(Err)?;
-        compiled.run(&values, &context).map_err(Error::into_first)
-    }
-
-    /// The value of a definition, if it is of a kind that has one so early.
-    fn value(&self, slot: Slot) -> Option<Result<Value, Diagnostic>> {
-        Some(match &self.blueprint.definitions[slot].kind {
-            Kind::Local(written) => self.local(slot, written),
-            Kind::Variable(variable) => self.variable(variable),
-            Kind::BuiltinValue(BuiltinValue::Workspace) => Ok(self.workspace()),
-            Kind::BuiltinValue(builtin) => Ok(self.blueprint.path_value(*builtin)?),
-            Kind::Broken(error) => Err(error.clone()),
-            _ => return None,
-        })
-    }
-
-    fn local(&self, slot: Slot, written: &SourceExpr) -> Result<Value, Diagnostic> {
-        if let Some(known) = self.locals.borrow().get(&slot) {
-            let cycle = || {
-                Err(self.blueprint.definitions[slot]
-                    .error(Fault::new(Code::Cycle, "the value depends on itself")))
-            };
-            return known.clone().unwrap_or_else(cycle);
+    fn declare(&self) -> Instance {
+        let (mut blueprint, limits) = ((self.blank)(), &self.environment.limits);
+        let mut declarer = Declarer::new(&mut blueprint, limits);
+        for block in self.blocks.iter().filter(|block| block.is("variable") || block.is("locals")) {
+            declarer.block(block, |_| Ok(Child::Missing(None)));
         }
-        self.locals.borrow_mut().insert(slot, None);
-        let value = self.evaluate(written);
-        self.locals.borrow_mut().insert(slot, Some(value.clone()));
-        value
-    }
-
-    fn variable(&self, variable: &Variable) -> Result<Value, Diagnostic> {
-        let value = match self.ask() {
-            InputSource::Nobody => None,
-            InputSource::Run(inputs) => {
-                inputs.values.get(&variable.name).or(variable.default.as_ref()).cloned()
+        for definition in &mut blueprint.definitions {
+            // A rule may use names that do not exist yet. It runs later, with the whole module.
+            if let Kind::Variable(variable) = &mut definition.kind {
+                variable.rules.clear();
             }
+        }
+        link(&mut blueprint, limits);
+        Instance::new(Arc::new(blueprint), false)
+    }
+
+    fn input(&self, variable: &Variable) -> Result<Value, Diagnostic> {
+        self.has_used_inputs.set(true);
+        let value = match self.inputs_from {
+            InputSource::Nobody => None,
+            InputSource::Run(run) => run.values.get(&variable.name).or(variable.default.as_ref()).cloned(),
             InputSource::Call(caller, call) => match call.get(&variable.name) {
                 Some(argument) => Some(variable.accept_argument(&caller.evaluate(argument)?, argument)?),
                 None => variable.default.clone(),
@@ -109,39 +104,52 @@ impl<'a> StaticEvaluator<'a> {
         };
         Ok(value.map_or_else(|| variable.unknown(), |value| value.with_marks(variable.marks)))
     }
+}
 
-    fn workspace(&self) -> Value {
-        match self.ask() {
-            InputSource::Nobody => Value::unknown(&Type::String),
-            InputSource::Run(inputs) => inputs.workspace.as_str().into(),
+impl Caller for StaticModule<'_> {
+    fn evaluate(&self, written: &SourceExpr) -> Result<Value, Diagnostic> {
+        let mut instance = self.instance.get_or_init(|| RefCell::new(self.declare())).borrow_mut();
+        let blueprint = instance.blueprint.clone();
+        let (context, inputs) = (self.environment.checking(&blueprint.host), Gathered::default());
+        let references = crate::syntax::references(&written.expr);
+        for slot in
+            blueprint.behind(references.iter().filter_map(|&found| Some(blueprint.target(found)?.slot)))
+        {
+            let given = match &blueprint.definitions[slot].kind {
+                Kind::Variable(variable) => self.input(variable)?,
+                Kind::BuiltinValue(BuiltinValue::Workspace) => {
+                    self.workspace().map_or(Value::UNKNOWN, Value::from)
+                }
+                _ => continue,
+            };
+            instance.given.insert(slot, Ok(given));
+        }
+        self.requests.update(|count| count + 1);
+        let mut run =
+            Run { request: self.requests.get(), ..Run::new(Phase::Static, &context, &context, &inputs) };
+        let value = instance.evaluate_outside(written, &mut run);
+        Error::unless_clean(run.diagnostics).map_err(|error| too_early(error.into_first()))?;
+        Ok(value.unwrap_or(Value::UNKNOWN))
+    }
+
+    fn workspace(&self) -> Option<&str> {
+        self.has_used_inputs.set(true);
+        match self.inputs_from {
+            InputSource::Nobody => None,
+            InputSource::Run(run) => Some(&run.workspace),
             InputSource::Call(caller, _) => caller.workspace(),
         }
     }
-
-    fn ask(&self) -> InputSource<'a> {
-        self.has_asked.set(true);
-        self.inputs_from
-    }
 }
 
-/// The scope of one expression, which evaluates each name as the checker meets it.
-struct Values<'a> {
-    statics: &'a StaticEvaluator<'a>,
-    values: Vec<Result<Value, Diagnostic>>,
-}
-
-impl Scope for Values<'_> {
-    fn resolve(&mut self, reference: Reference<'_>) -> Result<Binding, (Fault, Span)> {
-        let names = &self.statics.blueprint.names;
-        let found = names.find(reference).and_then(|(slot, steps)| Some((self.statics.value(slot)?, steps)));
-        let (value, steps) = found.ok_or_else(|| match reference.root {
-            "var" | "local" => names.explain(reference),
-            _ => (
-                Fault::new(Code::Undeclared, "a module's source can use only variables, locals and `path`"),
-                reference.span,
-            ),
-        })?;
-        self.values.push(value);
-        Ok(Binding { slot: self.values.len() - 1, steps, facts: Facts::ANY, is_constant: false })
+/// Only variables and locals are declared so early, so any other name would seem not to exist at all.
+fn too_early(error: Diagnostic) -> Diagnostic {
+    let is_late = |text: &str| !text.starts_with("var.") && !text.starts_with("local.");
+    match error.location() {
+        Some(at) if error.code() == Code::Undeclared && is_late(at.source.slice(at.span)) => {
+            Fault::new(Code::Undeclared, "a module's source can use only variables, locals and `path`")
+                .at(at.clone())
+        }
+        _ => error,
     }
 }

@@ -1,71 +1,70 @@
-//! Blocks together with the files that their parts come from.
+//! Blocks whose parts may come from several files, and what the language's schema makes of those parts.
 
-use crate::diagnostic::{Code, Diagnostic, Fault, Location, Source, suggest};
-use crate::syntax::{Block, Expr, ExprKind, Name};
+use std::sync::Arc;
 
-/// An expression and the file that it stands in.
-pub(crate) struct SourceExpr {
-    pub source: Source,
-    pub expr: Expr,
-}
+use super::file::Syntax;
+use super::source_expr::{Argument, SourceExpr};
+use crate::diagnostic::{Code, Diagnostic, Fault, Location, Source, Span};
+use crate::schema::{ArgumentKind, ArgumentSchema, BlockSchema, Others, language};
+use crate::syntax::{Block, ExprKind, Name};
 
-impl SourceExpr {
-    pub fn location(&self) -> Location {
-        self.source.at(self.expr.span)
-    }
-
-    /// The text of a string that has no interpolation.
-    pub fn literal_text(&self) -> Option<&str> {
-        if let ExprKind::String(text) = &self.expr.kind { Some(text) } else { None }
-    }
-}
-
-/// `name = value` in a block.
-pub(crate) struct Argument {
-    pub name: Name,
-    pub value: SourceExpr,
-}
-
-impl Argument {
-    pub fn location(&self) -> Location {
-        self.value.source.at(self.name.span)
-    }
-}
-
-/// A block whose arguments may come from several files.
+/// A block with its overrides applied. One that has none is the very block of its parsed file.
+#[derive(Clone)]
 pub(crate) struct MergedBlock {
     pub kind: Name,
     pub labels: Vec<Name>,
     pub source: Source,
+    /// From the first word to the closing brace.
+    pub span: Span,
+    pub syntax: Syntax,
+    /// What the language says about this block. It is `None` if only a provider can tell.
+    pub schema: Option<&'static BlockSchema>,
     pub arguments: Vec<Argument>,
-    pub blocks: Vec<MergedBlock>,
+    pub blocks: Vec<Arc<MergedBlock>>,
     /// The blocks that override a `variable`. Each is read on its own, so they are not merged into it.
-    pub overrides: Vec<MergedBlock>,
+    pub overrides: Vec<Arc<MergedBlock>>,
+}
+
+/// The parts of a well-formed `dynamic` block.
+pub(crate) struct Dynamic<'a> {
+    /// The name of each element, which is in scope in `labels` and `content`.
+    pub iterator: &'a str,
+    /// Where that name is written.
+    pub declaration: Location,
+    pub for_each: &'a SourceExpr,
+    pub labels: Option<&'a SourceExpr>,
+    pub content: &'a MergedBlock,
 }
 
 impl MergedBlock {
-    pub fn new(block: Block, source: &Source) -> Self {
-        let arguments = block.body.attributes.into_iter().map(|attribute| Argument {
+    pub fn new(block: Block, source: &Source, syntax: Syntax, schema: Option<&'static BlockSchema>) -> Self {
+        let Block { kind, labels, body, span, .. } = block;
+        let arguments = body.attributes.into_iter().map(|attribute| Argument {
             name: attribute.name,
-            value: SourceExpr { source: source.clone(), expr: attribute.value },
+            value: SourceExpr::new(source, attribute.value),
+            syntax,
         });
-        let blocks = block.body.blocks.into_iter().map(|block| MergedBlock::new(block, source));
+        let blocks = body.blocks.into_iter().map(|block| {
+            let label = block.labels.first().map_or("", |label| &label.text);
+            let schema = language::nested(schema, &block.kind.text, label);
+            Arc::new(Self::new(block, source, syntax, schema))
+        });
+        let (arguments, blocks) = (arguments.collect(), blocks.collect());
         Self {
-            kind: block.kind,
-            labels: block.labels,
+            kind,
+            labels,
             source: source.clone(),
-            arguments: arguments.collect(),
-            blocks: blocks.collect(),
+            span,
+            syntax,
+            schema,
+            arguments,
+            blocks,
             overrides: Vec::new(),
         }
     }
 
     pub fn is(&self, kind: &str) -> bool {
         self.kind.text == kind
-    }
-
-    pub fn is_json(&self) -> bool {
-        self.source.name().ends_with(".json")
     }
 
     /// The last label.
@@ -84,83 +83,103 @@ impl MergedBlock {
     pub fn location(&self) -> Location {
         let last = self.labels.last().unwrap_or(&self.kind).span;
         // In JSON the labels may stand far from the kind.
-        self.source.at(if self.is_json() { last } else { self.kind.span.to(last) })
+        self.source.at(if self.syntax == Syntax::Json { last } else { self.kind.span.to(last) })
+    }
+
+    pub fn argument(&self, name: &str) -> Option<&Argument> {
+        self.arguments.iter().find(|argument| argument.name.text == name)
     }
 
     pub fn get(&self, name: &str) -> Option<&SourceExpr> {
-        self.arguments.iter().find(|argument| argument.name.text == name).map(|argument| &argument.value)
-    }
-
-    pub fn take(&mut self, name: &str) -> Option<SourceExpr> {
-        let position = self.arguments.iter().position(|argument| argument.name.text == name)?;
-        Some(self.arguments.remove(position).value)
+        self.argument(name).map(|argument| &argument.value)
     }
 
     pub fn require(&self, name: &str) -> Result<&SourceExpr, Diagnostic> {
-        self.get(name).ok_or_else(|| self.lacks(name))
+        self.get(name).ok_or_else(|| self.lacks(&[name]))
     }
 
-    pub fn take_required(&mut self, name: &str) -> Result<SourceExpr, Diagnostic> {
-        self.take(name).ok_or_else(|| self.lacks(name))
-    }
-
-    fn lacks(&self, name: &str) -> Diagnostic {
+    /// The error of a block without these required arguments.
+    pub fn lacks(&self, names: &[&str]) -> Diagnostic {
+        let verb = if names.len() == 1 { "is" } else { "are" };
         Fault::new(Code::InvalidBlock, "the block lacks a required argument")
-            .detail(format_args!("`{name}` is missing"))
+            .detail(format_args!("`{}` {verb} missing", names.join("` and `")))
             .at(self.location())
     }
 
-    pub fn take_blocks(&mut self, kind: &str) -> Vec<MergedBlock> {
-        self.blocks.extract_if(.., |section| section.is(kind)).collect()
+    /// The nested blocks of one kind.
+    pub fn blocks_of<'a>(&'a self, kind: &str) -> impl Iterator<Item = &'a Arc<MergedBlock>> {
+        self.blocks.iter().filter(move |block| block.is(kind))
     }
 
-    /// Fails unless the block has one label for each of `names`.
-    pub fn expect_labels(&self, names: &[&str]) -> Result<(), Diagnostic> {
-        if self.labels.len() == names.len() {
-            return Ok(());
-        }
-        let labels: String = names.iter().map(|name| format!(" \"{name}\"")).collect();
-        Err(Fault::new(Code::InvalidBlock, "the block has the wrong number of labels")
-            .help(format_args!("write it as `{}{labels} {{ … }}`", self.kind.text))
-            .at(self.location()))
+    /// The first nested block of one kind.
+    pub fn block(&self, kind: &str) -> Option<&MergedBlock> {
+        self.blocks_of(kind).next().map(|block| &**block)
     }
 
-    /// Whether a place lies in an argument within the `content` of a dynamic block.
-    pub fn has_in_content(&self, at: &Location, is_content: bool) -> bool {
-        let holds = |Argument { value, .. }: &Argument| {
-            value.expr.span.range().contains(&(at.span.start as usize)) && value.source == at.source
+    /// The block, and then those that override it.
+    pub fn with_overrides(&self) -> impl Iterator<Item = &MergedBlock> {
+        std::iter::once(self).chain(self.overrides.iter().map(|block| &**block))
+    }
+
+    /// What the language says about an argument of this block.
+    pub fn meaning_of(&self, argument: &str) -> Option<&'static ArgumentSchema> {
+        self.schema?.arguments.get(argument)
+    }
+
+    /// The block `_`, whose names have no meaning to the language.
+    fn escaped(&self) -> Option<&MergedBlock> {
+        self.block("_").filter(|block| block.schema.is_some())
+    }
+
+    /// The arguments that are not the language's own: a provider's, or the inputs of a module call.
+    pub fn payload_arguments(&self) -> impl Iterator<Item = &Argument> {
+        let own = self.arguments.iter().filter(|argument| self.meaning_of(&argument.name.text).is_none());
+        own.chain(self.escaped().into_iter().flat_map(|escaped| &escaped.arguments))
+    }
+
+    /// The nested blocks that a provider defines, and the `dynamic` blocks that make such.
+    pub fn payload_blocks(&self) -> impl Iterator<Item = &MergedBlock> {
+        let takes_any = self.schema.is_none_or(|schema| schema.others == Others::Provider);
+        let all = self.blocks.iter().chain(self.escaped().into_iter().flat_map(|escaped| &escaped.blocks));
+        all.map(|block| &**block)
+            .filter(move |block| takes_any && (block.schema.is_none() || block.is("dynamic")))
+    }
+
+    /// The arguments that are evaluated in each instance of the block, which excludes those that repeat it.
+    pub fn values(&self) -> impl Iterator<Item = &Argument> {
+        let is_value = |Argument { name, .. }: &&Argument| {
+            self.meaning_of(&name.text).is_some_and(|meaning| matches!(meaning.kind, ArgumentKind::Value(_)))
+                && !matches!(name.text.as_str(), "count" | "for_each" | "enabled")
         };
-        (is_content && self.arguments.iter().any(holds))
-            || self.blocks.iter().any(|block| block.has_in_content(at, is_content || self.is("dynamic")))
+        let takes_others =
+            self.schema.is_none_or(|schema| matches!(schema.others, Others::Values | Others::Provider));
+        self.arguments.iter().filter(is_value).chain(self.payload_arguments().filter(move |_| takes_others))
     }
 
-    pub fn expect_at_most_one(&self, kind: &str) -> Result<(), Diagnostic> {
-        self.blocks.iter().filter(|block| block.is(kind)).nth(1).map_or(Ok(()), |second| {
-            Err(Fault::new(Code::Duplicate, "there can be only one such block").at(second.location()))
+    /// The parts of a `dynamic` block. Loading has reported one that is malformed.
+    pub fn as_dynamic(&self) -> Option<Dynamic<'_>> {
+        let ([label], true) = (&self.labels[..], self.is("dynamic")) else { return None };
+        let (iterator, declaration) = match self.get("iterator") {
+            Some(written) if let ExprKind::Name(name) = &written.expr.kind => (name, written.location()),
+            Some(_) => return None,
+            None => (&label.text, self.source.at(label.span)),
+        };
+        let (for_each, content) = (self.get("for_each")?, self.block("content")?);
+        Some(Dynamic { iterator, declaration, for_each, labels: self.get("labels"), content })
+    }
+
+    /// The kind of block that this one stands for. A `dynamic` block names it in its label.
+    pub fn generated_kind(&self) -> &Name {
+        self.labels.first().filter(|_| self.is("dynamic")).unwrap_or(&self.kind)
+    }
+
+    /// Whether a place lies within the `content` of a dynamic block.
+    pub fn has_in_content(&self, at: &Location) -> bool {
+        self.blocks.iter().any(|block| match block.as_dynamic() {
+            Some(Dynamic { content, .. }) => {
+                content.span.range().contains(&(at.span.start as usize)) && content.source == at.source
+            }
+            None => block.has_in_content(at),
         })
-    }
-
-    /// An error for each argument and block that is not among the known ones.
-    pub fn strays(&self, arguments: &[&str], blocks: &[&str]) -> Vec<Diagnostic> {
-        let strays =
-            self.arguments.iter().filter(|argument| !arguments.contains(&argument.name.text.as_str()));
-        strays
-            .map(|stray| {
-                self.no_place_for("there is no such argument", &stray.name, arguments).at(stray.location())
-            })
-            .chain(self.stray_blocks(blocks))
-            .collect()
-    }
-
-    pub fn stray_blocks(&self, known: &[&str]) -> impl Iterator<Item = Diagnostic> {
-        let strays = self.blocks.iter().filter(|block| !known.contains(&block.kind.text.as_str()));
-        strays
-            .map(|stray| self.no_place_for("there is no such block", &stray.kind, known).at(stray.location()))
-    }
-
-    fn no_place_for(&self, summary: &'static str, name: &Name, known: &[&str]) -> Fault {
-        Fault::new(Code::InvalidBlock, summary)
-            .detail(format_args!("`{}` has no place in a `{}` block", name.text, self.kind.text))
-            .maybe_help(suggest(&name.text, known))
     }
 }

@@ -1,17 +1,31 @@
-//! What a module declares: its definitions, blocks, names, variables and outputs.
+//! What a module declares: its files, blocks, definitions and names.
 
 mod arguments;
 mod blueprint;
-pub(super) mod constant;
+mod checked;
+pub(crate) mod constant;
+mod definition;
+mod file;
+mod graph;
+mod json_blocks;
 mod merged_block;
 mod names;
 mod output;
-pub(super) mod repetition;
+pub(crate) mod repetition;
+mod resource;
+mod source_expr;
 mod variable;
 
-pub(super) use arguments::MARKING;
-pub(super) use blueprint::{Assertion, Blueprint, BuiltinValue, Call, Definition, Kind, Output, Slot};
-pub(super) use merged_block::{Argument, MergedBlock, SourceExpr};
-pub(super) use names::{Access, NAMESPACES, NameTree, attribute_name, check_instance_symbol, literal_key};
-pub(super) use repetition::{InstanceFacts, Instances, Mode, Repetition};
-pub(super) use variable::{Variable, locate};
+pub(crate) use arguments::{Assertion, MARKING};
+pub(crate) use blueprint::Blueprint;
+pub(crate) use checked::{Checked, Item};
+pub(crate) use definition::{BuiltinValue, Call, Definition, Kind, MissingCall, Selection, Slot, View};
+pub(crate) use file::{ParsedFile, Syntax};
+pub(crate) use graph::{Target, in_order};
+pub(crate) use merged_block::{Dynamic, MergedBlock};
+pub(crate) use names::{Access, NAMESPACES, NameTree, attribute_name, check_instance_symbol, literal_key};
+pub(crate) use output::Output;
+pub(crate) use repetition::{InstanceFacts, Instances, Mode, Repetition};
+pub(crate) use resource::Resource;
+pub(crate) use source_expr::{Argument, SourceExpr};
+pub(crate) use variable::{Variable, locate};

@@ -2,28 +2,35 @@
 
 use std::sync::OnceLock;
 
-use super::blueprint::{Assertion, Slot};
-use super::merged_block::{MergedBlock, SourceExpr};
+use super::arguments::Assertion;
+use super::definition::Slot;
+use super::merged_block::MergedBlock;
+use super::source_expr::SourceExpr;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location};
+use crate::text::Str;
+use crate::types::{Mismatch, Type};
 use crate::value::{Marks, TypeConstraint, Value};
 
 pub(crate) struct Output {
     pub value: SourceExpr,
     pub constraint: Option<(TypeConstraint, Location)>,
     pub marks: Marks,
+    /// What to use instead, if it is deprecated.
+    pub deprecation: Option<Str>,
     pub preconditions: Vec<Assertion<SourceExpr>>,
     /// The variables that it depends on, found when a caller first asks.
     pub inputs: OnceLock<Vec<Slot>>,
 }
 
 impl Output {
-    pub fn read(section: &mut MergedBlock, limits: &Limits) -> Result<Self, Diagnostic> {
+    pub fn read(block: &MergedBlock, limits: &Limits) -> Result<Self, Diagnostic> {
         let constraint = |ty: &SourceExpr| ty.to_type(limits).map(|constraint| (constraint, ty.location()));
         Ok(Self {
-            value: section.take_required("value")?,
-            constraint: section.get("type").map(constraint).transpose()?,
-            marks: section.marks(Marks::NONE, limits)?,
-            preconditions: section.take_assertions("precondition")?,
+            value: block.require("value")?.clone(),
+            constraint: block.get("type").map(constraint).transpose()?,
+            marks: block.marks(Marks::NONE, limits)?,
+            preconditions: block.assertions("precondition")?,
+            deprecation: block.deprecation(limits)?,
             inputs: OnceLock::new(),
         })
     }
@@ -34,6 +41,21 @@ impl Output {
         limits
             .with_stack(|| constraint.apply(&value))
             .map_err(|mismatch| self.misfit(name, &value.ty(), mismatch, value.deep_marks().any()))
+    }
+
+    /// The error of a value of type `found` that does not convert to the declared type.
+    pub fn misfit(&self, name: &str, found: &Type, mismatch: Mismatch, is_secret: bool) -> Diagnostic {
+        let whole = (!mismatch.path().is_empty()).then(|| format!("the value is {}", found.brief()));
+        let fault = mismatch
+            .into_fault(Code::InvalidOutput, "the value does not fit the output's type")
+            .preceded_by_notes(Vec::from_iter(whole));
+        let error = fault.withheld_if(is_secret || self.marks.any()).at(self.value.location());
+        self.constraint.iter().fold(error, |error, (constraint, location)| {
+            error.with_related(
+                location.clone(),
+                format!("output `{name}` is declared as {}", constraint.ty().brief()),
+            )
+        })
     }
 
     /// Fails if the value holds a secret that the output does not declare, or that a root module cannot give.

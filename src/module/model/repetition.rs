@@ -1,6 +1,7 @@
 //! `count`, `for_each` and `enabled`: how many instances a block has.
 
-use super::merged_block::{MergedBlock, SourceExpr};
+use super::merged_block::MergedBlock;
+use super::source_expr::SourceExpr;
 use crate::check::{Facts, Reach};
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::function::Context;
@@ -18,13 +19,12 @@ pub(crate) enum Mode {
 /// The argument that repeats a block, if it has one.
 pub(crate) type Repetition = Option<(Mode, SourceExpr)>;
 
-pub(crate) fn take(section: &mut MergedBlock) -> Result<Repetition, Diagnostic> {
-    let enabled =
-        section.blocks.iter_mut().find(|block| block.is("lifecycle")).and_then(|block| block.take("enabled"));
+pub(crate) fn read(block: &MergedBlock) -> Result<Repetition, Diagnostic> {
+    let own = |block: &MergedBlock, name| block.meaning_of(name).and(block.get(name)).cloned();
     let given = [
-        (Mode::Count, section.take("count")),
-        (Mode::ForEach, section.take("for_each")),
-        (Mode::Enabled, enabled),
+        (Mode::Count, own(block, "count")),
+        (Mode::ForEach, own(block, "for_each")),
+        (Mode::Enabled, block.block("lifecycle").and_then(|lifecycle| own(lifecycle, "enabled"))),
     ];
     let mut given = given.into_iter().filter_map(|(mode, written)| Some((mode, written?)));
     match (given.next(), given.next()) {
@@ -178,7 +178,7 @@ pub(crate) enum Instances {
     Counted(usize),
     Keyed(Keys, Vec<Value>),
     Unknown,
-    /// In a rehearsal, the one instance that stands for any.
+    /// In validation, the one instance that stands for any.
     Supposed,
 }
 

@@ -1,9 +1,10 @@
 //! A declared variable, and how a given value becomes its value.
 
-use super::blueprint::Assertion;
+use super::arguments::Assertion;
 use super::constant;
-use super::merged_block::{MergedBlock, SourceExpr};
+use super::merged_block::MergedBlock;
 use super::names::attribute_name;
+use super::source_expr::SourceExpr;
 use crate::check::Facts;
 use crate::diagnostic::{Code, Diagnostic, Fault, Help, Limits, Location, Setting, Span};
 use crate::syntax::{self, Expr, ExprKind, Reference};
@@ -33,32 +34,34 @@ pub(crate) struct Variable {
     pub default: Option<Value>,
     pub is_nullable: bool,
     pub marks: Marks,
+    /// What to use instead, if it is deprecated.
+    pub deprecation: Option<Str>,
     /// The `validation` blocks. They run before anything uses the variable.
     pub rules: Vec<Assertion<SourceExpr>>,
 }
 
 impl Variable {
-    pub fn read(section: &mut MergedBlock, limits: &Limits) -> Result<Self, Diagnostic> {
-        let name = Str::from(section.name());
+    pub fn read(block: &MergedBlock, limits: &Limits) -> Result<Self, Diagnostic> {
+        let name = Str::from(block.name());
         if RESERVED.contains(&name.as_str()) {
             return Err(Fault::new(Code::InvalidBlock, "a variable cannot have this name")
                 .detail(format_args!("`{name}` has its own meaning in a `module` block"))
-                .at(section.location()));
+                .at(block.location()));
         }
-        let marks =
-            section.with_overrides().try_fold(Marks::NONE, |marks, block| block.marks(marks, limits))?;
+        let marks = block.with_overrides().try_fold(Marks::NONE, |marks, part| part.marks(marks, limits))?;
         let mut variable = Variable {
             name,
-            location: section.location(),
+            location: block.location(),
             constraint: Type::Dynamic.into(),
             type_location: None,
             default: None,
             is_nullable: true,
             marks,
-            rules: section.take_assertions("validation")?,
+            deprecation: block.deprecation(limits)?,
+            rules: block.assertions("validation")?,
         };
-        variable.read_type_and_default(section, limits)?;
-        for change in &section.overrides {
+        variable.read_type_and_default(block, limits)?;
+        for change in &block.overrides {
             variable.override_with(change, limits)?;
         }
         variable.rules.iter().try_for_each(|rule| variable.expect_own_name(&rule.condition))?;

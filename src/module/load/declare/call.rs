@@ -2,53 +2,43 @@
 
 use std::sync::Arc;
 
-use super::Declaring;
+use super::Declarer;
 use crate::diagnostic::{Code, Diagnostic, Fault, suggest};
+use crate::module::load::link::add_view;
 use crate::module::model::{
-    Access, Argument, Blueprint, Call, Definition, Kind, MergedBlock, Slot, repetition,
+    Access, Argument, Blueprint, Call, Definition, Kind, MergedBlock, MissingCall, Selection, Slot, View,
+    repetition,
 };
-use crate::value::Marks;
+use crate::text::Str;
 
-impl Declaring<'_> {
-    /// Declares a call. A `child` that is not at hand makes it as unknown as a resource.
-    pub fn call(&mut self, mut section: MergedBlock, child: Result<Option<Arc<Blueprint>>, Diagnostic>) {
-        let kind = repetition::take(&mut section).and_then(|repetition| {
+/// The module that a call means.
+pub(crate) enum Child {
+    Loaded(Arc<Blueprint>),
+    /// It is not at hand. This is its source, if that is known.
+    Missing(Option<Str>),
+}
+
+impl Declarer<'_> {
+    pub(super) fn call(&mut self, block: &Arc<MergedBlock>, child: Result<Child, Diagnostic>) {
+        let kind = repetition::read(block).and_then(|repetition| {
             Ok(match child? {
-                Some(child) => Kind::Call(Box::new(Call::new(repetition, child))),
-                None => Kind::Resource(Box::new(repetition), Marks::NONE),
+                Child::Loaded(child) => Kind::Call(Box::new(Call::new(repetition, child))),
+                Child::Missing(source) => Kind::MissingCall(Box::new(MissingCall { repetition, source })),
             })
         });
-        let (kind, path) = (self.or_broken(kind), ["module", section.name()]);
-        let call = self.define(&path, kind, Some(section.location()));
+        let (kind, path) = (self.or_broken(kind), ["module", block.name()]);
+        let call = self.define_block(&path, kind, block);
         self.blueprint.names.entry(&path).access = Access::Module;
-        self.take_depends_on(call, &mut section);
-        self.leave_only_inputs(&mut section);
         match self.blueprint.call(call).map(|call| call.child.clone()) {
-            Some(child) => self.connect(call, &child, section),
-            None => self.body(Some(call), section),
+            Some(child) => self.connect(call, &child, block),
+            None => self.body(Some(call), block),
         }
     }
 
-    fn leave_only_inputs(&mut self, section: &mut MergedBlock) {
-        section
-            .arguments
-            .retain(|argument| !matches!(argument.name.text.as_str(), "source" | "version" | "providers"));
-        self.report(section.expect_at_most_one("lifecycle"));
-        for lifecycle in section.take_blocks("lifecycle") {
-            self.reject_strays(&lifecycle, &["enabled"], &[]);
-        }
-        // A block named `_` holds inputs whose names would otherwise have another meaning.
-        for escaped in section.take_blocks("_") {
-            section.arguments.extend(escaped.arguments);
-        }
-        self.blueprint.errors.extend(section.stray_blocks(&["lifecycle"]));
-        section.blocks.clear();
-    }
-
-    fn connect(&mut self, call: Slot, child: &Blueprint, section: MergedBlock) {
-        let (address, location) = (self.blueprint.definitions[call].address(), section.location());
+    fn connect(&mut self, call: Slot, child: &Blueprint, block: &MergedBlock) {
+        let address = self.blueprint.definitions[call].address();
         let inputs =
-            section.arguments.into_iter().filter_map(|argument| self.input(call, &address, child, argument));
+            block.payload_arguments().filter_map(|argument| self.input(call, &address, child, argument));
         let inputs: indexmap::IndexMap<_, _, _> = inputs.collect();
         let unset = child.variables().filter(|(_, slot)| !inputs.contains_key(slot));
         for variable in
@@ -57,19 +47,12 @@ impl Declaring<'_> {
             let fault = Fault::new(Code::InvalidModuleCall, "the call lacks a required variable")
                 .detail(format_args!("`{}` is not given, and has no default", variable.name))
                 .related(variable.location.clone(), "it is declared here");
-            self.blueprint.errors.push(fault.at(location.clone()));
+            self.blueprint.errors.push(fault.at(block.location()));
         }
-        if let Some(import) = &child.import {
-            let fault = Fault::new(Code::InvalidModuleCall, "only a root module can have an `import` block");
-            self.blueprint
-                .errors
-                .push(fault.related(import.clone(), "this module has one").at(location.clone()));
-        }
-        let [whole, outline] = [Kind::View { call, output: None }, Kind::Outline { call }]
-            .map(|kind| self.blueprint.add(Definition::new(kind, "", &address, Some(location.clone()))));
         if let Kind::Call(call) = &mut self.blueprint.definitions[call].kind {
-            (call.inputs, call.whole, call.outline) = (inputs, whole, outline);
+            call.inputs = inputs;
         }
+        add_view(self.blueprint, View { call, outputs: Selection::All });
     }
 
     /// Declares one argument, and gives the slot of its variable in the child and its own.
@@ -78,11 +61,11 @@ impl Declaring<'_> {
         call: Slot,
         address: &str,
         child: &Blueprint,
-        argument: Argument,
+        argument: &Argument,
     ) -> Option<(Slot, Slot)> {
-        let (name, location) = (argument.name.text.clone(), argument.location());
-        let variable = child.variable_slot(&name);
-        if child.may_be_secret(&name) {
+        let (name, location) = (argument.name.text.as_str(), argument.location());
+        let variable = child.variable_slot(name);
+        if child.may_be_secret(name) {
             argument.value.conceal_literals();
         }
         // A child with syntax errors may well declare more than could be read.
@@ -90,11 +73,11 @@ impl Declaring<'_> {
             let fault = Fault::new(Code::InvalidModuleCall, "the module has no such variable")
                 .detail(format_args!("it declares no `{name}`"))
                 .maybe_help(
-                    child.names.get(&["var"]).and_then(|variables| suggest(&name, variables.near(&name))),
+                    child.names.get(&["var"]).and_then(|variables| suggest(name, variables.near(name))),
                 );
             self.blueprint.errors.push(fault.at(location.clone()));
         }
-        let input = Kind::Input { call, variable: variable?, argument: Box::new(argument) };
-        Some((variable?, self.blueprint.add(Definition::new(input, address, &name, Some(location)))))
+        let input = Kind::Input { call, variable: variable?, argument: Box::new(argument.clone()) };
+        Some((variable?, self.blueprint.add(Definition::new(input, address, name, Some(location)))))
     }
 }
