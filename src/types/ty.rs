@@ -188,9 +188,10 @@ impl Type {
     }
 
     /// The type, or `any` if it is so large that working with it would be slow.
+    /// The largest resource type of the aws provider has about 42,000 parts.
     pub(crate) fn bounded(self) -> Type {
         let Measure { size, depth, .. } = Measure::of(&self);
-        if size > 20_000 || depth > 120 { Type::Any } else { self }
+        if size > 200_000 || depth > 120 { Type::Any } else { self }
     }
 
     /// The type that an unknown takes at run time: each of the checker's own forms becomes `dynamic`.
