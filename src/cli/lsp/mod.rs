@@ -1,0 +1,52 @@
+//! `hclx lsp`: the language server, a thin layer over the library's `ide`.
+//!
+//! The main thread only reads messages and applies edits. Requests and checks run on other threads, each on
+//! a snapshot of the documents.
+
+mod capabilities;
+mod diagnostics;
+mod markdown;
+mod positions;
+mod requests;
+mod server;
+mod snapshot;
+mod transport;
+mod uri;
+mod worker;
+
+use std::io;
+
+use hclx::ide::Workspace;
+use lsp_server::{ErrorCode, Message, Response};
+
+use super::{Failure, Options, Outcome};
+use diagnostics::Publisher;
+use server::{Server, refuse};
+
+/// Serves until `exit` or the end of the input. As the protocol asks, it fails unless `shutdown` came first.
+pub(super) fn run(options: &Options) -> Outcome {
+    let (mut input, mut server, mut is_shut_down) = (io::stdin().lock(), None::<Server>, false);
+    while let Some(message) = transport::receive(&mut input)? {
+        match (message, &mut server) {
+            (Message::Notification(notification), _) if notification.method == "exit" => break,
+            (Message::Request(request), _) if is_shut_down => {
+                refuse(request.id, ErrorCode::InvalidRequest, "the server is shut down");
+            }
+            (Message::Request(request), None) if request.method == "initialize" => {
+                let workspace = Workspace::new(&options.engine, options.inputs.clone());
+                server = Some(Server::start(workspace, Publisher::start()?, request)?);
+            }
+            (Message::Request(request), None) => {
+                refuse(request.id, ErrorCode::ServerNotInitialized, "`initialize` must come first");
+            }
+            (Message::Request(request), Some(_)) if request.method == "shutdown" => {
+                (server, is_shut_down) = (None, true);
+                transport::send(Response::new_ok(request.id, ()));
+            }
+            (Message::Request(request), Some(server)) => server.request(request),
+            (Message::Notification(notification), Some(server)) => server.notification(notification),
+            (Message::Notification(_), None) | (Message::Response(_), _) => {}
+        }
+    }
+    if is_shut_down { Ok(()) } else { Err(Failure::Reported) }
+}
