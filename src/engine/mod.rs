@@ -95,6 +95,10 @@ impl Engine {
         Survey::new(&self.0.environment)
     }
 
+    pub(crate) fn environment(&self) -> &Environment {
+        &self.0.environment
+    }
+
     fn check(&self, expr: Expr, source: &Source) -> Result<Program, Error> {
         let Shared { environment, registry, variables, lookup } = &*self.0;
         let registry = registry.get_or_init(|| {

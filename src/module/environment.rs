@@ -10,6 +10,7 @@ use crate::host::{EntryKind, Host, Sealed};
 use crate::providers::Providers;
 
 /// What an engine gives to everything that it compiles and runs.
+#[derive(Clone)]
 pub(crate) struct Environment {
     pub registry: Registry,
     pub providers: Arc<Providers>,

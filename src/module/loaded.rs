@@ -26,8 +26,8 @@ use crate::value::Value;
 /// A module with errors still loads, so that the rest of it can be used; [`Module::errors`] has them.
 #[derive(Clone)]
 pub struct Module {
-    pub(super) environment: Arc<Environment>,
-    pub(super) blueprint: Arc<Blueprint>,
+    pub(crate) environment: Arc<Environment>,
+    pub(crate) blueprint: Arc<Blueprint>,
     pub(super) is_plain: bool,
 }
 
