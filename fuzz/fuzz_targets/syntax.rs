@@ -7,8 +7,8 @@ use hclx::syntax::{self, json};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (source, limits) = (Source::new("input", text), hclx_fuzz::limits());
     let mut errors = syntax::parse_body(&source, &limits).1;
-    errors.extend(syntax::parse_expression(&source, &limits).err().into_iter().flatten());
-    errors.extend(syntax::parse_template(&source, &limits).err().into_iter().flatten());
+    errors.extend(syntax::parse_expression_lenient(&source, &limits).1);
+    errors.extend(syntax::parse_template_lenient(&source, &limits).1);
     let json = json::parse(&source, &limits).and_then(|node| node.to_expression(&source, &limits));
     for error in errors.into_iter().chain(json.err().into_iter().flatten()).take(8) {
         assert!(error.location().is_none_or(|at| text.get(at.span.range()).is_some()));

@@ -5,20 +5,26 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use super::fmt::Fmt;
 use super::limits::LimitFlags;
 use super::values::Values;
 
 /// The options that OpenTofu spells with one dash.
 const ONE_DASH: &[&str] = &[
+    "-check",
+    "-diff",
     "-help",
     "-json",
+    "-list",
     "-no-color",
     "-plugin-dir",
     "-raw",
+    "-recursive",
     "-show-sensitive",
     "-var",
     "-var-file",
     "-version",
+    "-write",
 ];
 
 /// Evaluate and type-check HCL: OpenTofu and Terraform modules, plain files and templates
@@ -55,6 +61,13 @@ Examples:
   hclx check -r modules --deny-warnings
   hclx check ./network --var-file prod.tfvars --json")]
     Check(Check),
+    /// Format files, as `tofu fmt` does
+    #[command(after_help = "\
+Examples:
+  hclx fmt
+  hclx fmt --check --diff --recursive
+  hclx fmt - < main.tf")]
+    Fmt(Fmt),
     /// Print the static type of an expression, without evaluating it
     #[command(after_help = "\
 Examples:

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod eval;
 mod flags;
+mod fmt;
 mod functions;
 mod limits;
 mod options;
@@ -34,6 +35,8 @@ pub enum Failure {
     Input(Error),
     /// The input is wrong, and the diagnostics have been shown.
     Reported,
+    /// The command has said what it has to, and ends with a status of its own.
+    Status(u8),
     /// Standard output or the terminal failed.
     Io(io::Error),
 }
@@ -69,6 +72,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match &command {
         Command::Eval(eval) => eval::run(eval, &options),
         Command::Check(check) => check::run(check, &options),
+        Command::Fmt(flags) => fmt::run(flags, &options),
         Command::Type(query) => eval::print_type(&query.expr, &options),
         Command::Render(_) => eval::render(&options),
         Command::Functions(query) => functions::run(query, &options),
@@ -86,6 +90,7 @@ fn exit_code(outcome: Outcome, options: &Options) -> ExitCode {
         Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(Failure::Io(error)) => report::say(format_args!("error: input or output failed: {error}\n")),
         Err(Failure::Input(error)) => options.report(error.diagnostics()),
+        Err(Failure::Status(status)) => return status.into(),
         Err(Failure::Reported) => {}
     }
     ExitCode::FAILURE

@@ -45,6 +45,10 @@ impl Options {
                 Self { shows_sensitive: render.show_sensitive, ..options.at(&render.template) }
             }
             Command::Check(check) => Self::with_values(&check.common, Folder::Examined),
+            Command::Fmt(flags) => {
+                let setup = Setup { no_color: flags.no_color, ..Setup::default() };
+                Self::new(&setup, flags.limits.limits(), Folder::Examined)
+            }
             Command::Functions(query) => Self::new(&query.setup, Limits::default(), Folder::Trusted),
             Command::Completions { .. } => Self::new(&Setup::default(), Limits::default(), Folder::Examined),
         }

@@ -8,6 +8,16 @@ use logos::Logos;
 use super::input::mistake;
 use super::token::Fragment;
 use crate::diagnostic::Fault;
+use crate::text::Literal;
+
+/// The string literal whose value is `text`.
+///
+/// ```
+/// assert_eq!(hclx::syntax::quote("a\n${b}"), r#""a\n$${b}""#);
+/// ```
+pub fn quote(text: &str) -> String {
+    Literal(text).to_string()
+}
 
 /// Decodes `$${` and `%%{`, and in a quoted string the backslash escapes. A fault comes with its bytes.
 pub(super) fn unescape(raw: &str, quoted: bool) -> Result<Cow<'_, str>, (Fault, Range<usize>)> {

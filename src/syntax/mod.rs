@@ -6,6 +6,7 @@ mod build;
 mod conceal;
 mod escape;
 mod explain;
+mod format;
 mod height;
 mod input;
 pub mod json;
@@ -22,6 +23,9 @@ mod token;
 mod visit;
 
 pub use ast::*;
+pub use escape::quote;
+pub use format::format;
+pub(crate) use format::lay_out;
 pub use parse::{
     parse_body, parse_expression, parse_expression_lenient, parse_template, parse_template_lenient,
 };

@@ -7,6 +7,6 @@ mod string;
 
 pub(crate) use graphemes::{grapheme_count, reverse_graphemes, split_graphemes};
 pub(crate) use keys::Keys;
-pub(crate) use quote::{Quoted, needs_escape};
+pub(crate) use quote::{Literal, Quoted};
 pub use string::Str;
 pub(crate) use string::sort_by_text;

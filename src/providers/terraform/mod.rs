@@ -9,7 +9,7 @@ use super::Namespace;
 use crate::check::{Checking, Names};
 use crate::diagnostic::{Bounded, Code, Diagnostic, Error, Fault, Limit, Source};
 use crate::function::{Call, Context, Function, Parameter, Query, Registry};
-use crate::syntax::{Expr, is_identifier, parse_body};
+use crate::syntax::{Expr, is_identifier, lay_out, parse_body};
 use crate::types::Type;
 use crate::value::{Value, View};
 
@@ -78,7 +78,6 @@ fn encode_tfvars(call: &Call<'_>) -> Result<Value, Fault> {
 
 fn written(call: &Call<'_>, write: impl FnOnce(&mut Bounded) -> std::fmt::Result) -> Result<Value, Fault> {
     let room = call.context.memory_left();
-    let text = Bounded::within(room, write)
-        .and_then(|flat| Bounded::within(room, |out| write::indented(out, &flat)));
+    let text = Bounded::within(room, write).and_then(|flat| lay_out(&flat, room));
     text.map(Value::from).ok_or_else(|| call.context.limits.exceeded(Limit::Memory))
 }

@@ -1,5 +1,6 @@
 //! The parsers and the formatter.
 
+mod format;
 mod json;
 pub mod native;
 mod recovery;
