@@ -1,6 +1,7 @@
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use super::path::relative;
 use super::system::open_regular;
 use super::{EntryKind, Host, System};
 
@@ -57,5 +58,9 @@ impl Host for Confined {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         System.list(&self.resolve(folder)?)
+    }
+
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(relative(&self.resolve(path)?, &self.root))
     }
 }

@@ -40,6 +40,11 @@ pub trait Host: Send + Sync {
         Err(refused())
     }
 
+    /// The path with every symbolic link in it followed. Without it, linked module folders count as copies.
+    fn real_path(&self, _path: &Path) -> io::Result<PathBuf> {
+        Err(refused())
+    }
+
     /// The folder that `~` stands for.
     fn home_folder(&self) -> io::Result<PathBuf> {
         Err(refused())
@@ -109,6 +114,10 @@ impl Host for System {
 
     fn working_folder(&self) -> io::Result<PathBuf> {
         std::env::current_dir()
+    }
+
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        path.canonicalize()
     }
 
     fn home_folder(&self) -> io::Result<PathBuf> {

@@ -76,6 +76,10 @@ impl Host for InFolder {
         Ok(clean(self.host.working_folder()?.join(&self.folder)))
     }
 
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        self.host.real_path(&self.outside(path))
+    }
+
     fn home_folder(&self) -> io::Result<PathBuf> {
         self.host.home_folder()
     }

@@ -8,8 +8,8 @@ use super::Session;
 use super::check::{for_showing, without_repeats};
 use super::environment::Environment;
 use super::inputs::Inputs;
-use super::load::{InputSource, Loader, RootInputs, files};
-use super::model::{Blueprint, Slot, SourceExpr};
+use super::load::{FileCache, InputSource, Loader, RootInputs, files};
+use super::model::{Blueprint, Kind, Slot, SourceExpr};
 use crate::builtins::Template;
 use crate::check::Index;
 use crate::diagnostic::{Diagnostic, Error, Fault, Source, unreadable};
@@ -48,18 +48,27 @@ fn resolve(
 
 impl Module {
     pub(crate) fn load(environment: &Arc<Environment>, path: &Path) -> Result<Self, Error> {
-        let (folder, file) = resolve(environment, path)?;
-        Self::load_with(&Loader::new(environment.clone(), Some(folder.clone())), &folder, file.as_ref())
+        Self::load_with(&Loader::for_running(environment, None), path)
+    }
+
+    /// The same, parsing only the files whose text is not in `cache`.
+    pub(crate) fn load_cached(
+        environment: &Arc<Environment>,
+        path: &Path,
+        cache: Arc<FileCache>,
+    ) -> Result<Self, Error> {
+        Self::load_with(&Loader::for_running(environment, Some(cache)), path)
     }
 
     pub(crate) fn plain(environment: &Arc<Environment>, source: &Source) -> Self {
-        let blueprint =
-            Loader::new(environment.clone(), None).plain_file(source.name().as_ref(), source, Path::new("."));
+        let loader = Loader::for_checking(environment, Arc::default());
+        let blueprint = loader.plain_file(source.name().as_ref(), source, Path::new("."));
         Self { environment: environment.clone(), blueprint, is_plain: true }
     }
 
-    fn load_with(loader: &Loader, folder: &Path, file: Option<&(PathBuf, Source)>) -> Result<Self, Error> {
-        let blueprint = file.map_or_else(
+    pub(super) fn load_with(loader: &Loader, path: &Path) -> Result<Self, Error> {
+        let (folder, file) = &resolve(&loader.environment, path)?;
+        let blueprint = file.as_ref().map_or_else(
             || loader.module(folder, InputSource::Nobody),
             |(path, source)| Ok(loader.plain_file(path, source, folder)),
         )?;
@@ -80,7 +89,7 @@ impl Module {
         });
         let inputs = &RootInputs { values: named.collect(), workspace: workspace.to_owned() };
         let folder = &self.blueprint.host.folder;
-        let loader = Loader::new(self.environment.clone(), Some(folder.clone()));
+        let loader = Loader::for_running(&self.environment, None);
         Ok(Self { blueprint: loader.module(folder, InputSource::Run(inputs))?, ..self.clone() })
     }
 
@@ -107,6 +116,20 @@ impl Module {
         )
     }
 
+    /// The same for evaluating single expressions. A block or an argument that no known release has is
+    /// then only a warning, since it may come from a newer one.
+    pub fn errors_for_expressions(&self) -> Vec<Diagnostic> {
+        let family = self.blueprint.family();
+        let soften = |error: Diagnostic| {
+            if family.iter().any(|member| member.unrecognized.contains(&error)) {
+                error.into_warning()
+            } else {
+                error
+            }
+        };
+        self.errors().into_iter().map(soften).collect()
+    }
+
     /// Checks every expression here and in the local children. It needs no values, and evaluates only constants.
     pub fn check(&self) -> Vec<Diagnostic> {
         for_showing([self.errors(), self.findings()].concat())
@@ -121,20 +144,18 @@ impl Module {
         for_showing([gathered.diagnostics, misfits].concat())
     }
 
-    /// What the checker finds. A module that could not be read whole would only give a cascade.
+    /// What the checker finds.
     pub(super) fn findings(&self) -> Vec<Diagnostic> {
-        let is_whole =
-            |member: &Blueprint| member.errors.iter().all(|error| !error.code().leaves_text_unread());
-        let own =
-            self.blueprint.family().into_iter().filter(|member| !member.is_downloaded && is_whole(member));
-        own.flat_map(|member| {
+        let mut findings = Vec::new();
+        for member in self.blueprint.family().into_iter().filter(|member| !member.is_downloaded) {
             let context = self.environment.checking(&member.host);
-            Vec::from_iter(
-                (0..member.definitions.len()).flat_map(|slot| &member.checked(slot, &context).findings),
-            )
-        })
-        .cloned()
-        .collect()
+            // Loading has reported what is wrong with a broken definition.
+            let slots = (0..member.definitions.len())
+                .filter(|&slot| !matches!(member.definitions[slot].kind, Kind::Broken(_)));
+            let found = slots.flat_map(|slot| &member.checked(slot, &context).findings);
+            findings.extend(found.filter(|finding| !member.unread.explains(finding)).cloned());
+        }
+        findings
     }
 
     /// The checker's index of those expressions of the definitions `slots` that stand in `source`.
@@ -187,27 +208,5 @@ impl Module {
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Module").field("outputs", &self.blueprint.outputs.keys()).finish_non_exhaustive()
-    }
-}
-
-/// Checks many modules, from any number of threads, reading each folder once however many modules call it.
-pub struct Survey(Loader);
-
-impl Survey {
-    pub(crate) fn new(environment: &Arc<Environment>) -> Self {
-        Self(Loader::new(environment.clone(), None))
-    }
-
-    /// What [`Module::check`] and [`Module::check_inputs`] find in the module or plain file at `path`.
-    pub fn check(&self, path: impl AsRef<Path>, inputs: &Inputs) -> Vec<Diagnostic> {
-        let loaded = resolve(&self.0.environment, path.as_ref())
-            .map_err(Error::from)
-            .and_then(|(folder, file)| Module::load_with(&self.0, &folder, file.as_ref()));
-        loaded.map_or_else(Vec::from_iter, |module| [module.check(), module.check_inputs(inputs)].concat())
-    }
-
-    /// Puts the findings of several checks into one fixed order, with one report for each mistake.
-    pub fn merge(findings: impl IntoIterator<Item = Vec<Diagnostic>>) -> Vec<Diagnostic> {
-        for_showing(findings.into_iter().flatten().collect())
     }
 }

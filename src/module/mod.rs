@@ -13,11 +13,14 @@ mod load;
 mod loaded;
 pub(crate) mod model;
 mod session;
+mod survey;
 
 pub use answer::Answer;
 pub(crate) use environment::Environment;
 pub use inputs::Inputs;
+pub(crate) use load::FileCache;
 pub use load::files::is_module_file;
-pub use loaded::{Module, Survey};
+pub use loaded::Module;
 pub(crate) use model::constant::parse_type;
 pub use session::Session;
+pub use survey::Survey;

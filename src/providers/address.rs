@@ -12,7 +12,7 @@ pub(super) const DEFAULT_NAMESPACE: &str = "hashicorp";
 
 /// A provider's source address, in lower case. Each part is safe to use as a folder's name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Address {
+pub(crate) struct Address {
     /// `None` for the public registries.
     pub host: Option<String>,
     pub namespace: String,
@@ -45,6 +45,11 @@ impl Address {
                 .detail(format_args!("`{}` has the source {source:?}", requirement.name))
                 .help("write it as `NAMESPACE/TYPE` or `HOST/NAMESPACE/TYPE`")
         })
+    }
+
+    /// Whether a local name alone could stand for it.
+    pub fn is_default(&self) -> bool {
+        self.is_built_in() || (self.host.is_none() && self.namespace == DEFAULT_NAMESPACE)
     }
 
     /// Whether it names a provider that is part of hclx.

@@ -9,12 +9,14 @@ use crate::host::{EntryKind, Host};
 use crate::schema::Version;
 use crate::syntax::{ExprKind, parse_body};
 
+pub(crate) const LOCK_FILE: &str = ".terraform.lock.hcl";
+
 /// The version that `init` chose for each provider.
 pub(super) type LockFile = BTreeMap<Address, Version>;
 
 /// The lock file in `folder`. One that does not exist is empty.
 pub(super) fn read(host: &dyn Host, folder: &Path) -> Result<LockFile, Fault> {
-    let (path, limits) = (folder.join(".terraform.lock.hcl"), Limits::default());
+    let (path, limits) = (folder.join(LOCK_FILE), Limits::default());
     if !host.kind(&path).is_ok_and(|kind| kind == EntryKind::File) {
         return Ok(LockFile::new());
     }

@@ -25,6 +25,8 @@ use crate::function::{Provider, ProviderLookup};
 use crate::host::Host;
 use crate::schema::SchemaSource;
 
+pub(crate) use address::Address;
+pub(crate) use lock_file::LOCK_FILE;
 pub use namespace::Namespace;
 #[cfg(feature = "plugins")]
 pub use plugin::PluginOptions;
@@ -35,7 +37,7 @@ pub(crate) use schemas::NoSchema;
 pub(crate) use scope::ProviderScope;
 
 /// One entry of a module's `required_providers`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Requirement {
     /// The local name, which calls use.
     pub name: String,

@@ -17,6 +17,8 @@ pub(super) type FoundSchema = Result<Arc<dyn ProviderSchema>, MissingSchema>;
 pub(crate) struct Root {
     pub folder: PathBuf,
     pub(super) purpose: Purpose,
+    /// Whether it has all its constraints, so that several trees can share it.
+    is_sealed: bool,
     constraints: Mutex<BTreeMap<Address, BTreeSet<String>>>,
     lock_file: OnceLock<Result<LockFile, Fault>>,
     pub(super) schemas: Mutex<BTreeMap<Address, FoundSchema>>,
@@ -36,13 +38,20 @@ pub(crate) enum Purpose {
 impl Root {
     pub fn new(folder: PathBuf, purpose: Purpose) -> Arc<Self> {
         let (constraints, lock_file, schemas) = Default::default();
-        Arc::new(Self { folder, purpose, constraints, lock_file, schemas })
+        Arc::new(Self { folder, purpose, is_sealed: false, constraints, lock_file, schemas })
+    }
+
+    /// The root of the trees that are only checked, and whose modules together have these requirements.
+    pub fn sealed<'a>(folder: PathBuf, requirements: impl IntoIterator<Item = &'a Requirement>) -> Arc<Self> {
+        let root = Self::new(folder, Purpose::Check);
+        root.require(&Vec::from_iter(requirements.into_iter().cloned()));
+        Arc::new(Self { is_sealed: true, ..Arc::into_inner(root).expect("it has just been made") })
     }
 
     /// Adds the version constraints of one module. All modules are loaded before a provider is looked up.
     pub(super) fn require(&self, requirements: &[Requirement]) {
         let mut constraints = lock(&self.constraints);
-        for requirement in requirements {
+        for requirement in requirements.iter().filter(|_| !self.is_sealed) {
             if let Ok(address) = Address::of(requirement) {
                 constraints.entry(address).or_default().extend(requirement.version.clone());
             }

@@ -69,7 +69,7 @@ impl Workspace {
 
     /// What went wrong in reading the files and the given values.
     pub fn problems(&self) -> Vec<Diagnostic> {
-        [self.root.errors(), self.session.warnings().to_vec()].concat()
+        [self.root.errors_for_expressions(), self.session.warnings().to_vec()].concat()
     }
 
     /// The same, with the errors that the checker finds.

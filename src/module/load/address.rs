@@ -1,36 +1,87 @@
-//! Addresses that are written as expressions but never evaluated, as in `depends_on`.
+//! Addresses that are written as expressions but never evaluated, as in `depends_on` and `moved`.
 
-use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Source};
-use crate::module::model::{Argument, SourceExpr, attribute_name, literal_key};
-use crate::syntax::{Expr, ExprKind};
+use crate::diagnostic::{Code, Diagnostic, Fault, Limits};
+use crate::module::model::{Argument, SourceExpr};
+use crate::syntax::{self, Expr, ExprKind, StepKind};
 
-/// The addresses in a list. An address may be in quotes, as it had to be in early versions.
-///
-/// With `is_literal`, each key in an address must be written out.
+/// One word of an address, and the key that follows it: `web[0]` in `aws_instance.web[0]`.
+#[derive(Clone, Copy)]
+pub(super) struct Segment<'a> {
+    pub name: &'a str,
+    pub key: Option<&'a Expr>,
+}
+
+impl<'a> Segment<'a> {
+    /// The text of its key, if that is a string or a number that is written out.
+    pub fn literal_key(self) -> Option<&'a str> {
+        if let ExprKind::String(text) | ExprKind::Number(text) = &self.key?.kind { Some(text) } else { None }
+    }
+
+    pub fn has_computed_key(self) -> bool {
+        self.key.is_some() && self.literal_key().is_none()
+    }
+}
+
+/// The words of an expression that is a name and then only attributes and indexes. Of two indexes in a
+/// row, the second counts as a word with no name.
+pub(super) fn segments(expr: &Expr) -> Option<Vec<Segment<'_>>> {
+    let (root, steps) = match &expr.kind {
+        ExprKind::Path(root, steps) => (&**root, &steps[..]),
+        _ => (expr, &[][..]),
+    };
+    let ExprKind::Name(name) = &root.kind else { return None };
+    let mut segments = vec![Segment { name, key: None }];
+    for step in steps {
+        match (&step.kind, segments.last_mut()?) {
+            (StepKind::Attribute(name), _) => segments.push(Segment { name, key: None }),
+            (StepKind::Index(key), last) if last.key.is_none() => last.key = Some(key),
+            (StepKind::Index(key), _) => segments.push(Segment { name: "", key: Some(key) }),
+            _ => return None,
+        }
+    }
+    Some(segments)
+}
+
+/// An address with no quotes around it. Early versions needed them, and they are still accepted.
+pub(super) fn unquoted(SourceExpr { source, .. }: &SourceExpr, item: &Expr, limits: &Limits) -> SourceExpr {
+    let inner = || {
+        let ExprKind::String(text) = &item.kind else { return None };
+        let mut inner = syntax::parse_expression(&text.as_str().into(), limits).ok()?;
+        move_to(&mut inner, item);
+        Some(inner)
+    };
+    SourceExpr::new(source, inner().unwrap_or_else(|| item.clone()))
+}
+
+/// Gives an address and its steps the place of the string that it was read from.
+fn move_to(address: &mut Expr, string: &Expr) {
+    address.span = string.span;
+    if let ExprKind::Path(root, steps) = &mut address.kind {
+        root.span = string.span;
+        steps.iter_mut().for_each(|step| step.span = string.span);
+    }
+}
+
+/// The addresses in a list. With `is_literal`, each key in them must be written out.
 pub(super) fn addresses(
     list: &Argument,
     is_literal: bool,
     limits: &Limits,
 ) -> Result<Vec<SourceExpr>, Diagnostic> {
-    let SourceExpr { source, expr } = &list.value;
     let malformed = |span| {
         Fault::new(Code::InvalidBlock, "the argument must be a list of addresses that is written out")
-            .help(format_args!("write it as `{} = [aws_vpc.main]`", list.name.text))
-            .at(source.at(span))
+            .detail(format_args!("`{}` takes no other expression, and no computed key", list.name.text))
+            .at(list.value.source.at(span))
     };
-    let ExprKind::Tuple(items) = &expr.kind else { return Err(malformed(expr.span)) };
+    let items = match &list.value.expr.kind {
+        ExprKind::Tuple(items) => items,
+        ExprKind::Error(_) => return Ok(Vec::new()),
+        _ => return Err(malformed(list.value.expr.span)),
+    };
     let read = |item: &Expr| {
-        let address = match &item.kind {
-            ExprKind::String(text) => SourceExpr::parse(Source::new("<address>", text), limits).ok(),
-            _ => Some(SourceExpr::new(source, item.clone())),
-        };
-        address.filter(|address| is_address(&address.expr, is_literal)).ok_or_else(|| malformed(item.span))
+        let address = unquoted(&list.value, item, limits);
+        let fits = |all: Vec<Segment<'_>>| !is_literal || !all.iter().any(|word| word.has_computed_key());
+        if segments(&address.expr).is_some_and(fits) { Ok(address) } else { Err(malformed(item.span)) }
     };
-    items.iter().map(read).collect()
-}
-
-fn is_address(expr: &Expr, is_literal: bool) -> bool {
-    let ExprKind::Path(root, steps) = &expr.kind else { return false };
-    matches!(root.kind, ExprKind::Name(_))
-        && (!is_literal || steps.iter().all(|step| attribute_name(step).or(literal_key(step)).is_some()))
+    items.iter().filter(|item| !matches!(item.kind, ExprKind::Error(_))).map(read).collect()
 }

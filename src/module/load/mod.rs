@@ -1,9 +1,9 @@
 //! From files to a model: parsing, overrides, child modules and the graph of dependencies.
 
 mod address;
-mod broken_blocks;
 mod cycles;
 mod declare;
+mod file_cache;
 pub(super) mod files;
 mod link;
 mod loader;
@@ -11,9 +11,14 @@ mod manifest;
 mod overrides;
 mod plain;
 mod requirements;
+mod rules;
 mod secrets;
 mod shape;
+mod source;
 mod static_eval;
+mod tree;
+mod unread;
 
+pub(crate) use file_cache::FileCache;
 pub(super) use loader::Loader;
 pub(super) use static_eval::{InputSource, RootInputs};

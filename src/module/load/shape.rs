@@ -1,25 +1,30 @@
 //! Checks a block's labels, arguments and nested blocks against the language's schema.
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Help, Limits, suggest};
-use crate::module::model::{Argument, MergedBlock, Syntax};
+use crate::module::model::{Argument, Blueprint, MergedBlock, Syntax};
 use crate::schema::{ArgumentKind, BlockSchema, Others, Presence, language};
 use crate::syntax::{ExprKind, Name};
 use crate::types::Type;
 
 /// Adds all that is wrong with the form of a block and of those inside it.
-pub(super) fn check(block: &MergedBlock, limits: &Limits, errors: &mut Vec<Diagnostic>) {
-    if let Some(schema) = block.schema {
-        errors.extend(expect_labels(block).err());
-        let arguments = block.arguments.iter();
-        errors.extend(arguments.filter_map(|argument| check_argument(block, schema, argument, limits).err()));
-        errors.extend(missing_arguments(block, schema));
-        errors.extend(block.blocks.iter().filter_map(|inner| stray_block(block, schema, inner)));
-        errors.extend(wrong_counts(block, schema));
-        if schema.others == Others::Unread {
-            return;
+pub(super) fn check(block: &MergedBlock, limits: &Limits, module: &mut Blueprint) {
+    if let Some(schema) = block.schema.filter(|_| !block.is_broken) {
+        module.errors.extend(expect_labels(block).err());
+        for argument in block.arguments.iter().filter(|argument| !argument.is_broken()) {
+            match schema.arguments.get(argument.name.text.as_str()) {
+                Some(meaning) => {
+                    module.errors.extend(check_argument(block, &meaning.kind, argument, limits).err())
+                }
+                None => stray_argument(block, schema, argument, module),
+            }
         }
+        module.errors.extend(missing_arguments(block, schema));
+        block.blocks.iter().for_each(|inner| stray_block(block, schema, inner, module));
+        module.errors.extend(wrong_counts(block, schema));
     }
-    block.blocks.iter().for_each(|inner| check(inner, limits, errors));
+    if block.schema.is_none_or(|schema| schema.others != Others::Unread) {
+        block.blocks.iter().for_each(|inner| check(inner, limits, module));
+    }
 }
 
 /// Fails unless the block has as many labels as its schema.
@@ -33,40 +38,55 @@ pub(super) fn expect_labels(block: &MergedBlock) -> Result<(), Diagnostic> {
         .at(block.location()))
 }
 
-/// The errors of all that a module's file cannot have at its top level.
-pub(super) fn strays_at_top(file: &MergedBlock) -> impl Iterator<Item = Diagnostic> {
+/// Reports all that a module's file cannot have at its top level.
+pub(super) fn check_file(file: &MergedBlock, module: &mut Blueprint) {
     let stray = |name: &Name| {
         Fault::new(Code::InvalidBlock, "a module cannot hold this")
             .detail(format_args!("`{}` is no kind of block", name.text))
             .maybe_help(suggest(&name.text, language::module().blocks.keys()))
     };
-    let attributes = file.arguments.iter().map(move |argument| stray(&argument.name).at(argument.location()));
-    let blocks = file.blocks.iter().filter(|block| block.schema.is_none());
-    attributes.chain(blocks.map(move |block| stray(&block.kind).at(block.location())))
+    // A syntax error may have put the items of a block here.
+    let attributes = file.arguments.iter().filter(|argument| !file.is_broken && !argument.is_broken());
+    module.errors.extend(attributes.map(|argument| stray(&argument.name).at(argument.location())));
+    for block in
+        file.blocks.iter().filter(|block| block.schema.is_none() && !block.is_broken && !file.is_broken)
+    {
+        report_stray(stray(&block.kind).at(block.location()), file, module);
+    }
+}
+
+/// A name that resembles none may come from a newer release. In a `variable` it might make it secret.
+fn report_stray(error: Diagnostic, parent: &MergedBlock, module: &mut Blueprint) {
+    if error.help().is_empty() && !parent.is("variable") {
+        module.unrecognized.push(error.clone());
+    }
+    module.errors.push(error);
+}
+
+fn stray_argument(block: &MergedBlock, schema: &BlockSchema, argument: &Argument, module: &mut Blueprint) {
+    let name = argument.name.text.as_str();
+    if schema.others == Others::None || language::is_reserved(&block.kind.text, name, false) {
+        let help = if schema.blocks.contains_key(name) {
+            Some(Help::new(format!("it is a block: write `{name} {{ … }}`")))
+        } else {
+            suggest(name, schema.arguments.keys())
+        };
+        let fault = no_place_in(block, "there is no such argument", name).maybe_help(help);
+        report_stray(fault.at(argument.location()), block, module);
+    }
 }
 
 fn check_argument(
     block: &MergedBlock,
-    schema: &BlockSchema,
+    kind: &ArgumentKind,
     argument: &Argument,
     limits: &Limits,
 ) -> Result<(), Diagnostic> {
-    let name = argument.name.text.as_str();
-    match schema.arguments.get(name).map(|meaning| &meaning.kind) {
-        Some(ArgumentKind::Constant(ty)) if ty.is_primitive() && !is_text_of(ty, argument) => {
-            block.constant(name, ty, limits).map(drop)
+    match kind {
+        ArgumentKind::Constant(ty) if ty.is_primitive() && !is_text_of(ty, argument) => {
+            block.constant(&argument.name.text, ty, limits).map(drop)
         }
-        Some(ArgumentKind::Keyword(words)) => check_keyword(argument, words),
-        None if schema.others == Others::None || language::is_reserved(&block.kind.text, name, false) => {
-            let help = if schema.blocks.contains_key(name) {
-                Some(Help::new(format!("it is a block: write `{name} {{ … }}`")))
-            } else {
-                suggest(name, schema.arguments.keys())
-            };
-            Err(no_place_in(block, "there is no such argument", name)
-                .maybe_help(help)
-                .at(argument.location()))
-        }
+        ArgumentKind::Keyword(words) => check_keyword(argument, words),
         _ => Ok(()),
     }
 }
@@ -103,18 +123,19 @@ fn missing_arguments(block: &MergedBlock, schema: &BlockSchema) -> Option<Diagno
     (!missing.is_empty()).then(|| block.lacks(&missing))
 }
 
-fn stray_block(block: &MergedBlock, schema: &BlockSchema, inner: &MergedBlock) -> Option<Diagnostic> {
+fn stray_block(block: &MergedBlock, schema: &BlockSchema, inner: &MergedBlock, module: &mut Blueprint) {
     let kind = inner.kind.text.as_str();
     let is_free = matches!(schema.others, Others::Provider | Others::Unread)
         && !language::is_reserved(&block.kind.text, kind, true);
-    (inner.schema.is_none() && !is_free).then(|| {
+    if inner.schema.is_none() && !is_free && !inner.is_broken {
         let help = if schema.arguments.contains_key(kind) || schema.others == Others::Values {
             Some(Help::new(format!("an argument is written `{kind} = {{ … }}`")))
         } else {
             suggest(kind, schema.blocks.keys())
         };
-        no_place_in(block, "there is no such block", kind).maybe_help(help).at(inner.location())
-    })
+        let fault = no_place_in(block, "there is no such block", kind).maybe_help(help);
+        report_stray(fault.at(inner.location()), block, module);
+    }
 }
 
 fn wrong_counts(block: &MergedBlock, schema: &BlockSchema) -> impl Iterator<Item = Diagnostic> {

@@ -9,6 +9,7 @@ use super::file::ParsedFile;
 use super::merged_block::MergedBlock;
 use super::names::NameTree;
 use super::output::Output;
+use super::unread::Unread;
 use super::variable::Variable;
 use crate::diagnostic::Diagnostic;
 use crate::function::Registry;
@@ -29,6 +30,9 @@ pub(crate) struct Blueprint {
     pub has_typed_outputs: OnceLock<bool>,
     /// The errors that were found while loading this module, without those of its children.
     pub errors: Vec<Diagnostic>,
+    /// Those of the errors that may only mean that the module is written for a newer release.
+    pub unrecognized: Vec<Diagnostic>,
+    pub unread: Unread,
     pub registry: Registry,
     pub providers: Arc<ProviderScope>,
     pub host: InFolder,
@@ -52,6 +56,8 @@ impl Blueprint {
             outputs: IndexMap::default(),
             has_typed_outputs: OnceLock::new(),
             errors: Vec::new(),
+            unrecognized: Vec::new(),
+            unread: Unread::default(),
             registry: registry.with_providers(providers.clone()),
             providers,
             host,

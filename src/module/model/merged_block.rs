@@ -17,6 +17,8 @@ pub(crate) struct MergedBlock {
     /// From the first word to the closing brace.
     pub span: Span,
     pub syntax: Syntax,
+    /// Whether a syntax error may have lost some of its labels or items.
+    pub is_broken: bool,
     /// What the language says about this block. It is `None` if only a provider can tell.
     pub schema: Option<&'static BlockSchema>,
     pub arguments: Vec<Argument>,
@@ -39,6 +41,7 @@ pub(crate) struct Dynamic<'a> {
 impl MergedBlock {
     pub fn new(block: Block, source: &Source, syntax: Syntax, schema: Option<&'static BlockSchema>) -> Self {
         let Block { kind, labels, body, span, .. } = block;
+        let is_broken = body.is_broken;
         let arguments = body.attributes.into_iter().map(|attribute| Argument {
             name: attribute.name,
             value: SourceExpr::new(source, attribute.value),
@@ -55,6 +58,7 @@ impl MergedBlock {
             labels,
             source: source.clone(),
             span,
+            is_broken,
             syntax,
             schema,
             arguments,
@@ -114,6 +118,12 @@ impl MergedBlock {
     /// The first nested block of one kind.
     pub fn block(&self, kind: &str) -> Option<&MergedBlock> {
         self.blocks_of(kind).next().map(|block| &**block)
+    }
+
+    /// Visits every argument, in nested blocks too.
+    pub fn for_each_argument<'a>(&'a self, visit: &mut impl FnMut(&'a Argument)) {
+        self.arguments.iter().for_each(&mut *visit);
+        self.blocks.iter().for_each(|block| block.for_each_argument(visit));
     }
 
     /// The block, and then those that override it.

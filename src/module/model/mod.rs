@@ -14,6 +14,7 @@ mod output;
 pub(crate) mod repetition;
 mod resource;
 mod source_expr;
+mod unread;
 mod variable;
 
 pub(crate) use arguments::{Assertion, MARKING};
@@ -28,4 +29,5 @@ pub(crate) use output::Output;
 pub(crate) use repetition::{InstanceFacts, Instances, Mode, Repetition};
 pub(crate) use resource::Resource;
 pub(crate) use source_expr::{Argument, SourceExpr};
+pub(crate) use unread::Unread;
 pub(crate) use variable::{Variable, locate};

@@ -55,6 +55,11 @@ pub(crate) struct Argument {
 }
 
 impl Argument {
+    /// Whether its value has a syntax error. Its name may then be half typed.
+    pub fn is_broken(&self) -> bool {
+        matches!(self.value.expr.kind, ExprKind::Error(_))
+    }
+
     /// The place of the name.
     pub fn location(&self) -> Location {
         self.value.source.at(self.name.span)

@@ -68,8 +68,7 @@ impl Declarer<'_> {
         if child.may_be_secret(name) {
             argument.value.conceal_literals();
         }
-        // A child with syntax errors may well declare more than could be read.
-        if variable.is_none() && child.errors.is_empty() {
+        if variable.is_none() && !child.unread.may_declare(name) && !argument.is_broken() {
             let fault = Fault::new(Code::InvalidModuleCall, "the module has no such variable")
                 .detail(format_args!("it declares no `{name}`"))
                 .maybe_help(

@@ -51,10 +51,25 @@ impl<'a> Declarer<'a> {
         block: &Arc<MergedBlock>,
         child: impl FnOnce(&Arc<MergedBlock>) -> Result<Child, Diagnostic>,
     ) {
-        block.with_overrides().for_each(|block| shape::check(block, self.limits, &mut self.blueprint.errors));
-        if self.report(expect_names(block)).is_none() {
-            return;
+        block.with_overrides().for_each(|block| shape::check(block, self.limits, self.blueprint));
+        let known_errors = self.blueprint.errors.len();
+        if self.report(expect_names(block)).is_some() {
+            self.declare(block, child);
         }
+        if block.is_broken {
+            // What seems to be missing may be what the parser could not read.
+            let is_sure =
+                |error: &Diagnostic| !matches!(error.code(), Code::InvalidBlock | Code::InvalidModuleCall);
+            let later = self.blueprint.errors.split_off(known_errors);
+            self.blueprint.errors.extend(later.into_iter().filter(is_sure));
+        }
+    }
+
+    fn declare(
+        &mut self,
+        block: &Arc<MergedBlock>,
+        child: impl FnOnce(&Arc<MergedBlock>) -> Result<Child, Diagnostic>,
+    ) {
         match block.kind.text.as_str() {
             "variable" => self.variable(block),
             "locals" => self.locals(block),

@@ -1,0 +1,147 @@
+//! `lifecycle`, provisioners, and the data source of a `check`.
+
+use super::{Rules, invalid};
+use crate::diagnostic::{Code, Fault, suggest};
+use crate::module::load::address::{Segment, addresses, segments};
+use crate::module::model::{Argument, Kind, MergedBlock, Slot, SourceExpr, attribute_name, literal_key};
+use crate::schema::language::PROVISIONER_TYPES;
+use crate::syntax::{self, ExprKind, Reference};
+
+impl Rules<'_> {
+    pub(super) fn lifecycle(&mut self, slot: Slot, resource: &MergedBlock) {
+        self.provisioners(resource);
+        self.provisioner_cycle(slot, resource);
+        let Some(lifecycle) = resource.block("lifecycle").filter(|_| resource.is("resource")) else { return };
+        if let Some(ignored) = lifecycle.argument("ignore_changes") {
+            self.ignored_changes(ignored);
+        }
+        // Linking has reported a list that is malformed.
+        let triggers = lifecycle.argument("replace_triggered_by");
+        for trigger in triggers.and_then(|list| addresses(list, false, self.limits).ok()).unwrap_or_default()
+        {
+            self.trigger(resource, &trigger);
+        }
+        for list in lifecycle.blocks_of("action_trigger").filter_map(|trigger| trigger.argument("actions")) {
+            let actions = self.report(addresses(list, false, self.limits));
+            actions.into_iter().flatten().for_each(|action| self.action(&action));
+        }
+    }
+
+    fn ignored_changes(&mut self, list: &Argument) {
+        let is_all = matches!(&list.value.expr.kind, ExprKind::Name(word) if word == "all");
+        if !is_all && let Err(error) = addresses(list, true, self.limits) {
+            let is_wildcard = error.location().is_some_and(|at| at.source.slice(at.span) == "\"*\"");
+            self.errors.push(if is_wildcard {
+                error.with_help("write `ignore_changes = all`")
+            } else {
+                error
+            });
+        }
+    }
+
+    fn trigger(&mut self, resource: &MergedBlock, trigger: &SourceExpr) {
+        let references = syntax::references(&trigger.expr);
+        let is_managed = |reference: &Reference<'_>| {
+            let target =
+                self.blueprint.target(*reference).map(|target| &self.blueprint.definitions[target.slot]);
+            target.is_none_or(|definition| matches!(definition.kind, Kind::Resource(_) | Kind::Broken(_)))
+                && !matches!(reference.root, "each" | "count")
+        };
+        let is_own_key = |reference: &Reference<'_>| match (
+            reference.root,
+            reference.steps.first().and_then(attribute_name),
+        ) {
+            ("count", Some("index")) => resource.get("count").is_some(),
+            ("each", Some("key")) => resource.get("for_each").is_some(),
+            _ => false,
+        };
+        if !references.first().is_some_and(is_managed) {
+            self.refuse(
+                "only a resource, or an attribute of one, can trigger a replacement",
+                trigger.location(),
+            );
+        } else if !references[1..].iter().all(is_own_key) {
+            self.refuse(
+                "a trigger's key can use only the block's `count.index` or `each.key`",
+                trigger.location(),
+            );
+        }
+    }
+
+    fn action(&mut self, action: &SourceExpr) {
+        let Some([Segment { name: "action", .. }, kind, name]) =
+            segments(&action.expr).as_deref().and_then(|all| all.as_array()).copied()
+        else {
+            return self.refuse("an action's address is `action.TYPE.NAME`", action.location());
+        };
+        let address = format!("action.{}.{}", kind.name, name.name);
+        if !self.blueprint.blocks.iter().any(|block| block.is("action") && block.address() == address) {
+            self.errors
+                .push(Fault::new(Code::Undeclared, "the action is not declared").at(action.location()));
+        }
+    }
+
+    /// Checks the provisioners of a `resource` or a `removed` block.
+    pub(super) fn provisioners(&mut self, owner: &MergedBlock) {
+        for provisioner in owner.blocks_of("provisioner").filter(|block| block.schema.is_some()) {
+            if let [kind] = &provisioner.labels[..]
+                && !PROVISIONER_TYPES.contains(&kind.text.as_str())
+            {
+                let fault = invalid("there is no such provisioner")
+                    .maybe_help(suggest(&kind.text, PROVISIONER_TYPES));
+                self.errors.push(fault.at(provisioner.source.at(kind.span)));
+            }
+            if runs_on_destroy(provisioner) {
+                let connections = provisioner.blocks_of("connection").chain(owner.blocks_of("connection"));
+                connections.chain([provisioner]).for_each(|block| self.only_own_names(block));
+            }
+        }
+    }
+
+    /// Whatever else a provisioner could name may be gone by the time that its resource is destroyed.
+    fn only_own_names(&mut self, block: &MergedBlock) {
+        let is_own = |reference: &Reference<'_>| {
+            matches!(reference.root, "self" | "path" | "terraform" | "tofu" | "count")
+                || (reference.root == "each"
+                    && reference.steps.first().and_then(attribute_name) == Some("key"))
+        };
+        for Argument { value, .. } in block.values() {
+            if let Some(other) = syntax::references(&value.expr).iter().find(|reference| !is_own(reference)) {
+                let summary = "on destroy, a provisioner can use only `self`, `count.index` and `each.key`";
+                self.refuse(summary, value.source.at(other.span));
+            }
+        }
+    }
+
+    /// A provisioner runs as a part of its instance, so two instances cannot wait for each other.
+    fn provisioner_cycle(&mut self, slot: Slot, resource: &MergedBlock) {
+        let blocks = resource.blocks_of("provisioner").chain(resource.blocks_of("connection"));
+        let mut first_key = None;
+        for Argument { value, .. } in blocks.flat_map(|block| block.values()) {
+            for reference in syntax::references(&value.expr) {
+                let own = self.blueprint.target(reference).filter(|target| target.slot == slot);
+                let Some(key) = own.and_then(|own| literal_key(reference.steps.get(own.steps)?)) else {
+                    continue;
+                };
+                if *first_key.get_or_insert(key) != key {
+                    let fault = Fault::new(Code::Cycle, "the instances' provisioners wait for each other");
+                    return self.errors.push(fault.help("use `self`").at(value.source.at(reference.span)));
+                }
+            }
+        }
+    }
+
+    pub(super) fn check_block(&mut self, check: &MergedBlock) {
+        for data in check.blocks_of("data") {
+            let repeats = data.argument("count").or(data.argument("for_each")).map(Argument::location);
+            if let Some(location) = repeats.or(data.block("lifecycle").map(MergedBlock::location)) {
+                self.refuse("a check's data source has one instance, and no `lifecycle`", location);
+            }
+        }
+    }
+}
+
+pub(super) fn runs_on_destroy(provisioner: &MergedBlock) -> bool {
+    let when = provisioner.get("when").map(|when| &when.expr.kind);
+    matches!(when, Some(ExprKind::Name(word) | ExprKind::String(word)) if word == "destroy")
+}

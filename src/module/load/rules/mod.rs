@@ -1,0 +1,61 @@
+//! The rules of blocks that their schema cannot express. `tofu validate` or every plan refuses what breaks one.
+
+mod lifecycle;
+mod provider_passing;
+mod providers;
+mod refactoring;
+mod settings;
+
+use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location};
+use crate::module::model::{Blueprint, MergedBlock};
+
+/// The errors in a module whose definitions are all declared.
+pub(super) fn check(blueprint: &Blueprint, limits: &Limits) -> Vec<Diagnostic> {
+    let mut rules = Rules { blueprint, limits, errors: Vec::new() };
+    rules.settings();
+    rules.refactoring();
+    for (slot, definition) in blueprint.definitions.iter().enumerate() {
+        let Some(block) = definition.block.as_deref().filter(|block| !block.is_broken) else { continue };
+        match block.kind.text.as_str() {
+            "resource" | "data" | "ephemeral" | "action" => {
+                rules.provider_argument(block);
+                rules.lifecycle(slot, block);
+            }
+            "provider" => rules.provider_block(block),
+            "module" => rules.passed_providers(block, blueprint.call(slot).map(|call| &*call.child)),
+            _ => {}
+        }
+    }
+    rules.blocks_of("check").for_each(|check| rules.check_block(check));
+    rules.errors
+}
+
+struct Rules<'a> {
+    blueprint: &'a Blueprint,
+    limits: &'a Limits,
+    errors: Vec<Diagnostic>,
+}
+
+impl<'a> Rules<'a> {
+    /// The top-level blocks of one kind that were read whole.
+    fn blocks_of(&self, kind: &'static str) -> impl Iterator<Item = &'a MergedBlock> + use<'a> {
+        self.blueprint
+            .blocks
+            .iter()
+            .map(|block| &**block)
+            .filter(move |block| block.is(kind) && !block.is_broken)
+    }
+
+    fn refuse(&mut self, summary: &'static str, location: Location) {
+        self.errors.push(invalid(summary).at(location));
+    }
+
+    /// Keeps the error, if there is one, so that the work can go on.
+    fn report<T>(&mut self, outcome: Result<T, Diagnostic>) -> Option<T> {
+        outcome.map_err(|error| self.errors.push(error)).ok()
+    }
+}
+
+fn invalid(summary: &'static str) -> Fault {
+    Fault::new(Code::InvalidBlock, summary)
+}

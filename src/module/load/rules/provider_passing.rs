@@ -1,0 +1,129 @@
+//! The provider configurations that a call hands to its child.
+
+use super::Rules;
+use super::providers::{ProviderReference, address_in, configurations, demanded_aliases};
+use crate::diagnostic::{Code, Fault};
+use crate::module::load::requirements::entries;
+use crate::module::model::{Blueprint, MergedBlock, repetition};
+use crate::syntax::{ExprKind, Item};
+
+/// A configuration as the child names it, and as the caller does.
+type Passed = (ProviderReference, ProviderReference);
+
+impl Rules<'_> {
+    pub(super) fn passed_providers(&mut self, call: &MergedBlock, child: Option<&Blueprint>) {
+        let before = self.errors.len();
+        let passed = self.read_passed(call);
+        let Some(child) = child.filter(|child| child.unread.is_empty() && self.errors.len() == before) else {
+            return;
+        };
+        passed.iter().for_each(|passed| self.fits_child(passed, child));
+        for alias in demanded_aliases(child) {
+            let is_own = own_configurations(child).any(|(name, _)| name == alias.configuration);
+            if !is_own && !passed.iter().any(|(inner, _)| inner.configuration == alias.configuration) {
+                let fault = refusal("the call does not pass a provider that the module needs")
+                    .detail(format_args!("`{}` is missing from `providers`", alias.configuration))
+                    .related(alias.location, "it is demanded here");
+                self.errors.push(fault.at(call.location()));
+            }
+        }
+        let repeats = repetition::read(call).ok().flatten().map(|(_, written)| written);
+        if let Some(written) = repeats.as_ref().or(call.get("depends_on"))
+            && let Some(own) = first_configuration_below(child)
+        {
+            let summary = "a module that configures providers cannot be repeated, or have `depends_on`";
+            self.errors.push(
+                refusal(summary).related(own.location(), "it configures this one").at(written.location()),
+            );
+        }
+    }
+
+    fn read_passed(&mut self, call: &MergedBlock) -> Vec<Passed> {
+        let (Some(written), mut passed) = (call.get("providers"), Vec::<Passed>::new()) else {
+            return Vec::new();
+        };
+        let items = match &written.expr.kind {
+            ExprKind::Object(items) => &items[..],
+            ExprKind::Error(_) => &[],
+            _ => {
+                self.refuse("`providers` must be an object that is written out", written.location());
+                &[]
+            }
+        };
+        for Item { key, value } in items {
+            let (Some(inner), Some(outer)) = (self.reference(written, key), self.reference(written, value))
+            else {
+                continue;
+            };
+            self.configuration(&outer);
+            if inner.has_key {
+                self.refuse("the child's name for a provider takes no key", inner.location.clone());
+            } else if passed.iter().any(|(earlier, _)| earlier.configuration == inner.configuration) {
+                self.errors.push(
+                    Fault::new(Code::Duplicate, "the provider is passed twice").at(inner.location.clone()),
+                );
+            }
+            passed.push((inner, outer));
+        }
+        passed
+    }
+
+    fn fits_child(&mut self, (inner, outer): &Passed, child: &Blueprint) {
+        if let Some((_, own)) = own_configurations(child).find(|(name, _)| *name == inner.configuration) {
+            let fault = refusal("the module configures this provider itself")
+                .related(own.location(), "it does so here");
+            return self.errors.push(fault.at(inner.location.clone()));
+        }
+        let (Some(wanted), Some(given)) =
+            (address_in(child, &inner.name), address_in(self.blueprint, &outer.name))
+        else {
+            return;
+        };
+        let is_declared =
+            demanded_aliases(child).iter().any(|alias| alias.configuration == inner.configuration)
+                || configurations(child).any(|(name, _)| name == inner.configuration)
+                || (!inner.has_alias() && entries(&child.blocks).contains_key(inner.name.as_str()));
+        // OpenTofu looks the child's name up among the caller's requirements too.
+        let is_required_alike = entries(&self.blueprint.blocks).contains_key(inner.configuration.as_str())
+            && address_in(self.blueprint, &inner.configuration).as_ref() == Some(&wanted);
+        if !is_declared && !wanted.is_default() {
+            let fault = refusal("the module does not declare this provider configuration");
+            self.errors.push(
+                fault.help("list it in the module's `configuration_aliases`").at(inner.location.clone()),
+            );
+        } else if wanted != given && !is_required_alike {
+            let fault = refusal("the configuration is for another provider")
+                .detail(format_args!("this is {given}, and the module's `{}` is {wanted}", inner.name));
+            self.errors.push(fault.at(outer.location.clone()));
+        }
+    }
+}
+
+fn refusal(summary: &'static str) -> Fault {
+    Fault::new(Code::InvalidModuleCall, summary)
+}
+
+/// The `provider` blocks that set something. An empty one only says that the caller is to pass it.
+fn own_configurations(module: &Blueprint) -> impl Iterator<Item = (String, &MergedBlock)> {
+    configurations(module).filter(|(_, block)| {
+        block.payload_arguments().next().is_some()
+            || block.payload_blocks().next().is_some()
+            || block.get("version").is_some()
+    })
+}
+
+fn first_configuration_below(module: &Blueprint) -> Option<&MergedBlock> {
+    let (mut pending, mut seen) = (vec![module], foldhash::HashSet::default());
+    while let Some(module) = pending.pop() {
+        if let Some((_, block)) = own_configurations(module).next() {
+            return Some(block);
+        }
+        pending.extend(
+            module
+                .calls()
+                .map(|(_, call)| &*call.child)
+                .filter(|child| seen.insert(std::ptr::from_ref(*child))),
+        );
+    }
+    None
+}

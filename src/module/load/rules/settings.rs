@@ -1,0 +1,74 @@
+//! The `terraform` and `language` blocks.
+
+use super::{Rules, invalid};
+use crate::diagnostic::Code;
+use crate::module::load::declare::duplicate;
+use crate::module::load::requirements;
+use crate::module::model::{MergedBlock, constant};
+use crate::schema::Constraint;
+use crate::syntax::ExprKind;
+
+impl Rules<'_> {
+    pub(super) fn settings(&mut self) {
+        for block in self.blocks_of("terraform") {
+            self.edition(block, "language", "TF2021");
+            self.version_constraint(block, "required_version");
+            block.blocks_of("provider_meta").for_each(|meta| self.provider_meta(meta));
+        }
+        for block in self.blocks_of("language") {
+            self.edition(block, "edition", "tofu2024");
+            block
+                .blocks_of("compatible_with")
+                .for_each(|programs| self.version_constraint(programs, "opentofu"));
+        }
+        self.unique_settings();
+        requirements::entries(&self.blueprint.blocks).into_values().for_each(|entry| self.requirement(entry));
+    }
+
+    /// Checks the block's edition and its experiments.
+    fn edition(&mut self, block: &MergedBlock, argument: &str, only: &str) {
+        if let Some(edition) = block.get(argument)
+            && matches!(&edition.expr.kind, ExprKind::Name(name) if name != only)
+        {
+            let fault = invalid("there is no such edition of the language");
+            self.errors.push(fault.help(format_args!("write `{only}`")).at(edition.location()));
+        }
+        if let Some(experiments) = block.get("experiments")
+            && matches!(&experiments.expr.kind, ExprKind::Tuple(names) if block.is("terraform") || !names.is_empty())
+        {
+            let fault = invalid("no release allows these experiments").help("remove the argument");
+            self.errors.push(fault.at(experiments.location()));
+        }
+    }
+
+    pub(super) fn version_constraint(&mut self, block: &MergedBlock, argument: &str) {
+        if let Some(written) = block.get(argument)
+            && let Some(Err(fault)) = written.literal_text().map(Constraint::parse)
+        {
+            let fault = fault.restate(Code::InvalidBlock, "the version constraint is not valid");
+            self.errors.push(fault.at(written.location()));
+        }
+    }
+
+    fn provider_meta(&mut self, meta: &MergedBlock) {
+        self.provider_name(meta.name(), meta.location());
+        for value in meta.arguments.iter().map(|argument| &argument.value) {
+            self.report(constant::evaluate(&value.expr, &value.source, self.limits));
+        }
+    }
+
+    /// The ordinary files together may have each setting once. An override file replaces it.
+    fn unique_settings(&mut self) {
+        let mut firsts = foldhash::HashMap::default();
+        let ordinary = self.blueprint.files.iter().filter(|file| !file.is_override);
+        for block in ordinary.flat_map(|file| file.body.blocks_of("terraform")).flat_map(|all| &all.blocks) {
+            let name = match block.kind.text.as_str() {
+                "backend" | "cloud" | "state_store" => "backend".to_owned(),
+                _ => block.address(),
+            };
+            if let Some(first) = firsts.insert(name.clone(), block.location()) {
+                self.errors.push(duplicate(&name, &first, block.location()));
+            }
+        }
+    }
+}

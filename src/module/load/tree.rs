@@ -1,0 +1,235 @@
+//! Loads one root module and all that it calls.
+//!
+//! A module is made once for all its callers if nothing about it depends on the way to it. Whether that
+//! holds is a property of the module alone, so the order in which trees are loaded changes no result.
+
+use std::cell::{Cell, RefCell};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::declare::{Child, Declarer};
+use super::link::link;
+use super::loader::{Files, Loader};
+use super::manifest::Manifest;
+use super::overrides::merged_blocks;
+use super::source::{self, Remote};
+use super::static_eval::{InputSource, StaticModule};
+use super::{rules, shape, unread};
+use crate::diagnostic::{Code, Diagnostic, Fault, Limit};
+use crate::host::path::{clean, relative, with_slashes};
+use crate::module::model::{Blueprint, MergedBlock};
+use crate::providers::Root;
+
+/// The most modules that one root may have made for it alone. Only computed sources come near it.
+const MOST_MODULES: usize = 5000;
+
+/// A module's folder, and whether `init` has fetched it.
+type Place = (PathBuf, bool);
+
+/// The modules of the trees that have the same providers.
+pub(super) struct Group {
+    providers: Arc<Root>,
+    modules: Mutex<foldhash::HashMap<Place, Loaded>>,
+}
+
+impl Group {
+    pub fn new(providers: Arc<Root>) -> Self {
+        Self { providers, modules: Mutex::default() }
+    }
+}
+
+#[derive(Clone)]
+struct Loaded {
+    blueprint: Arc<Blueprint>,
+    /// The length of the longest chain of calls below it.
+    height: usize,
+    reuse: Reuse,
+}
+
+/// Which other calls of a module's folder can take the same blueprint.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reuse {
+    /// None: it depends on the call's inputs or name, or on the chain of calls that led to it.
+    Never,
+    /// Those under the same root: it depends on the path from there.
+    InTree,
+    InGroup,
+}
+
+pub(super) struct Tree<'a> {
+    loader: &'a Loader,
+    group: &'a Group,
+    root: Folder,
+    manifest: Manifest,
+    modules: RefCell<foldhash::HashMap<Place, Loaded>>,
+    unshared: Cell<usize>,
+}
+
+#[derive(Clone)]
+struct Folder {
+    /// The path to give the host, which diagnostics show.
+    path: PathBuf,
+    /// The same with no symbolic link in it.
+    real: PathBuf,
+}
+
+/// The way from the root down to the module being loaded.
+#[derive(Clone, Copy)]
+struct Descent<'a> {
+    folder: &'a Folder,
+    /// The names of the calls, joined by dots.
+    key: &'a str,
+    is_downloaded: bool,
+    inputs_from: InputSource<'a>,
+    caller: Option<&'a Descent<'a>>,
+}
+
+impl Descent<'_> {
+    fn callers(&self) -> impl Iterator<Item = &Descent<'_>> {
+        std::iter::successors(self.caller, |caller| caller.caller)
+    }
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(loader: &'a Loader, group: &'a Group, root: &Path) -> Self {
+        let real = loader.environment.host.real_path(root).unwrap_or_else(|_| root.to_owned());
+        let (manifest, root) =
+            (Manifest::read(root, &loader.environment), Folder { path: root.to_owned(), real });
+        Self { loader, group, root, manifest, modules: RefCell::default(), unshared: Cell::new(0) }
+    }
+
+    pub fn load(&self, files: Files, inputs_from: InputSource<'_>) -> Result<Arc<Blueprint>, Fault> {
+        let root = Descent { folder: &self.root, key: "", is_downloaded: false, inputs_from, caller: None };
+        Ok(self.module(&root, || Ok(files))?.blueprint)
+    }
+
+    fn module(
+        &self,
+        descent: &Descent<'_>,
+        files: impl FnOnce() -> Result<Files, Fault>,
+    ) -> Result<Loaded, Fault> {
+        let limits = &self.loader.environment.limits;
+        let (place, depth) =
+            ((descent.folder.path.clone(), descent.is_downloaded), descent.callers().count());
+        let in_group = || self.group.modules.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = self.modules.borrow().get(&place).cloned().or_else(|| in_group().get(&place).cloned());
+        if let Some(earlier) = earlier.filter(|earlier| depth + earlier.height <= limits.nesting) {
+            return Ok(earlier);
+        }
+        let endless = |detail| Fault::new(Code::InvalidModuleCall, "the calls have no end").detail(detail);
+        if descent.callers().any(|caller| caller.folder.real == descent.folder.real) {
+            return Err(endless("it calls itself, directly or through others".to_owned()));
+        } else if depth > limits.nesting {
+            return Err(limits.exceeded(Limit::Nesting));
+        } else if self.unshared.get() > MOST_MODULES {
+            return Err(endless(format!("the calls lead to more than {MOST_MODULES} different modules")));
+        }
+        let files = files()?;
+        let loaded = limits.with_stack(|| self.read(descent, files));
+        match loaded.reuse {
+            Reuse::Never => self.unshared.update(|count| count + 1),
+            Reuse::InTree => drop(self.modules.borrow_mut().insert(place, loaded.clone())),
+            Reuse::InGroup => return Ok(in_group().entry(place).or_insert(loaded).clone()),
+        }
+        Ok(loaded)
+    }
+
+    fn read(&self, descent: &Descent<'_>, Files { parsed: files, unreadable }: Files) -> Loaded {
+        let environment = &*self.loader.environment;
+        let (unread, mut errors) = (unread::of(&files, &unreadable), unreadable);
+        errors.extend(files.iter().flat_map(|file| file.errors.iter().cloned()));
+        let blocks = merged_blocks(&files, &mut errors);
+        let is_placed = !self.loader.shares_modules() || files.iter().any(|file| file.depends_on_location());
+        let (start, path) = if is_placed {
+            (&self.root.path, with_slashes(&relative(&descent.folder.real, &self.root.real)))
+        } else {
+            (&descent.folder.path, ".".to_owned())
+        };
+        let blank = || self.loader.blank(start, &path, &self.group.providers, &blocks);
+        let mut blueprint = Blueprint { errors, unread, is_downloaded: descent.is_downloaded, ..blank() };
+        files.iter().for_each(|file| shape::check_file(&file.body, &mut blueprint));
+        let statics = StaticModule::new(&blocks, &blank, environment, descent.inputs_from);
+        let (mut height, mut reuse) = (0, if is_placed { Reuse::InTree } else { Reuse::InGroup });
+        let mut declarer = Declarer::new(&mut blueprint, &environment.limits);
+        for block in &blocks {
+            declarer.block(block, |call| self.child(descent, &statics, call, &mut height, &mut reuse));
+        }
+        if statics.has_used_inputs.get() {
+            (blueprint.is_shaped_by_inputs, reuse) = (true, Reuse::Never);
+        }
+        link(&mut blueprint, &environment.limits);
+        let mut blueprint = Blueprint { files, blocks, ..blueprint };
+        blueprint.errors.extend(rules::check(&blueprint, &environment.limits));
+        Loaded { blueprint: Arc::new(blueprint), height, reuse }
+    }
+
+    /// The module that a call means. It may raise the caller's `height` and lower its `reuse`.
+    fn child(
+        &self,
+        caller: &Descent<'_>,
+        statics: &StaticModule<'_>,
+        call: &MergedBlock,
+        height: &mut usize,
+        reuse: &mut Reuse,
+    ) -> Result<Child, Diagnostic> {
+        let written = call.require("source")?;
+        let source = statics.text(written)?;
+        let source = match source.as_string() {
+            Some(source) => source,
+            None if source.is_known() => return Err(call.lacks(&["source"])),
+            None => return Ok(Child::Missing(None)),
+        };
+        let remote = Remote::parse(source).map_err(|fault| fault.at(written.location()))?;
+        let constraint = match call.get("version") {
+            Some(version) => {
+                let text = statics.text(version)?;
+                source::constraint(text.as_str(), remote.as_ref())
+                    .map_err(|fault| fault.at(version.location()))?
+            }
+            None => None,
+        };
+        let key = [caller.key, call.name()].join(if caller.key.is_empty() { "" } else { "." });
+        let folder = match &remote {
+            None => Some(self.folder(caller.folder, &source.replace('\\', "/"))),
+            Some(remote) => {
+                // Each call has an entry of its own. A group has either one tree with a manifest, or none.
+                *reuse = if self.manifest.is_empty() { *reuse } else { Reuse::Never };
+                self.manifest
+                    .folder(&key, remote, constraint.as_ref())
+                    .map(|folder| self.folder(&self.root, folder))
+            }
+        };
+        let Some(folder) = &folder else { return Ok(Child::Missing(Some(source.clone()))) };
+        let (is_downloaded, inputs_from) =
+            (caller.is_downloaded || remote.is_some(), InputSource::Call(statics, call));
+        let descent = Descent { folder, key: &key, is_downloaded, inputs_from, caller: Some(caller) };
+        match self.module(&descent, || self.loader.read_files(&folder.path)) {
+            Ok(child) => {
+                (*height, *reuse) = ((*height).max(child.height + 1), (*reuse).min(child.reuse));
+                Ok(Child::Loaded(child.blueprint))
+            }
+            // A manifest that is out of date is no reason to stop: the module is then as unknown as without one.
+            Err(_) if remote.is_some() => Ok(Child::Missing(Some(source.clone()))),
+            Err(fault) => {
+                *reuse = if fault.code() == Code::Unreadable { *reuse } else { Reuse::Never };
+                Err(fault
+                    .restate(Code::InvalidModuleCall, "the module cannot be loaded")
+                    .at(written.location()))
+            }
+        }
+    }
+
+    /// The folder at `path` from another. As in OpenTofu, a link to `start` is followed before any `..`.
+    fn folder(&self, start: &Folder, path: &str) -> Folder {
+        let host = &self.loader.environment.host;
+        let [written, unresolved] = [&start.path, &start.real].map(|start| clean(start.join(path)));
+        let Ok(real) = host.real_path(&unresolved) else { return Folder { path: written, real: unresolved } };
+        let path = if real == unresolved && host.real_path(&written).is_ok_and(|other| other == real) {
+            written
+        } else {
+            let here = host.real_path(".".as_ref()).ok().filter(|_| self.root.path.is_relative());
+            here.map_or_else(|| real.clone(), |here| relative(&real, &here))
+        };
+        Folder { path, real }
+    }
+}
