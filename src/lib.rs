@@ -79,9 +79,9 @@ pub use host::{Confined, EntryKind, Host, InMemory, Sealed, System};
 pub use module::{Answer, Inputs, Module, Session, Survey, is_module_file};
 pub use providers::Namespace;
 #[cfg(feature = "plugins")]
-pub use providers::PluginOptions;
+pub use providers::{CachedSchema, PluginOptions, SchemaDump, SchemaProgress};
 #[cfg(fuzzing)]
-pub use providers::decode_plugin_result;
+pub use providers::{decode_plugin_result, read_schema_archive};
 pub use text::Str;
 pub use types::{ObjectType, TupleType, Type};
 pub use value::{

@@ -87,6 +87,14 @@ Examples:
   hclx functions merge
   hclx functions provider::lua --json")]
     Functions(Functions),
+    /// Read the schemas of a module's providers into the cache, and list them
+    #[cfg(feature = "plugins")]
+    #[command(after_help = "\
+Examples:
+  tofu init -backend=false && hclx schemas
+  hclx schemas ./network --plugin-dir /opt/plugins
+  tofu providers schema -json | hclx schemas --import -")]
+    Schemas(super::schemas::Schemas),
     /// Evaluate expressions one after another (the default)
     #[command(after_help = "\
 Examples:
@@ -218,7 +226,7 @@ pub struct Setup {
     /// Use no colour, as when NO_COLOR is set
     #[arg(long)]
     pub no_color: bool,
-    /// Look for provider plugins in DIR, before TF_PLUGIN_CACHE_DIR
+    /// Look for provider plugins in DIR, before OpenTofu's plugin cache
     #[cfg(feature = "plugins")]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath, help_heading = "Providers")]
     pub plugin_dir: Vec<PathBuf>,

@@ -8,9 +8,13 @@ mod fmt;
 mod functions;
 mod limits;
 mod options;
+#[cfg(feature = "plugins")]
+mod plugins;
 mod print;
 mod repl;
 mod report;
+#[cfg(feature = "plugins")]
+mod schemas;
 mod values;
 
 use std::ffi::OsString;
@@ -76,6 +80,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Type(query) => eval::print_type(&query.expr, &options),
         Command::Render(_) => eval::render(&options),
         Command::Functions(query) => functions::run(query, &options),
+        #[cfg(feature = "plugins")]
+        Command::Schemas(query) => schemas::run(query, &options),
         Command::Repl(_) => repl::run(&options),
         Command::Completions { shell } => print_completions(*shell),
     };

@@ -50,6 +50,10 @@ impl Options {
                 Self::new(&setup, flags.limits.limits(), Folder::Examined)
             }
             Command::Functions(query) => Self::new(&query.setup, Limits::default(), Folder::Trusted),
+            #[cfg(feature = "plugins")]
+            Command::Schemas(query) => {
+                Self::new(&query.setup, Limits::default(), Folder::Trusted).at(&query.path)
+            }
             Command::Completions { .. } => Self::new(&Setup::default(), Limits::default(), Folder::Examined),
         }
     }
@@ -140,14 +144,7 @@ pub(super) fn is_standard_input(path: &Path) -> bool {
 
 #[cfg(feature = "plugins")]
 fn with_plugins(engine: hclx::EngineBuilder, setup: &Setup, folder: Folder) -> hclx::EngineBuilder {
-    let cache = env::var_os("TF_PLUGIN_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
-    let timeout = setup.plugin_timeout.map(|seconds| std::time::Duration::from_secs(seconds.into()));
-    engine.plugins(hclx::PluginOptions {
-        folders: setup.plugin_dir.iter().cloned().chain(cache).collect(),
-        use_module_folder: folder == Folder::Trusted,
-        verify: setup.verify_providers,
-        timeout: timeout.unwrap_or(hclx::PluginOptions::default().timeout),
-    })
+    engine.plugins(super::plugins::options(setup, folder == Folder::Trusted))
 }
 
 #[cfg(not(feature = "plugins"))]

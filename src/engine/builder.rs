@@ -124,7 +124,7 @@ impl EngineBuilder {
     }
 
     pub(super) fn finish(mut self, variables: Variables) -> Engine {
-        self.providers.set_host(self.environment.host.clone());
+        self.providers.set_host(self.environment.host.clone(), self.environment.data_folder.clone());
         let environment = Arc::new(Environment { providers: Arc::new(self.providers), ..self.environment });
         Engine(Arc::new(Shared { environment, registry: Default::default(), variables, lookup: self.lookup }))
     }

@@ -12,6 +12,8 @@ mod inputs;
 mod load;
 mod loaded;
 pub(crate) mod model;
+#[cfg(feature = "plugins")]
+mod schemas;
 mod session;
 mod survey;
 

@@ -11,7 +11,7 @@ pub(super) const PUBLIC_HOSTS: [&str; 2] = ["registry.opentofu.org", "registry.t
 pub(super) const DEFAULT_NAMESPACE: &str = "hashicorp";
 
 /// A provider's source address, in lower case. Each part is safe to use as a folder's name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Address {
     /// `None` for the public registries.
     pub host: Option<String>,

@@ -10,7 +10,7 @@ use crate::value::Value;
 
 /// It has a function of every name, which takes anything and gives an unknown.
 pub(super) struct Missing {
-    warning: Fault,
+    pub warning: Fault,
 }
 
 impl Missing {

@@ -4,6 +4,8 @@
 //! module. Whatever its origin, each function passes through the same guard of purity.
 
 mod address;
+#[cfg(feature = "plugins")]
+mod inventory;
 mod lock_file;
 #[cfg(feature = "lua")]
 mod lua;
@@ -17,6 +19,7 @@ mod schemas;
 mod scope;
 mod terraform;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
@@ -29,9 +32,9 @@ pub(crate) use address::Address;
 pub(crate) use lock_file::LOCK_FILE;
 pub use namespace::Namespace;
 #[cfg(feature = "plugins")]
-pub use plugin::PluginOptions;
+pub use plugin::{CachedSchema, PluginOptions, SchemaDump, SchemaProgress};
 #[cfg(fuzzing)]
-pub use plugin::decode_plugin_result;
+pub use plugin::{decode_plugin_result, read_schema_archive};
 pub(crate) use root::{Purpose, Root};
 pub(crate) use schemas::NoSchema;
 pub(crate) use scope::ProviderScope;
@@ -53,6 +56,8 @@ pub(crate) struct Providers {
     on_demand: Option<Arc<dyn ProviderLookup>>,
     schema_source: Option<Arc<dyn SchemaSource>>,
     host: Option<Arc<dyn Host>>,
+    /// Where `init` installs plugins, seen from a root module.
+    data_folder: PathBuf,
     #[cfg(feature = "plugins")]
     plugins: Option<plugin::Plugins>,
     /// Whether each call is made twice, and the answers compared.
@@ -75,9 +80,9 @@ impl Providers {
         self.schema_source = Some(source);
     }
 
-    /// Sets the host, from whose working folder the paths of plugins and modules start.
-    pub fn set_host(&mut self, host: Arc<dyn Host>) {
-        self.host = Some(host);
+    /// Sets the host, from whose working folder the paths of plugins and modules start, and the data folder.
+    pub fn set_host(&mut self, host: Arc<dyn Host>, data_folder: PathBuf) {
+        (self.host, self.data_folder) = (Some(host), data_folder);
     }
 
     /// Allows plugins to be started.
@@ -91,7 +96,8 @@ impl Providers {
     #[cfg(feature = "plugins")]
     fn plugins(&self, root: &Root) -> Option<plugin::Search<'_>> {
         let plugins = self.plugins.as_ref()?;
-        Some(plugins.search(self.host.as_ref().and_then(|host| host.working_folder().ok()), root))
+        let working_folder = self.host.as_ref().and_then(|host| host.working_folder().ok());
+        Some(plugins.search(working_folder.unwrap_or_else(|| ".".into()), &self.data_folder, root))
     }
 
     /// The providers of expressions that belong to no module.

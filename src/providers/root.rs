@@ -58,6 +58,12 @@ impl Root {
         }
     }
 
+    /// The providers in the `required_providers` of any module.
+    #[cfg(feature = "plugins")]
+    pub(super) fn declared(&self) -> Vec<Address> {
+        lock(&self.constraints).keys().cloned().collect()
+    }
+
     pub(super) fn lock_file(&self, providers: &Providers) -> Result<&LockFile, Fault> {
         let host = providers.host.as_ref().filter(|_| self.purpose != Purpose::Expressions);
         let read = || host.map_or(Ok(LockFile::new()), |host| lock_file::read(&**host, &self.folder));

@@ -6,7 +6,7 @@ use super::address::Address;
 use super::root::FoundSchema;
 use super::{ProviderScope, Requirement, lock, terraform};
 use crate::diagnostic::Fault;
-use crate::schema::{BlockSchema, MissingSchema, SchemaKind};
+use crate::schema::{BlockSchema, MissingSchema, SchemaKind, SchemaRequest};
 use crate::text::Str;
 
 /// Why a block has no schema.
@@ -48,23 +48,34 @@ impl ProviderScope {
     }
 
     /// The source address of a local name. One that is not declared means `hashicorp/NAME`.
-    fn address(&self, name: &str) -> Result<Address, Fault> {
+    pub fn address(&self, name: &str) -> Result<Address, Fault> {
         match self.required.iter().flatten().find(|requirement| requirement.name == name) {
             Some(requirement) => Address::of(requirement),
             None => Address::of(&Requirement { name: name.to_owned(), source: None, version: None }),
         }
     }
 
+    pub(super) fn request(&self, address: &Address) -> Result<SchemaRequest, MissingSchema> {
+        self.root
+            .request(address, &self.providers)
+            .map_err(|fault| MissingSchema::new(address, fault, "correct that first"))
+    }
+
     fn find_schemas(&self, address: &Address) -> FoundSchema {
         if address.is_built_in() && address.kind == "terraform" {
             return Ok(terraform::schema());
         }
-        let request = self.root.request(address, &self.providers);
-        let request = request.map_err(|fault| MissingSchema::new(address, fault, "correct that first"))?;
+        let request = self.request(address)?;
         if let Some(schemas) =
             self.providers.schema_source.as_ref().and_then(|source| source.provider(&request))
         {
             return Ok(schemas);
+        }
+        #[cfg(feature = "plugins")]
+        if let Some(plugins) = self.providers.plugins(&self.root) {
+            let release = plugins.schemas(address, &request)?;
+            release.load()?;
+            return Ok(Arc::new(release));
         }
         Err(MissingSchema::new(
             address,

@@ -6,6 +6,8 @@ use foldhash::HashMap;
 
 use super::address::Address;
 use super::missing::Missing;
+#[cfg(feature = "plugins")]
+use super::plugin::Functions;
 use super::purity::Pure;
 use super::{Providers, Requirement, Root, lock};
 use crate::diagnostic::{Code, Fault};
@@ -78,9 +80,9 @@ impl ProviderScope {
         #[cfg(feature = "plugins")]
         if let Some(plugins) = self.providers.plugins(&self.root) {
             let request = self.root.request(&address, &self.providers)?;
-            return Ok(Some(match plugins.find(&address, &request) {
-                Ok(plugin) => self.pure(name, plugin.identity(), plugin),
-                Err(missing) => Arc::new(missing),
+            return Ok(Some(match plugins.functions(&address, &request)? {
+                Functions::Callable(plugin) => self.pure(name, plugin.identity(), plugin),
+                Functions::Uncallable(provider) => provider,
             }));
         }
         Ok(Some(Arc::new(Missing::new(address, "this program has not turned plugins on"))))

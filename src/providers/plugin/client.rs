@@ -1,5 +1,6 @@
 //! Requests to one plugin, whose process is started when it is needed and replaced when it fails.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::Mutex;
@@ -9,13 +10,16 @@ use prost::Message;
 
 use super::grpc::{Channel, Failure};
 use super::process::{Launch, Process, private_folder};
+use super::schema_messages::ProviderSchema;
 use super::tail::Tail;
 use super::{lock, messages};
-use crate::diagnostic::{Code, Fault, Help, Setting};
+use crate::diagnostic::{Code, Fault, Help, Setting, shorten};
 use crate::function::{Call, Context};
 
 /// A gRPC server hangs up on a client that has been silent for two hours.
 const LONGEST_IDLE: Duration = Duration::from_secs(3600);
+
+pub(super) const LONGEST_ERROR: usize = 2000;
 
 pub(super) const NONSENSE: &str = "the provider's plugin gave an answer that makes no sense";
 const CANNOT_START: &str = "the provider's plugin cannot be started";
@@ -38,24 +42,79 @@ struct Session {
     last_used: Instant,
 }
 
+/// What a working plugin says to a request.
+enum Reply<A> {
+    Answer(A),
+    Unimplemented,
+    Error(String),
+}
+
 impl Client {
     pub fn new(label: String, launch: Launch, timeout: Duration) -> Self {
         Self { label, launch, timeout, session: Mutex::default() }
     }
 
-    pub fn functions(&self) -> Result<messages::Functions, Fault> {
-        // A plugin from before protocols 5.5 and 6.5 has no functions.
-        Ok(self.with_session(|session| self.ask(session, "GetFunctions", &(), None))?.unwrap_or_default())
+    /// The functions that the plugin lists apart from its schema. One that cannot list them has none.
+    pub fn functions(&self) -> Result<BTreeMap<String, messages::Function>, Fault> {
+        self.with_session(true, |session| self.list_functions(session))
+    }
+
+    /// The whole schema with every function in it, and the number of its protocol.
+    pub fn schema(&self) -> Result<(ProviderSchema, u8), Fault> {
+        self.with_session(false, |session| {
+            let method = if session.protocol == 5 { "GetSchema" } else { "GetProviderSchema" };
+            let mut schema = match self.ask(session, method, &(), None)? {
+                Reply::Answer(schema) => schema,
+                Reply::Unimplemented => self.warm_up(session).map(|()| ProviderSchema::default())?,
+                Reply::Error(problem) => return Err(self.fault(FAILED, problem)),
+            };
+            self.expect_no_error("the provider's plugin cannot give its schema", &schema.diagnostics)?;
+            for (name, function) in self.list_functions(session)? {
+                schema.functions.entry(name).or_insert(function);
+            }
+            Ok((schema, session.protocol))
+        })
     }
 
     pub fn call(&self, request: &messages::Call, call: &Call<'_>) -> Result<messages::Answer, Fault> {
-        let answer = self.with_session(|session| {
+        let reply = self.with_session(true, |session| {
             if call.has_secret || call.context.is_secret.get() {
                 session.tail.seal();
             }
             self.ask(session, "CallFunction", request, Some(call.context))
         })?;
-        answer.ok_or_else(|| self.fault(FAILED, "it does not implement `CallFunction`"))
+        match reply {
+            Reply::Answer(answer) => Ok(answer),
+            Reply::Unimplemented => Err(self.fault(FAILED, "it does not implement `CallFunction`")),
+            // Frameworks report an exception in a function so, and `try` catches it in OpenTofu.
+            Reply::Error(text) => Ok(messages::Answer {
+                result: None,
+                error: Some(messages::FunctionError { text, argument: None }),
+            }),
+        }
+    }
+
+    fn list_functions(&self, session: &mut Session) -> Result<BTreeMap<String, messages::Function>, Fault> {
+        let Reply::Answer(messages::Functions { functions, diagnostics }) =
+            self.ask(session, "GetFunctions", &(), None)?
+        else {
+            return Ok(BTreeMap::new());
+        };
+        self.expect_no_error("the provider's plugin cannot list its functions", &diagnostics)?;
+        Ok(functions)
+    }
+
+    fn expect_no_error(
+        &self,
+        summary: &'static str,
+        diagnostics: &[messages::Diagnostic],
+    ) -> Result<(), Fault> {
+        match diagnostics.iter().find(|diagnostic| diagnostic.severity == 1) {
+            Some(error) => {
+                Err(self.fault(summary, &error.summary).note(shorten(&error.detail, LONGEST_ERROR)))
+            }
+            None => Ok(()),
+        }
     }
 
     pub fn stop(&self) {
@@ -68,16 +127,20 @@ impl Client {
     }
 
     /// Lends the session to one caller at a time. It is kept only if `work` succeeds.
-    fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> Result<T, Fault>) -> Result<T, Fault> {
+    fn with_session<T>(
+        &self,
+        warms_up: bool,
+        work: impl FnOnce(&mut Session) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         let mut kept = lock(&self.session);
         kept.take_if(Session::is_stale);
-        let mut session = kept.take().map_or_else(|| self.start(), Ok)?;
+        let mut session = kept.take().map_or_else(|| self.start(warms_up), Ok)?;
         let result = work(&mut session)?;
         *kept = Some(session);
         Ok(result)
     }
 
-    fn start(&self) -> Result<Session, Fault> {
+    fn start(&self, warms_up: bool) -> Result<Session, Fault> {
         let cannot_start = |problem: &dyn Display| {
             self.fault(CANNOT_START, problem)
                 .note(format_args!("its program is {}", self.launch.program.display()))
@@ -97,20 +160,26 @@ impl Client {
         drop(folder);
         let mut session = Session { process, channel, protocol, tail, last_used: Instant::now() };
         session.collect_printing();
-        // A plugin that combines several servers refuses every call if its functions were listed
-        // before the first one. The error that this empty call earns does not matter.
-        self.ask::<()>(&mut session, "CallFunction", &(), None)?;
+        if warms_up {
+            self.warm_up(&mut session)?;
+        }
         Ok(session)
     }
 
-    /// The answer of one of the provider's methods, or `None` if it has no such method.
+    /// A plugin that combines several servers refuses every call if its functions were listed before
+    /// the first call or its schema. The error that this empty call earns does not matter.
+    fn warm_up(&self, session: &mut Session) -> Result<(), Fault> {
+        self.ask::<()>(session, "CallFunction", &(), None).map(drop)
+    }
+
+    /// The answer of one of the provider's methods.
     fn ask<A: Message + Default>(
         &self,
         session: &mut Session,
         method: &str,
         request: &impl Message,
         context: Option<&Context<'_>>,
-    ) -> Result<Option<A>, Fault> {
+    ) -> Result<Reply<A>, Fault> {
         let (start, logged) = (Instant::now(), session.tail.position());
         session.last_used = start;
         let go_on = || context.map_or(Ok(()), Context::check_cancelled);
@@ -120,10 +189,11 @@ impl Client {
             .request(&path, request, || start.elapsed() < self.timeout && go_on().is_ok())
         {
             Ok(message) => match A::decode(message) {
-                Ok(answer) => return Ok(Some(answer)),
+                Ok(answer) => return Ok(Reply::Answer(answer)),
                 Err(error) => self.fault(NONSENSE, error),
             },
-            Err(Failure::Unimplemented) => return Ok(None),
+            Err(Failure::Unimplemented) => return Ok(Reply::Unimplemented),
+            Err(Failure::Status(problem)) => return Ok(Reply::Error(problem)),
             Err(Failure::Other(problem)) => self.fault(FAILED, problem),
             Err(Failure::GivenUp) => {
                 go_on()?;

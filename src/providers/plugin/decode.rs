@@ -6,10 +6,10 @@ use rmp::Marker;
 use rmp::decode as msgpack;
 
 use super::messages::DynamicValue;
-use crate::diagnostic::{Fault, Limits};
+use crate::diagnostic::Fault;
 use crate::function::Context;
 use crate::types::Type;
-use crate::value::{Assembler, Attributes, JsonOrigin, Number, Value, View};
+use crate::value::{Assembler, Attributes, JsonOrigin, Number, Value};
 
 /// Decodes a result. A fault that is not fatal says what is wrong with it.
 pub(super) fn result(encoded: &DynamicValue, declared: &Type, context: &Context<'_>) -> Result<Value, Fault> {
@@ -27,7 +27,8 @@ pub(super) fn result(encoded: &DynamicValue, declared: &Type, context: &Context<
 /// Decodes a result of the type that `type_json` spells. A plugin is too slow a way in for a fuzzer.
 #[cfg(fuzzing)]
 pub fn decode_plugin_result(type_json: &str, msgpack: &[u8]) -> Option<(Value, Type)> {
-    let (declared, context) = (Type::from_json(type_json)?, Context::new(&crate::Sealed, Limits::default()));
+    let (declared, context) =
+        (Type::from_json(type_json)?, Context::new(&crate::Sealed, crate::Limits::default()));
     let encoded = DynamicValue { msgpack: msgpack.into(), json: String::new() };
     Some((result(&encoded, &declared, &context).ok()?, declared.loosened()))
 }

@@ -13,12 +13,18 @@ pub(super) fn newest(
     address: &Address,
     request: &SchemaRequest,
 ) -> Option<(Version, PathBuf)> {
+    let fits = |(version, _): &(Version, PathBuf)| request.fits(version);
+    folders.iter().find_map(|folder| releases_of(folder, address).filter(fits).max())
+}
+
+pub(super) fn versions(folder: &Path, address: &Address) -> impl Iterator<Item = Version> {
+    releases_of(folder, address).map(|(version, _)| version)
+}
+
+fn releases_of(folder: &Path, address: &Address) -> impl Iterator<Item = (Version, PathBuf)> {
     let hosts = address.host.as_deref().map_or(PUBLIC_HOSTS.to_vec(), |host| vec![host]);
-    folders.iter().find_map(|folder| {
-        let homes = hosts.iter().map(|host| folder.join(host).join(&address.namespace).join(&address.kind));
-        let releases = homes.flat_map(|home| releases(&home, &address.kind));
-        releases.filter(|(version, _)| request.fits(version)).max()
-    })
+    let homes = hosts.into_iter().map(|host| folder.join(host).join(&address.namespace).join(&address.kind));
+    homes.flat_map(|home| releases(&home, &address.kind))
 }
 
 pub(super) fn installed(folders: &[PathBuf]) -> Vec<Address> {
@@ -52,7 +58,7 @@ fn program(folder: &Path, kind: &str) -> Option<PathBuf> {
 }
 
 /// The names and paths in a folder. One that cannot be read holds no plugin.
-fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
+pub(super) fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
     let names = System.list(folder).unwrap_or_default();
     names.into_iter().map(|name| (name.clone(), folder.join(name))).collect()
 }

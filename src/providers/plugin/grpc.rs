@@ -9,12 +9,13 @@ use bytes::{Buf, BufMut, Bytes, BytesMut};
 use h2::RecvStream;
 use h2::client::SendRequest;
 use http::HeaderMap;
+use percent_encoding::percent_decode_str;
 use prost::Message;
 
 use super::socket::{Driver, Socket};
 
-/// OpenTofu allows as much.
-const LARGEST_MESSAGE: usize = 64 << 20;
+/// The largest schemas have tens of megabytes.
+const LARGEST_MESSAGE: usize = 256 << 20;
 
 /// A flag for compression, and the message's length.
 const PREFIX: usize = 5;
@@ -28,6 +29,8 @@ pub(super) enum Failure {
     Unimplemented,
     /// The caller would not wait any longer.
     GivenUp,
+    /// The server answered with an error, and can go on.
+    Status(String),
     Other(String),
 }
 
@@ -120,12 +123,13 @@ async fn next_message(body: &mut RecvStream, buffer: &mut BytesMut) -> Result<Op
         if let Some(&[is_compressed, a, b, c, d]) = buffer.first_chunk() {
             let length = u32::from_be_bytes([a, b, c, d]) as usize;
             if is_compressed != 0 || length > LARGEST_MESSAGE {
-                return Err(Failure::Other("its answer is compressed, or larger than 64 MiB".into()));
+                return Err(Failure::Other("its answer is compressed, or larger than 256 MiB".into()));
             }
             if buffer.len() >= PREFIX + length {
                 buffer.advance(PREFIX);
                 return Ok(Some(buffer.split_to(length).freeze()));
             }
+            buffer.reserve(PREFIX + length - buffer.len());
         }
         let Some(chunk) = body.data().await.transpose()? else { return Ok(None) };
         body.flow_control().release_capacity(chunk.len())?;
@@ -140,7 +144,9 @@ fn check_status(headers: &HeaderMap) -> Result<(), Failure> {
         Some("12") => Err(Failure::Unimplemented),
         Some(status) => {
             let message = header("grpc-message").unwrap_or("no message");
-            Err(Failure::Other(format!("it answered with gRPC status {status} ({message})")))
+            let message = Vec::from_iter(percent_decode_str(message));
+            let message = String::from_utf8_lossy(&message);
+            Err(Failure::Status(format!("it answered with gRPC status {status} ({message})")))
         }
         None => Err(Failure::Other("its answer is not gRPC".into())),
     }

@@ -1,30 +1,43 @@
 //! A plugin as a [`Provider`]: its declarations become functions whose bodies call it.
 
-use std::sync::{Arc, Mutex};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::client::{Client, NONSENSE};
+use super::cache::{Release, Unavailable};
+use super::client::{Client, LONGEST_ERROR, NONSENSE};
 use super::{decode, encode, lock, messages};
 use crate::diagnostic::{Fault, shorten};
 use crate::function::{Arity, Call, Function, Parameter, Provider};
+use crate::providers::Namespace;
 use crate::types::Type;
 use crate::value::Value;
 
 /// A failed start is not tried again for this long, so the calls of one file wait for it only once.
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 
-const LONGEST_ERROR: usize = 2000;
-
 type Listing = Result<Vec<Arc<Function>>, Fault>;
 
+/// A plugin may declare a function in its schema, in answer to `GetFunctions`, or both. The second is
+/// quick, and the first is kept in the cache.
 pub(in crate::providers) struct Plugin {
     client: Arc<Client>,
-    listing: Mutex<Option<(Instant, Listing)>>,
+    release: Release,
+    /// Whether the cache alone declares the functions, so that only a call starts the plugin.
+    prefers_cache: bool,
+    listed: Mutex<Option<(Instant, Listing)>>,
+    cached: OnceLock<Listing>,
 }
 
 impl Plugin {
-    pub(super) fn new(client: Client) -> Self {
-        Self { client: Arc::new(client), listing: Mutex::default() }
+    pub(super) fn new(client: Client, release: Release, prefers_cache: bool) -> Self {
+        Self {
+            client: Arc::new(client),
+            release,
+            prefers_cache,
+            listed: Mutex::default(),
+            cached: OnceLock::new(),
+        }
     }
 
     /// What tells it from every other plugin.
@@ -36,46 +49,83 @@ impl Plugin {
         self.client.stop();
     }
 
-    fn list(&self) -> Listing {
-        let messages::Functions { functions, diagnostics } = self.client.functions()?;
-        if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.severity == 1) {
-            let fault = self.client.fault("the provider's plugin cannot list its functions", &error.summary);
-            return Err(fault.note(shorten(&error.detail, LONGEST_ERROR)));
+    fn listed(&self) -> Listing {
+        if self.prefers_cache {
+            return Ok(Vec::new());
         }
-        let declare = |(name, declaration): (String, _)| {
-            self.declare(&name, declaration).map(Arc::new).ok_or_else(|| {
-                self.client
-                    .fault(NONSENSE, format_args!("it declares `{name}` with a type that is not valid"))
-            })
+        let mut listed = lock(&self.listed);
+        listed.take_if(|(made, listing)| listing.is_err() && made.elapsed() > RETRY_AFTER);
+        let list = || {
+            let listing = self.client.functions().and_then(|declared| self.declare_all(&declared));
+            (Instant::now(), listing)
         };
-        functions.into_iter().map(declare).collect()
+        listed.get_or_insert_with(list).1.clone()
     }
 
-    fn declare(&self, name: &str, declaration: messages::Function) -> Option<Function> {
-        let required = declaration.parameters.iter().map(|declared| parameter(declared, Arity::Required));
-        let variadic = declaration.variadic.iter().map(|declared| parameter(declared, Arity::Variadic));
-        let parameters: Vec<Parameter> = required.chain(variadic).collect::<Option<_>>()?;
-        let remote = Remote {
-            client: self.client.clone(),
-            name: name.to_owned(),
-            parameter_types: parameters.iter().map(|parameter| parameter.ty().clone()).collect(),
-            result: Type::from_json(&declaration.result.as_ref()?.type_json)?,
+    fn cached(&self) -> Listing {
+        let list = || match self.release.functions() {
+            Ok(declared) => self.declare_all(&declared),
+            Err(Unavailable::Failed(fault)) => Err(fault),
+            Err(Unavailable::Pending | Unavailable::Damaged) => Ok(Vec::new()),
         };
-        let function = Function::new(name, parameters, remote.result.clone(), move |call| remote.call(call));
-        Some(function.documented(documentation(&declaration)))
+        self.cached.get_or_init(list).clone()
+    }
+
+    fn declare_all(&self, declared: &BTreeMap<String, messages::Function>) -> Listing {
+        let declare = |(name, declaration): (&String, _)| {
+            let (parameters, result) = signature(declaration).ok_or_else(|| {
+                self.client
+                    .fault(NONSENSE, format_args!("it declares `{name}` with a type that is not valid"))
+            })?;
+            let remote = Remote {
+                client: self.client.clone(),
+                name: name.clone(),
+                parameter_types: parameters.iter().map(|parameter| parameter.ty().clone()).collect(),
+                result: result.clone(),
+            };
+            let function = Function::new(name, parameters, result, move |call| remote.call(call));
+            Ok(Arc::new(function.documented(documentation(declaration))))
+        };
+        declared.iter().map(declare).collect()
     }
 }
 
 impl Provider for Plugin {
     fn functions(&self) -> Listing {
-        let mut listing = lock(&self.listing);
-        listing.take_if(|(made, listing)| listing.is_err() && made.elapsed() > RETRY_AFTER);
-        let listed = || {
-            let listing = self.list();
-            (Instant::now(), listing)
-        };
-        listing.get_or_insert_with(listed).1.clone()
+        let listed = self.listed()?;
+        let all =
+            self.cached()?.into_iter().chain(listed).map(|function| (function.name().to_owned(), function));
+        Ok(BTreeMap::from_iter(all).into_values().collect())
     }
+
+    fn function(&self, name: &str) -> Result<Option<Arc<Function>>, Fault> {
+        let find =
+            |functions: Vec<Arc<Function>>| functions.into_iter().find(|function| function.name() == name);
+        find(self.listed()?).map_or_else(|| self.cached().map(find), |found| Ok(Some(found)))
+    }
+}
+
+/// Functions that have the declared types, but give unknowns. A call of one reports `warning`.
+pub(super) fn signatures(
+    declared: &BTreeMap<String, messages::Function>,
+    warning: Option<Fault>,
+) -> Namespace {
+    let declare = |(name, declaration): (&String, _)| {
+        let (parameters, result) = signature(declaration)?;
+        let unknown = Value::unknown(&result.required());
+        let mut function = Function::new(name, parameters, result, move |_| Ok(unknown.clone()));
+        function.warning.clone_from(&warning);
+        Some(function.documented(documentation(declaration)))
+    };
+    declared.iter().filter_map(declare).collect()
+}
+
+/// The parameters and the result's type, unless a type is malformed.
+fn signature(declaration: &messages::Function) -> Option<(Vec<Parameter>, Type)> {
+    let required = declaration.parameters.iter().map(|declared| parameter(declared, Arity::Required));
+    let variadic = declaration.variadic.iter().map(|declared| parameter(declared, Arity::Variadic));
+    let parameters = required.chain(variadic).collect::<Option<_>>()?;
+    Some((parameters, Type::from_json(&declaration.result.as_ref()?.type_json)?))
 }
 
 fn parameter(declared: &messages::Parameter, arity: Arity) -> Option<Parameter> {
