@@ -52,6 +52,8 @@ codes! {
     InvalidOutput = "invalid-output",
     /// An output would show a sensitive or ephemeral value.
     SensitiveOutput = "sensitive-output",
+    /// An ephemeral value is given to an argument that is saved in the state.
+    EphemeralArgument = "ephemeral-argument",
     /// A `validation`, a `precondition` or a `check` does not hold.
     ConditionFailed = "condition-failed",
     /// A type constraint is malformed.
@@ -102,6 +104,8 @@ codes! {
     SplatOverMap = "splat-over-map",
     /// An attribute is dropped on its way into a variable whose type does not have it.
     DroppedAttribute = "dropped-attribute",
+    /// Something is used that its provider or its module has deprecated.
+    Deprecated = "deprecated",
     /// A slice stands in a file that OpenTofu must also read.
     NonPortable = "non-portable",
 }

@@ -106,6 +106,12 @@ impl Fault {
         self
     }
 
+    /// Files the fault under another code.
+    pub(crate) fn with_code(self, code: Code) -> Self {
+        let summary = self.0.summary;
+        self.restate(code, summary)
+    }
+
     /// Copies the summary into the detail, for a fault that is about to be restated.
     pub(crate) fn explained_by_summary(self) -> Self {
         let whole = self.to_string();

@@ -1,6 +1,7 @@
 //! Checks a module's definitions, each once and only when it is needed.
 
 use super::body::wrong_message;
+use super::misplaced::deprecated;
 use crate::check::{Binding, Checking, Compiled, Facts, Index, Reach, Scope, undeclared, wrong_condition};
 use crate::diagnostic::{Diagnostic, Fault, Location, Span, closest};
 use crate::function::Context;
@@ -66,7 +67,7 @@ impl Extra {
 
 /// The checking of one definition, or of one expression from outside.
 pub(crate) struct DefinitionChecker<'a> {
-    blueprint: &'a Blueprint,
+    pub(super) blueprint: &'a Blueprint,
     context: &'a Context<'a>,
     /// Names such as `each` and a dynamic block's iterator. Their slots follow those of the definitions.
     pub extras: Vec<Extra>,
@@ -78,6 +79,8 @@ pub(crate) struct DefinitionChecker<'a> {
     /// The views that an expression from outside reads and the module does not define. Their slots follow
     /// those of the extras.
     pub extra_views: Vec<View>,
+    /// The name, description and place of each deprecated attribute that the current expression reads.
+    pub(super) deprecated_reads: Vec<(Str, Str, Span)>,
     index: Option<&'a mut Index>,
 }
 
@@ -106,10 +109,11 @@ impl Scope for DefinitionChecker<'_> {
         if let Some(variable) = blueprint.variable(slot) {
             return Ok(Binding { slot, steps, facts: variable.facts(), is_constant: false });
         }
+        self.resource_path(slot, &reference.steps[steps..])?;
         let checked = blueprint.checked(slot, self.context);
         let is_constant = matches!(blueprint.definitions[slot].kind, Kind::Local(_))
             && checked.value.as_ref().is_some_and(|value| value.constant().is_some());
-        Ok(Binding { slot, steps, facts: checked.facts.stored(), is_constant })
+        Ok(Binding { slot: blueprint.value_slot(slot), steps, facts: checked.facts.stored(), is_constant })
     }
 }
 
@@ -124,6 +128,7 @@ impl<'a> DefinitionChecker<'a> {
             findings: Vec::new(),
             needs: Vec::new(),
             extra_views: Vec::new(),
+            deprecated_reads: Vec::new(),
             index: None,
         }
     }
@@ -173,6 +178,9 @@ impl<'a> DefinitionChecker<'a> {
             None => compile(None),
         };
         (self.findings, self.index) = (findings, index);
+        for (name, description, span) in std::mem::take(&mut self.deprecated_reads) {
+            self.report(deprecated(&name, &description, source.at(span)));
+        }
         self.needs.extend(compiled.slots.iter().filter(|&&slot| slot < blueprint.definitions.len()));
         compiled
     }
@@ -219,8 +227,9 @@ impl<'a> DefinitionChecker<'a> {
             Kind::Resource(_) | Kind::Unnamed(_) | Kind::MissingCall(_) => {
                 let repetition = definition.kind.repetition().unwrap_or(&None);
                 self.repetition(repetition, &mut checked);
+                let one = blueprint.instance_type(slot);
                 checked.facts =
-                    Facts::of(repetition.iter().fold(Type::Any, |one, (mode, _)| mode.gathered(one, false)));
+                    Facts::of(repetition.iter().fold(one, |one, (mode, _)| mode.gathered(one, false)));
             }
             Kind::Call(call) => self.repetition(&call.repetition, &mut checked),
             Kind::Input { call, variable, argument } => {
@@ -234,7 +243,7 @@ impl<'a> DefinitionChecker<'a> {
             Kind::View(view) => checked.facts = self.view(*view),
             Kind::Body { owner, block } => {
                 owner.iter().for_each(|&owner| self.enter_instance_of(owner));
-                checked.items = self.body(block);
+                checked.items = self.body(*owner, block);
             }
         }
         Checked { findings: self.findings, needs: self.needs, ..checked }
@@ -343,13 +352,13 @@ impl<'a> DefinitionChecker<'a> {
     }
 
     fn assertions(&mut self, rules: &[Assertion<SourceExpr>]) -> Vec<Item> {
-        rules.iter().map(|rule| self.assertion(&rule.condition, &rule.message)).collect()
+        rules.iter().map(|rule| Item::Assertion(self.assertion(rule))).collect()
     }
 
-    pub fn assertion(&mut self, condition: &SourceExpr, message: &SourceExpr) -> Item {
-        let condition = self.compile_as(condition, &Type::Bool, wrong_condition);
-        let message = self.compile_as(message, &Type::String, wrong_message);
-        Item::Assertion(Box::new(Assertion { condition, message }))
+    pub fn assertion(&mut self, rule: &Assertion<SourceExpr>) -> Box<Assertion<Compiled>> {
+        let condition = self.compile_as(&rule.condition, &Type::Bool, wrong_condition);
+        let message = self.compile_as(&rule.message, &Type::String, wrong_message);
+        Box::new(Assertion { condition, message })
     }
 
     fn compile_as(

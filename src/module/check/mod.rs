@@ -2,12 +2,15 @@
 
 mod body;
 mod calls;
+mod configuration;
 mod definition;
 mod dropped;
 mod findings;
 mod index;
+mod misplaced;
+mod resource;
 
-pub(super) use body::BodyRun;
+pub(super) use body::wrong_message;
 pub(super) use calls::has_call;
 pub(super) use definition::{DefinitionChecker, Extra};
 pub(super) use dropped::Dropped;

@@ -16,9 +16,15 @@ const BYTES_PER_DEFINITION: usize = 32;
 pub(crate) struct Expansion {
     pub instances: Instances,
     pub children: Vec<Instance>,
+    /// The arguments of each instance of a resource that has a schema, once its body has run.
+    pub configurations: Vec<Value>,
 }
 
 impl Expansion {
+    pub fn new(instances: Instances) -> Self {
+        Self { instances, children: Vec::new(), configurations: Vec::new() }
+    }
+
     pub fn of_call(call: &Call, instances: Instances, context: &Context<'_>) -> Result<Self, Fault> {
         // Calls that fan out exponentially are refused before the first instance is made.
         context.ensure_room(call.child.tree_size.saturating_mul(BYTES_PER_DEFINITION))?;
@@ -31,7 +37,7 @@ impl Expansion {
             child.given.extend(call.inputs.keys().map(|&variable| (variable, Err(None))));
             child
         };
-        Ok(Self { children: (0..instances.len()).map(child).collect(), instances })
+        Ok(Self { children: (0..instances.len()).map(child).collect(), ..Self::new(instances) })
     }
 }
 
@@ -68,21 +74,15 @@ impl Instance {
             return Ok(Value::NULL);
         };
         let mut body = self.body_run(run.context);
-        let uses_instance = argument.slots.contains(&body.first_extra);
-        let mut evaluate = |index| {
-            body.set_extra(0, expansion.instances.symbol(index));
-            let value = body.value(argument)?;
+        let accept = |value: Value| {
             run.context.spend_on_bytes(value.own_weight()).map_err(|fault| fault.at(written.location()))?;
             Ok(run.context.limits.with_stack(|| declared.accept_argument(&value, written))?)
         };
-        let mut shared = None;
         let outcome = expansion.children.iter_mut().enumerate().try_for_each(|(index, child)| {
+            body.set_extra(0, expansion.instances.symbol(index));
             let noted =
                 |error| expansion.instances.noting(error, &blueprint.definitions[call].address(), index);
-            let value: Value = shared.take().map_or_else(|| evaluate(index), Ok).map_err(noted)?;
-            // An argument that is the same for all instances is evaluated once.
-            shared = (!uses_instance && argument.is_pure).then(|| value.clone());
-            child.given.insert(variable, Ok(value));
+            child.given.insert(variable, Ok(body.converted(argument, accept).map_err(noted)?));
             Ok::<_, Error>(())
         });
         self.expansions.insert(call, expansion);
@@ -138,7 +138,7 @@ impl Instance {
         mut work: impl FnMut(&mut Instance, &mut Run<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let definition = &self.blueprint.definitions[call];
-        let Expansion { instances, children } = self.expansions.get_mut(&call).ok_or(Failure(None))?;
+        let Expansion { instances, children, .. } = self.expansions.get_mut(&call).ok_or(Failure(None))?;
         children.iter_mut().enumerate().try_for_each(|(index, child)| {
             let before = run.diagnostics.len();
             let limits = run.context.limits;

@@ -1,13 +1,13 @@
 //! How each kind of definition gets its value, once all that it needs has one.
 
+use super::body::BodyRun;
 use super::children::Expansion;
 use super::instance::{Failure, Instance, Run};
 use super::phase::Phase;
 use crate::check::Compiled;
-use crate::diagnostic::{Code, Diagnostic, Error, Fault};
+use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::function::Context;
 use crate::host::path::with_slashes;
-use crate::module::check::BodyRun;
 use crate::module::model::{
     Blueprint, BuiltinValue, Checked, Definition, Instances, Item, Kind, Output, Repetition, Slot, Variable,
 };
@@ -17,7 +17,7 @@ use crate::value::{Marks, Value};
 
 impl Instance {
     pub fn body_run<'a>(&'a mut self, context: &'a Context<'a>) -> BodyRun<'a> {
-        BodyRun { first_extra: self.blueprint.definitions.len(), slots: &mut self.values, context }
+        BodyRun::new(&mut self.values, self.blueprint.definitions.len(), context)
     }
 
     fn main_value(&self, checked: &Checked, run: &Run<'_>) -> Result<Value, Error> {
@@ -40,17 +40,9 @@ impl Instance {
             Kind::Variable(variable) => self.variable(variable, slot, checked, run)?,
             Kind::Output(output) => self.output(&definition.name, output, checked, run)?,
             Kind::Resource(_) | Kind::Unnamed(_) | Kind::MissingCall(_) => {
-                let repetition = definition.kind.repetition().unwrap_or(&None);
-                let marks = if let Kind::Resource(resource) = &definition.kind {
-                    resource.marks
-                } else {
-                    Marks::NONE
-                };
-                let instances = self.instances(repetition, checked, run)?;
-                let value =
-                    instances.gather(vec![Value::unknown_object().with_marks(marks); instances.len()], None);
-                self.expansions.insert(slot, Expansion { instances, children: Vec::new() });
-                value
+                let instances =
+                    self.instances(definition.kind.repetition().unwrap_or(&None), checked, run)?;
+                self.opaque_instances(slot, instances)
             }
             Kind::Call(call) => {
                 let instances = self.instances(&call.repetition, checked, run)?;
@@ -61,7 +53,8 @@ impl Instance {
                 self.give(*call, *variable, &argument.value, checked, run)?
             }
             Kind::View(view) => self.view(*view, run)?,
-            Kind::Body { owner: Some(owner), .. } => self.body(*owner, checked, run)?,
+            // Its instances may share a large value, which `admit` would count once for each.
+            Kind::Body { owner: Some(owner), .. } => return Ok(self.body(*owner, checked, run)?),
             Kind::Body { owner: None, .. } => self.check(checked, run)?,
         };
         run.context.admit(&value, value.own_weight()).map_err(here)?;
@@ -158,63 +151,6 @@ impl Instance {
         let instances = mode.expand(&argument, run.context).map_err(|fault| fault.at(written.location()))?;
         Ok(if run.phase == Phase::Validate { Instances::Supposed } else { instances })
     }
-
-    /// Runs a block's expressions for each instance of its owner, until one instance fails.
-    fn body(&mut self, owner: Slot, checked: &Checked, run: &Run<'_>) -> Result<Value, Error> {
-        if checked.items.is_empty() {
-            return Ok(Value::NULL);
-        }
-        let (instances, blueprint) = (self.expansions[&owner].instances.clone(), self.blueprint.clone());
-        let mut body = self.body_run(run.context);
-        for index in 0..instances.len() {
-            run.context.spend(10)?;
-            body.set_extra(0, instances.symbol(index));
-            // A precondition guards the arguments, which are independent of each other.
-            for is_precondition in [true, false] {
-                let items =
-                    checked.items.iter().filter(|item| matches!(item, Item::Assertion(_)) == is_precondition);
-                Error::unless_clean(failures(
-                    &mut body,
-                    items,
-                    "a condition of the resource does not hold",
-                    run,
-                ))
-                .map_err(|error| instances.noting(error, &blueprint.definitions[owner].address(), index))?;
-            }
-        }
-        Ok(Value::NULL)
-    }
-
-    /// Runs a `check` block. An assertion that does not hold is only a warning.
-    fn check(&mut self, checked: &Checked, run: &mut Run<'_>) -> Result<Value, Error> {
-        let failures =
-            failures(&mut self.body_run(run.context), checked.items.iter(), "a check does not hold", run);
-        let soften = |failure: Diagnostic| {
-            if failure.code() == Code::ConditionFailed { failure.into_warning() } else { failure }
-        };
-        run.diagnostics.extend(Error::unless_clean(failures.into_iter().map(soften).collect())?);
-        Ok(Value::NULL)
-    }
-}
-
-/// The errors of all items. `refusal` is the summary for a condition that does not hold.
-fn failures<'a>(
-    body: &mut BodyRun<'_>,
-    items: impl Iterator<Item = &'a Item>,
-    refusal: &'static str,
-    run: &Run<'_>,
-) -> Vec<Diagnostic> {
-    let refusal = |condition: &Compiled| Fault::new(Code::ConditionFailed, refusal).at(condition.location());
-    let mut failures = Vec::new();
-    for item in items {
-        match body.items(std::slice::from_ref(item), &refusal) {
-            Err(error) if error.code().is_fatal() => return error.into_iter().collect(),
-            // Validation evaluates these conditions, but does not ask them to hold.
-            Err(error) if run.phase == Phase::Validate && error.code() == Code::ConditionFailed => {}
-            outcome => failures.extend(outcome.err().into_iter().flatten()),
-        }
-    }
-    failures
 }
 
 impl Blueprint {

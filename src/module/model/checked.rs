@@ -1,6 +1,7 @@
 //! What checking leaves for each definition: its facts, its findings and its compiled expressions.
 
 use super::arguments::Assertion;
+use super::configuration::Configuration;
 use super::definition::Slot;
 use super::repetition::InstanceFacts;
 use crate::check::{Compiled, Facts};
@@ -19,12 +20,15 @@ pub(crate) struct Checked {
     pub instance_facts: Option<Box<InstanceFacts>>,
 }
 
-/// Something in a block that is evaluated only for the errors that it may raise.
+/// Something in a block that is run for each instance.
 pub(crate) enum Item {
+    /// All that a provider's schema describes. It is the first item of its block.
+    Configuration(Box<Configuration>),
+    /// An expression that is evaluated only for the errors that it may raise.
     Value(Box<Compiled>),
     Assertion(Box<Assertion<Compiled>>),
     /// A `dynamic` block: its `for_each`, the position of its iterator among the extra slots, and its content.
     Dynamic(Box<Compiled>, usize, Vec<Item>),
-    /// A postcondition, with the position of `self` among the extra slots.
-    WithSelf(usize, Vec<Item>),
+    /// A condition on `self`.
+    Postcondition(Box<Assertion<Compiled>>),
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod blueprint;
 mod checked;
+mod configuration;
 pub(crate) mod constant;
 mod definition;
 mod file;
@@ -20,6 +21,7 @@ mod variable;
 pub(crate) use arguments::{Assertion, MARKING};
 pub(crate) use blueprint::Blueprint;
 pub(crate) use checked::{Checked, Item};
+pub(crate) use configuration::{BlockGroup, Configuration, DynamicHead, GroupMember, TypedArgument};
 pub(crate) use definition::{BuiltinValue, Call, Definition, Kind, MissingCall, Selection, Slot, View};
 pub(crate) use file::{ParsedFile, Syntax};
 pub(crate) use graph::{Target, in_order};
