@@ -1,18 +1,27 @@
-//! Times hclx beside the hcl-rs and cel crates, after checking that all give the same results.
+//! Times hclx beside the cel, hcl-rs, rhai and zen-expression crates, after checking that all agree.
 //!
 //! ```text
-//! cargo run --release --manifest-path benches/peers/Cargo.toml -- FOLDER_OF_MODULES
+//! cargo run --release --manifest-path benches/peers/Cargo.toml -- rules [WORD]
+//! cargo run --release --manifest-path benches/peers/Cargo.toml -- parse FOLDER_OF_MODULES
 //! ```
+//!
+//! `WORD` picks the rules whose names contain it.
 
-mod expressions;
+mod comparison;
+mod data;
+mod engines;
 mod parsing;
-mod table;
+mod rules;
+mod timing;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Outcome {
-    let folder = std::env::args_os().nth(1).ok_or("name a folder that holds Terraform modules")?;
-    table::print_heading();
-    expressions::compare()?;
-    parsing::compare(folder.as_ref())
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["rules"] => comparison::run(rules::compare, ""),
+        ["rules", word] => comparison::run(rules::compare, word),
+        ["parse", folder] => parsing::compare(folder.as_ref()),
+        _ => Err("the arguments are `rules [WORD]` or `parse FOLDER`".into()),
+    }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use hclx::{Engine, Inputs, Limits, Source, System, syntax};
 
 use crate::Outcome;
-use crate::table::{batch, print_row};
+use crate::timing::{batch, best_times};
 
 pub fn compare(folder: &Path) -> Outcome {
     let (mut files, limits) = (Vec::new(), Limits::default());
@@ -20,20 +20,22 @@ pub fn compare(folder: &Path) -> Outcome {
         assert_eq!(errors, []);
         assert_eq!(our_outline(&body), their_outline(&hcl::parse(file.text())?), "{}", file.name());
     }
-    let theirs = || batch(|| files.iter().filter(|file| hcl::parse(file.text()).is_ok()).count());
-    let ours = batch(|| files.iter().filter(|file| syntax::parse_body(file, &limits).1.is_empty()).count());
-    let show_rate = |seconds| format!("{:.0} MB/s", bytes as f64 / 1e6 / seconds);
-    let work = format!("parse real modules (the {} of {found} files that hcl-rs can read)", files.len());
-    print_row(&work, [theirs(), None, ours, None], show_rate);
-
     let modules: BTreeSet<_> = files.iter().filter_map(|file| Path::new(file.name()).parent()).collect();
     let (engine, inputs) = (Engine::builder().host(System).build()?, Inputs::new());
-    let checking = batch(|| {
-        let survey = engine.survey();
-        modules.iter().map(|module| survey.check(module, &inputs).len()).sum::<usize>()
-    });
-    let work = "read, parse and check them on one thread, while hcl-rs only parses";
-    print_row(work, [theirs(), None, checking, None], show_rate);
+    let times = best_times(vec![
+        batch(|| files.iter().filter(|file| hcl::parse(file.text()).is_ok()).count()),
+        batch(|| files.iter().filter(|file| syntax::parse_body(file, &limits).1.is_empty()).count()),
+        batch(|| {
+            let survey = engine.survey();
+            modules.iter().map(|module| survey.check(module, &inputs).len()).sum::<usize>()
+        }),
+    ]);
+    println!("| work on the {} of {found} files that hcl-rs can read | speed |", files.len());
+    println!("| --- | --- |");
+    let works = ["hcl-rs parses", "hclx parses", "hclx reads, parses and checks, on one thread"];
+    for (work, seconds) in works.iter().zip(times) {
+        println!("| {work} | {:.0} MB/s |", bytes as f64 / 1e6 / seconds);
+    }
     Ok(())
 }
 
