@@ -17,6 +17,7 @@ pub struct EngineBuilder {
     providers: Providers,
     variables: Vec<(String, VariableType)>,
     lookup: Option<Box<VariableLookup>>,
+    has_strict_inputs: bool,
     errors: Vec<Diagnostic>,
 }
 
@@ -34,6 +35,13 @@ impl EngineBuilder {
         lookup: impl Fn(&str) -> Option<T> + Send + Sync + 'static,
     ) -> Self {
         self.lookup = Some(Box::new(move |name| lookup(name).map(T::into)));
+        self
+    }
+
+    /// Makes programs refuse an input that the language would take only by converting a string, a number or
+    /// a bool, or that is null where its type has neither `optional(…)` nor `any`.
+    pub fn strict_inputs(mut self, is_strict: bool) -> Self {
+        self.has_strict_inputs = is_strict;
         self
     }
 
@@ -104,7 +112,8 @@ impl EngineBuilder {
         self
     }
 
-    /// Turns constant folding and the skipping of needless branches on or off. No result depends on it.
+    /// Turns shortcuts on or off: folding constants, and skipping branches and parts of inputs that are not
+    /// needed. For inputs that fit their types, no result depends on it.
     pub fn shortcuts(mut self, shortcuts: bool) -> Self {
         self.environment.shortcuts = shortcuts;
         self
@@ -126,7 +135,14 @@ impl EngineBuilder {
     pub(super) fn finish(mut self, variables: Variables) -> Engine {
         self.providers.set_host(self.environment.host.clone(), self.environment.data_folder.clone());
         let environment = Arc::new(Environment { providers: Arc::new(self.providers), ..self.environment });
-        Engine(Arc::new(Shared { environment, registry: Default::default(), variables, lookup: self.lookup }))
+        Engine(Arc::new(Shared {
+            environment,
+            registry: Default::default(),
+            variables,
+            lookup: self.lookup,
+            has_strict_inputs: self.has_strict_inputs,
+            whole_input: Default::default(),
+        }))
     }
 
     fn check_name(&mut self, name: &str) {

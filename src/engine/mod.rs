@@ -1,25 +1,32 @@
 //! The front door for programs that embed the language.
 
 mod builder;
+mod demand;
+mod evaluation;
 mod program;
+mod result_type;
 mod variables;
 
 use std::fmt;
+use std::iter::repeat;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use builder::EngineBuilder;
-pub use program::{Evaluation, Program};
+pub use evaluation::Evaluation;
+pub use program::Program;
+use result_type::ResultType;
+use serde::Serialize;
 pub use variables::VariableType;
-use variables::{Slots, VariableLookup, Variables};
+use variables::{Slots, VariableLookup, Variables, input_plan};
 
 use crate::check::Checking;
-use crate::diagnostic::{Error, Limits, Source};
+use crate::diagnostic::{Error, Fault, Limits, Source};
 use crate::function::Registry;
 use crate::host::{WithPipes, read_source};
 use crate::module::{Environment, Module, Survey};
 use crate::syntax::{self, Expr};
-use crate::value::Value;
+use crate::value::{Demand, Plan, Value};
 
 /// Evaluates an expression that has no variables, with the defaults of an [`Engine`].
 ///
@@ -43,6 +50,9 @@ struct Shared {
     registry: OnceLock<Registry>,
     variables: Variables,
     lookup: Option<Box<VariableLookup>>,
+    has_strict_inputs: bool,
+    /// The plan that reads all of every declared variable.
+    whole_input: OnceLock<Plan>,
 }
 
 impl Engine {
@@ -62,12 +72,55 @@ impl Engine {
         self.check(syntax::parse_expression(&source, self.limits())?, &source)
     }
 
-    /// The same for a template with no quotes around it, such as `Hello, ${name}!`.
+    /// The same for an expression that must give the type `result`, such as `"bool"` for a rule.
+    ///
+    /// No string, number or bool converts to another, and only an optional attribute may be null. Where the
+    /// checker cannot tell, as with `any`, the evaluation fails instead.
+    ///
+    /// ```
+    /// let engine = hclx::Engine::builder().variable("age", "number").build()?;
+    /// assert!(engine.compile_as("age >= 18", "bool").is_ok());
+    /// assert!(engine.compile_as("age - 18", "bool").is_err());
+    /// # Ok::<(), hclx::Error>(())
+    /// ```
+    pub fn compile_as(
+        &self,
+        expression: impl Into<Source>,
+        result: impl Into<VariableType>,
+    ) -> Result<Program, Error> {
+        let constraint = result.into().parse("the result", self.limits())?;
+        let mut program = self.compile(expression)?;
+        let required = self.limits().with_stack(|| ResultType::require(&constraint, &program.compiled))?;
+        program.required = Some(required);
+        Ok(program)
+    }
+
+    /// Parses and checks a template with no quotes around it, such as `Hello, ${name}!`.
     ///
     /// As with `templatefile`, one that is a single `${…}` gives that value as it is.
     pub fn compile_template(&self, template: impl Into<Source>) -> Result<Program, Error> {
         let source = template.into();
         self.check(syntax::parse_template(&source, self.limits())?, &source)
+    }
+
+    /// Checks all of an input against every declared variable, and gives an object of the converted variables.
+    ///
+    /// Any of this engine's programs takes that object as its input without a copy.
+    ///
+    /// ```
+    /// let engine = hclx::Engine::builder().variable("ports", "list(number)").build()?;
+    /// let input = engine.prepare(&serde_json::json!({ "ports": [80, 443] }))?;
+    /// assert_eq!(engine.compile("ports[1]")?.eval(&input)?, 443.into());
+    /// assert!(engine.prepare(&serde_json::json!({ "ports": [80, "https"] })).is_err());
+    /// # Ok::<(), hclx::Error>(())
+    /// ```
+    pub fn prepare(&self, input: &(impl Serialize + ?Sized)) -> Result<Value, Error> {
+        let Shared { variables, has_strict_inputs, whole_input, .. } = &*self.0;
+        let plan = whole_input.get_or_init(|| {
+            self.limits().with_stack(|| input_plan(variables, repeat(Demand::Whole), *has_strict_inputs))
+        });
+        let values = plan.encode_variables(input, self.limits()).map_err(Fault::from)?;
+        Ok(Value::object(variables.keys().cloned().zip(values)))
     }
 
     /// Loads, through the host, the module in a folder, the module that a file belongs to, or a plain file.
@@ -100,7 +153,7 @@ impl Engine {
     }
 
     fn check(&self, expr: Expr, source: &Source) -> Result<Program, Error> {
-        let Shared { environment, registry, variables, lookup } = &*self.0;
+        let Shared { environment, registry, variables, lookup, .. } = &*self.0;
         let registry = registry.get_or_init(|| {
             environment.registry.clone().with_providers(environment.providers.without_module())
         });
@@ -118,7 +171,10 @@ impl Engine {
             expr,
             compiled,
             variables: slots.used,
-            input_type: OnceLock::new(),
+            has_strict_inputs: self.0.has_strict_inputs,
+            required: None,
+            read_input: OnceLock::new(),
+            whole_input: OnceLock::new(),
         })
     }
 }

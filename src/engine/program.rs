@@ -1,19 +1,19 @@
-//! A compiled expression or template, and its evaluation.
+//! A compiled expression or template, and the ways to give it inputs.
 
 use std::fmt;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
-use super::variables::Variables;
+use super::result_type::ResultType;
+use super::variables::{Variables, input_plan};
+use super::{Evaluation, demand};
 use crate::check::Compiled;
-use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits, Source};
-use crate::function::Context;
+use crate::diagnostic::{Diagnostic, Error, Fault, Source};
 use crate::module::Environment;
 use crate::syntax::{self, Expr, Reference};
 use crate::types::Type;
-use crate::value::Value;
+use crate::value::{Demand, Plan, Value};
 
 /// An expression or a template that has passed the checker. It owns its data, and threads can share it.
 pub struct Program {
@@ -22,45 +22,64 @@ pub struct Program {
     pub(super) compiled: Compiled,
     pub(super) variables: Variables,
     pub(super) warnings: Vec<Diagnostic>,
-    /// An object of the variables, made when serde input first comes.
-    pub(super) input_type: OnceLock<Type>,
+    pub(super) has_strict_inputs: bool,
+    pub(super) required: Option<ResultType>,
+    /// The plan for the parts of an input that the program can read.
+    pub(super) read_input: OnceLock<Plan>,
+    /// The plan for all of each variable that it uses.
+    pub(super) whole_input: OnceLock<Plan>,
 }
 
 impl Program {
     /// Evaluates with the fields of a struct, or the entries of a map, as the variables.
     ///
-    /// Only the variables that the program uses are read. If it uses none, pass `&()`.
+    /// Only what the program can read is converted and checked: for `user.name`, no other field of `user`.
+    /// [`Program::validate`] checks the rest. If the program uses no variable, pass `&()`.
+    #[inline]
     pub fn eval(&self, input: &(impl Serialize + ?Sized)) -> Result<Value, Error> {
         self.bind(input)?.run()
     }
 
     /// Converts the input as [`Program::eval`] does, for an evaluation that can be set up and repeated.
+    #[inline]
     pub fn bind(&self, input: &(impl Serialize + ?Sized)) -> Result<Evaluation<'_>, Error> {
-        let ty = self.input_type.get_or_init(|| {
-            Type::object(self.variables.iter().map(|(name, variable)| (name.clone(), variable.ty.clone())))
-        });
-        let input = Value::encode(input, ty, &self.environment.limits)?;
-        let entries = input.as_mapping();
-        if entries.is_none() && !input.is_null() {
-            let fault = Fault::new(Code::InvalidVariable, "the input must be a struct or a map");
-            return Err(fault.help("give each variable a field of its name").into());
-        }
-        self.bind_with(|name| entries?.get(name).cloned())
+        let slots = self.read_input().encode_variables(input, &self.environment.limits);
+        Ok(Evaluation::new(self, slots.map_err(Fault::from)?))
     }
 
     /// Asks `lookup` once for each variable that the program uses. The values may be unknown or sensitive.
-    pub fn bind_with(&self, mut lookup: impl FnMut(&str) -> Option<Value>) -> Result<Evaluation<'_>, Error> {
-        let Environment { host, limits, .. } = &*self.environment;
-        let (context, mut slots) = (Context::new(&**host, *limits), Vec::with_capacity(self.variables.len()));
-        for (name, variable) in &self.variables {
-            slots.push(variable.accept(lookup(name), &context)?);
+    pub fn bind_with(&self, lookup: impl FnMut(&str) -> Option<Value>) -> Result<Evaluation<'_>, Error> {
+        let slots = self.read_input().accept_variables(lookup, &self.environment.limits);
+        Ok(Evaluation::new(self, slots.map_err(Fault::from)?))
+    }
+
+    /// Checks all of each variable that the program uses, the parts that it never reads included.
+    pub fn validate(&self, input: &(impl Serialize + ?Sized)) -> Result<(), Error> {
+        self.whole_input().encode_variables(input, &self.environment.limits).map_err(Fault::from)?;
+        Ok(())
+    }
+
+    #[inline]
+    fn read_input(&self) -> &Plan {
+        if !self.environment.shortcuts {
+            return self.whole_input();
         }
-        Ok(Evaluation { program: self, slots, limits: *limits, cancelled: None })
+        self.read_input.get_or_init(|| self.plan(|| demand::of_slots(&self.compiled, self.variables.len())))
+    }
+
+    fn whole_input(&self) -> &Plan {
+        self.whole_input.get_or_init(|| self.plan(|| vec![Demand::Whole; self.variables.len()]))
+    }
+
+    fn plan(&self, demands: impl FnOnce() -> Vec<Demand>) -> Plan {
+        let limits = &self.environment.limits;
+        let demands = limits.with_stack_for(self.compiled.height, demands);
+        limits.with_stack(|| input_plan(&self.variables, demands, self.has_strict_inputs))
     }
 
     /// The type that every result has.
     pub fn result_type(&self) -> &Type {
-        &self.compiled.facts.ty
+        self.required.as_ref().map_or(&self.compiled.facts.ty, ResultType::ty)
     }
 
     /// Each use of a variable with the steps that follow it, in source order.
@@ -86,36 +105,5 @@ impl fmt::Debug for Program {
             .field("source", self.source())
             .field("result_type", self.result_type())
             .finish_non_exhaustive()
-    }
-}
-
-/// A program with inputs of the declared types, ready to run any number of times.
-#[derive(Clone, Debug)]
-#[must_use = "nothing is evaluated before `run`"]
-pub struct Evaluation<'a> {
-    program: &'a Program,
-    slots: Vec<Value>,
-    limits: Limits,
-    cancelled: Option<&'a AtomicBool>,
-}
-
-impl<'a> Evaluation<'a> {
-    /// Gives each run these limits in place of the engine's.
-    pub fn limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
-    }
-
-    /// Makes a run end with [`Code::Cancelled`] soon after `flag` is set.
-    pub fn cancel_on(self, flag: &'a AtomicBool) -> Self {
-        Self { cancelled: Some(flag), ..self }
-    }
-
-    /// Evaluates the program.
-    pub fn run(&self) -> Result<Value, Error> {
-        let Program { environment, compiled, .. } = self.program;
-        let context = Context::new(&*environment.host, self.limits)
-            .with_shortcuts(environment.shortcuts)
-            .cancelled_by(self.cancelled);
-        compiled.run(&self.slots, &context)
     }
 }

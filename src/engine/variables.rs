@@ -6,12 +6,11 @@ use indexmap::IndexMap;
 
 use crate::check::{Binding, Facts, Scope, undeclared};
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Source, Span};
-use crate::function::Context;
 use crate::module::parse_type;
 use crate::syntax::Reference;
 use crate::text::Str;
-use crate::types::{PathStep, Type};
-use crate::value::{TypeConstraint, Value};
+use crate::types::Type;
+use crate::value::{Demand, Plan, TypeConstraint};
 
 /// A variable's type: a [`Type`], or text as a `variable` block writes it.
 #[derive(Clone, Debug)]
@@ -41,44 +40,39 @@ impl From<Type> for VariableType {
     }
 }
 
+impl VariableType {
+    /// The type as a constraint. `name` is what a report calls its text.
+    pub(super) fn parse(self, name: &str, limits: &Limits) -> Result<TypeConstraint, Diagnostic> {
+        match self.0 {
+            Spelling::Text(text) => parse_type(&Source::new(format!("<type of {name}>"), text), limits),
+            Spelling::Type(ty) => Ok(ty.into()),
+        }
+    }
+}
+
 pub(super) struct Variable {
     pub name: Str,
-    constraint: TypeConstraint,
-    /// The type of an input that needs no conversion.
-    pub ty: Type,
+    pub constraint: TypeConstraint,
     facts: Facts,
 }
 
 impl Variable {
     pub fn new(name: &str, ty: VariableType, limits: &Limits) -> Result<Self, Diagnostic> {
-        let constraint = match ty.0 {
-            Spelling::Text(text) => parse_type(&Source::new(format!("<type of {name}>"), text), limits)?,
-            Spelling::Type(ty) => ty.into(),
-        };
-        let facts = Facts::declared(constraint.static_type());
-        Ok(Self { name: name.into(), ty: constraint.ty().required(), constraint, facts })
+        let constraint = ty.parse(name, limits)?;
+        Ok(Self { name: name.into(), facts: Facts::declared(constraint.static_type()), constraint })
     }
+}
 
-    /// The value converted to the declared type, which the evaluator's shortcuts rely on.
-    pub fn accept(&self, value: Option<Value>, context: &Context<'_>) -> Result<Value, Fault> {
-        let name = &self.name;
-        let value = value.ok_or_else(|| {
-            Fault::new(Code::MissingVariable, "a variable has no value")
-                .detail(format_args!("the input has no `{name}`"))
-        })?;
-        context.admit(&value, 0)?;
-        if !self.constraint.has_defaults() && value.plainly_is(&self.ty) {
-            return Ok(value);
-        }
-        context.limits.with_stack(|| self.constraint.apply(&value)).map_err(|mismatch| {
-            let (path, part) = value.follow_in_the_open(mismatch.path());
-            let place = format!("{name}{}", PathStep::spell(path));
-            let (problem, is_secret) = (mismatch.problem().to_string(), part.deep_marks().any());
-            let fault =
-                mismatch.into_fault(Code::InvalidVariable, "the input does not fit its variable's type");
-            fault.detail(problem).withheld_if(is_secret).within(place)
-        })
-    }
+/// The plan that reads each of `variables` as far as its demand says.
+pub(super) fn input_plan(
+    variables: &Variables,
+    demands: impl IntoIterator<Item = Demand>,
+    is_strict: bool,
+) -> Plan {
+    let planned = variables.values().zip(demands);
+    Plan::of_variables(planned.map(|(variable, demand)| {
+        (variable.name.clone(), Plan::new(&variable.constraint, &demand, is_strict))
+    }))
 }
 
 /// Variables by name. In a program, each one's slot is its position.

@@ -1,5 +1,7 @@
 //! The one call wrapper. It converts arguments and deals with null, unknown and sensitive ones.
 
+use std::any::Any;
+
 use super::parameter::{MarkHandling, Unknowns};
 use super::{Arity, Context, Function, Operand, Parameter, Query, Registry};
 use crate::diagnostic::{Code, Fault};
@@ -25,6 +27,11 @@ impl<'a> Call<'a> {
     #[inline]
     pub fn arguments(&self) -> &'a [Value] {
         self.arguments
+    }
+
+    /// What [`Evaluation::context`](crate::Evaluation::context) gave to this evaluation, if that is a `T`.
+    pub fn context<T: Any>(&self) -> Option<&'a T> {
+        self.context.embedder_data?.downcast_ref()
     }
 
     /// The type that the function's rule gives for these arguments, with `dynamic` where it cannot tell.

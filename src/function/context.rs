@@ -2,6 +2,7 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use crate::diagnostic::{Code, Fault, Limit, Limits};
 use crate::host::Host;
@@ -21,7 +22,10 @@ pub(crate) struct Context<'a> {
     pub shortcuts: bool,
     /// Whether a loop over a sensitive collection is running. Its variables carry no mark of their own.
     pub is_secret: Cell<bool>,
+    /// What the embedder gave for its own functions to read.
+    pub embedder_data: Option<&'a dyn Any>,
     cancelled: Option<&'a AtomicBool>,
+    deadline: Option<Instant>,
     ration: Cell<u64>,
     steps_left: Cell<u64>,
     memory: Cell<usize>,
@@ -29,13 +33,16 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    #[inline]
     pub fn new(host: &'a dyn Host, limits: Limits) -> Self {
         Self {
             host,
             limits,
             shortcuts: true,
             is_secret: Cell::new(false),
+            embedder_data: None,
             cancelled: None,
+            deadline: None,
             ration: Cell::new(0),
             steps_left: Cell::new(limits.steps),
             memory: Cell::new(0),
@@ -58,6 +65,11 @@ impl<'a> Context<'a> {
     /// Makes the run end soon after `flag` is set.
     pub fn cancelled_by(self, flag: Option<&'a AtomicBool>) -> Self {
         Self { cancelled: flag, ..self }
+    }
+
+    /// Makes the run end soon after `deadline`.
+    pub fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self }
     }
 
     /// Counts `bytes` that earlier runs have left behind.
@@ -91,10 +103,14 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
-    /// Fails if the run has been cancelled. Code that waits, and so spends no steps, asks now and then.
+    /// Fails if the run has been cancelled or is past its deadline. Code that waits, and so spends no steps,
+    /// asks now and then.
     pub fn check_cancelled(&self) -> Result<(), Fault> {
         if self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Fault::new(Code::Cancelled, "the evaluation was cancelled"));
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Fault::new(Code::Cancelled, "the evaluation ran out of time"));
         }
         Ok(())
     }
@@ -122,12 +138,7 @@ impl<'a> Context<'a> {
     /// Counts a new value, for which `bytes` were allocated, and refuses one that is too deep or too large.
     #[inline]
     pub fn admit(&self, value: &Value, bytes: usize) -> Result<(), Fault> {
-        if value.depth() > self.limits.depth {
-            return Err(self.limits.exceeded(Limit::Depth));
-        }
-        if value.weight() > self.limits.memory {
-            return Err(self.limits.exceeded(Limit::Memory));
-        }
+        value.ensure_within(&self.limits)?;
         self.allocate(bytes)
     }
 

@@ -157,7 +157,11 @@ impl Function {
                 .rule
                 .clone()
                 .map(|rule| Arc::new(move |query: &Query<'_>| Ok(rule(query)?.loosened())) as _),
-            body: Box::new(move |call| around(call, &|| (inner.body)(call))),
+            body: Box::new(move |call| {
+                // Foreign code takes time without spending steps.
+                call.context.check_cancelled()?;
+                around(call, &|| (inner.body)(call))
+            }),
             warning: self.warning.clone(),
             ..*self
         }

@@ -52,6 +52,13 @@ impl TypeConstraint {
         Self::composed(ty.clone(), parts)
     }
 
+    /// The constraint on one of the type's [parts](Type::parts), and that part's default.
+    pub(crate) fn part(&self, index: usize) -> (Self, Option<&Value>) {
+        let (default, within) = self.defaults.as_ref().map_or(&(None, None), |defaults| &defaults.0[index]);
+        let ty = self.ty.parts().nth(index).cloned().unwrap_or(Type::Dynamic);
+        (Self { ty, defaults: within.clone() }, default.as_ref())
+    }
+
     /// The type as written, with `optional` markers, and `dynamic` for `any`.
     pub(crate) fn ty(&self) -> &Type {
         &self.ty

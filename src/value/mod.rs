@@ -21,7 +21,7 @@ mod typed;
 mod unknown;
 
 pub(crate) use assembler::{Assembler, DecodeError};
-pub(crate) use bridge::Misfit;
+pub(crate) use bridge::{Demand, Misfit, Plan, Traversal};
 pub use bridge::{FromValue, IntoValue, Typed, as_sensitive};
 pub(crate) use choice::{Choice, inconsistent_branches};
 pub(crate) use constraint::{Defaults, TypeConstraint};

@@ -14,7 +14,7 @@ pub(crate) struct Misfit {
 }
 
 impl Misfit {
-    pub(super) const SUMMARY: &str = "the value does not fit the Rust type";
+    pub(super) const SUMMARY: &str = "the value is not of the kind that is needed";
 
     pub(super) fn new(problem: impl Display) -> Self {
         Fault::new(Code::TypeMismatch, Self::SUMMARY).detail(problem).into()
@@ -59,7 +59,7 @@ impl std::error::Error for Misfit {}
 
 impl ser::Error for Misfit {
     fn custom<T: Display>(problem: T) -> Self {
-        Fault::new(Code::TypeMismatch, "the Rust data cannot become a value").detail(problem).into()
+        Fault::new(Code::TypeMismatch, "the input cannot become a value").detail(problem).into()
     }
 }
 

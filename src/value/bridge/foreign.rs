@@ -6,14 +6,27 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Error as _, Vi
 use serde::ser::{Error as _, Serialize, Serializer};
 
 use super::decode::Primitive;
+use super::encode::serialize_shared;
 use crate::diagnostic::{Limit, Limits, descend};
 use crate::value::{Value, View};
 
 /// A part that is unknown or sensitive is an error. A number that no Rust integer holds is the nearest `f64`.
+///
+/// In a program's input, and for [`Value::from_serialize`], the value is shared as it is.
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.view() {
-            View::Hidden | View::Unknown => Err(S::Error::custom(self.unreadable())),
+        serialize_shared(self, &Parts(self), serializer)
+    }
+}
+
+/// A value that is written out part by part.
+struct Parts<'a>(&'a Value);
+
+impl Serialize for Parts<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(value) = self;
+        match value.view() {
+            View::Hidden | View::Unknown => Err(S::Error::custom(value.unreadable())),
             View::Null => serializer.serialize_none(),
             View::Bool(flag) => serializer.serialize_bool(flag),
             View::Number(number) => match Primitive::of(number).map_err(S::Error::custom)? {
@@ -25,9 +38,9 @@ impl Serialize for Value {
             },
             View::String(text) => serializer.serialize_str(text),
             View::List(items) | View::Set(items) | View::Tuple(items) => {
-                descend(self.depth(), || serializer.collect_seq(items))
+                descend(value.depth(), || serializer.collect_seq(items))
             }
-            View::Map(entries) | View::Object(entries) => descend(self.depth(), || {
+            View::Map(entries) | View::Object(entries) => descend(value.depth(), || {
                 serializer.collect_map(entries.iter().map(|(key, value)| (key.as_str(), value)))
             }),
         }

@@ -5,7 +5,9 @@ mod encode;
 mod error;
 mod foreign;
 mod native;
+mod plan;
 
 pub use encode::as_sensitive;
 pub(crate) use error::Misfit;
 pub use native::{FromValue, IntoValue, Typed};
+pub(crate) use plan::{Demand, Plan, Traversal};

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use hclx::{
     Call, Code, Engine, Error, Fault, Function, Inputs, Namespace, Parameter, Program, Provider,
@@ -250,4 +251,28 @@ fn files_see_the_hosts_functions() {
         with_functions().load_plain(&Source::new("a.hcl", r#"a = shout(provider::geo::depot("eu"), 1)"#));
     let outputs = file.session(&Inputs::new()).unwrap().outputs().map(|answer| answer.value);
     expect(outputs, r#"{ a = "EU-1" }"#).unwrap();
+}
+
+#[test]
+fn functions_read_the_context_of_their_evaluation() {
+    struct Tenant(&'static str);
+    let tenant = |call: &Call| call.context::<Tenant>().map(|tenant| tenant.0).ok_or("no tenant is set");
+    let program = Engine::builder().function("tenant", tenant).build().unwrap().compile("tenant()").unwrap();
+    for name in ["a", "b"] {
+        assert_eq!(program.bind(&()).unwrap().context(&Tenant(name)).run().unwrap(), name.into());
+    }
+    expect(program.eval(&()), "!no tenant is set").unwrap();
+}
+
+#[test]
+fn a_deadline_ends_a_run_of_slow_functions() {
+    let deadline = Instant::now() + Duration::from_millis(20);
+    let wait = move |_: i64| {
+        std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
+        true
+    };
+    let engine = Engine::builder().function("wait", wait).build().unwrap();
+    let program = engine.compile("try([for n in range(3) : wait(n)], [])").unwrap();
+    assert_eq!(program.bind(&()).unwrap().deadline(deadline).run().unwrap_err().code(), Code::Cancelled);
+    assert!(program.eval(&()).is_ok());
 }

@@ -2,4 +2,5 @@
 
 mod data;
 pub mod engine;
+mod inputs;
 mod safety;
