@@ -14,7 +14,7 @@ builtins! {
     /// Hashes a password of at most 72 bytes with bcrypt and a random salt, so each call gives a new result.
     /// The cost is from 4 to 31. It is 10 if it is left out or lower than that.
     #[example(r#"substr(bcrypt("secret", 4), 0, 7)"# => r#""$2a$04$""#)]
-    #[impure]
+    #[volatile]
     fn bcrypt(call: &Call, password: &str, cost: Option<i64>) -> String {
         let cost = bcrypt_cost(cost)?;
         if password.len() > 72 {

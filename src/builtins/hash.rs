@@ -49,7 +49,7 @@ builtins! {
 
     /// Gives a random UUID, a new one at each call.
     #[example("length(uuid())" => "36")]
-    #[impure]
+    #[volatile]
     fn uuid(call: &Call) -> String {
         Ok(Builder::from_random_bytes(random_bytes(call)?).into_uuid().to_string())
     }

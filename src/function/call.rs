@@ -119,7 +119,10 @@ impl Function {
         let call = Call { function: self, arguments, has_secret: prepared.marks.any(), context, registry };
         let mut result = if prepared.has_untyped {
             Value::UNKNOWN
-        } else if prepared.has_unknown || prepared.holds_unknown {
+        } else if prepared.has_unknown
+            || prepared.holds_unknown
+            || (self.has_effects && context.defers_effects)
+        {
             call.unknown()?
         } else {
             let result = (self.body)(&call)?;

@@ -20,6 +20,8 @@ pub(crate) struct Context<'a> {
     pub limits: Limits,
     /// Whether constants are folded and needless branches skipped. It never changes a result.
     pub shortcuts: bool,
+    /// Whether a function with effects gives an unknown in place of being called.
+    pub defers_effects: bool,
     /// Whether a loop over a sensitive collection is running. Its variables carry no mark of their own.
     pub is_secret: Cell<bool>,
     /// What the embedder gave for its own functions to read.
@@ -39,6 +41,7 @@ impl<'a> Context<'a> {
             host,
             limits,
             shortcuts: true,
+            defers_effects: false,
             is_secret: Cell::new(false),
             embedder_data: None,
             cancelled: None,
@@ -60,6 +63,11 @@ impl<'a> Context<'a> {
 
     pub fn with_shortcuts(self, shortcuts: bool) -> Self {
         Self { shortcuts, ..self }
+    }
+
+    /// Calls no function of a host or a provider, and none that reads the clock or randomness.
+    pub fn deferring_effects(self) -> Self {
+        Self { defers_effects: true, ..self }
     }
 
     /// Makes the run end soon after `flag` is set.

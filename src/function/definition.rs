@@ -28,6 +28,8 @@ pub struct Function {
     pub(super) rule_takes_unions: bool,
     pub(super) may_give_null: bool,
     pub(super) only_selects: bool,
+    /// Whether it runs foreign code, or gives another result in each run.
+    pub(super) has_effects: bool,
     pub(crate) is_foldable: bool,
     pub(crate) takes_partial: bool,
     pub(crate) may_add_marks: bool,
@@ -66,6 +68,7 @@ impl Function {
             rule_takes_unions: false,
             may_give_null: true,
             only_selects: false,
+            has_effects: true,
             is_foldable: false,
             takes_partial: false,
             may_add_marks: true,
@@ -86,7 +89,14 @@ impl Function {
 
     /// Gives what most built-ins are: pure, never null, and the source of no new mark.
     pub(crate) fn builtin(self, example: (&'static str, &'static str)) -> Self {
-        Self { example: Some(example), may_give_null: false, is_foldable: true, may_add_marks: false, ..self }
+        Self {
+            example: Some(example),
+            may_give_null: false,
+            is_foldable: true,
+            may_add_marks: false,
+            has_effects: false,
+            ..self
+        }
     }
 
     /// Sets the result's type, where the Rust type does not tell it.
@@ -107,6 +117,11 @@ impl Function {
     /// The result depends on more than the arguments, so the checker must not compute it.
     pub(crate) fn impure(self) -> Self {
         Self { is_foldable: false, ..self }
+    }
+
+    /// The result comes from the clock or from randomness.
+    pub(crate) fn volatile(self) -> Self {
+        Self { has_effects: true, ..self.impure() }
     }
 
     /// The result may be sensitive although no argument is.

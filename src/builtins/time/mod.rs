@@ -16,7 +16,7 @@ use crate::types::Type;
 builtins! {
     /// Gives the current time in UTC, as an RFC 3339 timestamp.
     #[example(r#"timecmp(timestamp(), "2020-01-01T00:00:00Z")"# => "1")]
-    #[impure]
+    #[volatile]
     fn timestamp(call: &Call) -> String {
         // No reading of the clock may come before the run's own time.
         run_time(call);
@@ -25,7 +25,7 @@ builtins! {
 
     /// Gives the time of the run in UTC, as an RFC 3339 timestamp. Every call in one run gives the same.
     #[example("plantimestamp() == plantimestamp()" => "true")]
-    #[impure]
+    #[volatile]
     fn plantimestamp(call: &Call) -> String {
         Ok(run_time(call).to_string())
     }

@@ -75,7 +75,7 @@ fn reading_says_what_does_not_fit_and_where() {
         (read::<String>("null"), "!a string is needed, but this is null"),
         (read::<(u8, u8)>("[1, 2, 3]"), "!2 elements are needed, but there are 3"),
         (read::<Shape>(r#""Piont""#), "!did you mean `Point`?"),
-        (read::<Nested>("{}"), "!does not fit"),
+        (read::<Nested>("{}"), "!not of the kind that is needed"),
         (Value::UNKNOWN.deserialize::<Option<u8>>().map(Value::from), "!not known yet"),
     ];
     assert_all(&cases, |(outcome, expected)| expect(outcome.clone(), expected));
