@@ -232,6 +232,16 @@ pub enum BinaryOp {
 }
 
 impl ExprKind {
+    #[inline]
+    pub(super) fn word(text: &str) -> Self {
+        match text {
+            "null" => Self::Null,
+            "true" => Self::Bool(true),
+            "false" => Self::Bool(false),
+            name => Self::Name(name.into()),
+        }
+    }
+
     pub(super) fn at(self, span: Span) -> Expr {
         Expr { kind: self, span }
     }

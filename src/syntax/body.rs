@@ -8,6 +8,9 @@ use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span, shorten};
 /// Up to this many names are compared in pairs, which is faster than hashing them.
 const FEW_NAMES: usize = 24;
 
+/// A file with more errors than this is not HCL, and each one takes memory.
+pub(super) const MAX_ERRORS: usize = 1000;
+
 /// A file's body while it is being read.
 #[derive(Default)]
 pub(super) struct Bodies {
@@ -50,9 +53,14 @@ impl Bodies {
             return;
         };
         let mut attributes = self.items.attributes.split_off(first_attribute);
-        self.errors.append(&mut drop_duplicates(&mut attributes, |it| &it.name, source));
+        self.drop_duplicates(&mut attributes, source);
         let body = Body { attributes, blocks: self.items.blocks.split_off(first_block), is_broken };
         self.items.blocks.push(Block { span: kind.span.to(end), kind, labels, body });
+    }
+
+    fn drop_duplicates(&mut self, attributes: &mut Vec<Attribute>, source: &Source) {
+        let room = MAX_ERRORS.saturating_sub(self.errors.len());
+        self.errors.extend(drop_duplicates(attributes, |it| &it.name, source).into_iter().take(room));
     }
 
     /// Ends blocks at the offset `end`, as broken, until only `depth` are open.
@@ -91,7 +99,7 @@ impl Bodies {
     pub fn finish(mut self, source: &Source) -> (Body, Vec<Diagnostic>) {
         self.close_down_to(0, source, source.text().len());
         let mut body = std::mem::take(&mut self.items);
-        self.errors.append(&mut drop_duplicates(&mut body.attributes, |it| &it.name, source));
+        self.drop_duplicates(&mut body.attributes, source);
         self.errors.sort_by_key(|error| error.location().map(|at| at.span.start));
         (body, self.errors)
     }
@@ -112,7 +120,7 @@ pub(super) fn drop_duplicates<T>(
     items.retain(|item| {
         let name = name(item);
         let first = *firsts.entry(name.text.clone()).or_insert(name.span);
-        if first != name.span {
+        if first != name.span && errors.len() < MAX_ERRORS {
             errors.push(duplicate(source, name, first));
         }
         first == name.span

@@ -75,13 +75,7 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub fn word(&self, Lexeme(_, span): Lexeme) -> Expr {
-        let kind = match self.text(span) {
-            "null" => ExprKind::Null,
-            "true" => ExprKind::Bool(true),
-            "false" => ExprKind::Bool(false),
-            name => ExprKind::Name(name.into()),
-        };
-        kind.at(span)
+        ExprKind::word(self.text(span)).at(span)
     }
 
     pub fn number(&self, Lexeme(_, span): Lexeme) -> Expr {

@@ -1,6 +1,11 @@
 //! The text that is parsed, and where it lies in its source.
 
+use super::lexer::{Context, Lexer};
+use super::token::Token;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Limits, Location, Source, Span};
+
+/// What one token is counted as against the memory limit, for its share of the tree.
+const BYTES_PER_TOKEN: usize = 64;
 
 /// A whole source, or the value of a JSON string in one.
 ///
@@ -33,6 +38,30 @@ impl<'a> Input<'a> {
             return Err(fault.note(format_args!("the file is {}", source.name())).nowhere());
         }
         Ok(Self { source, text: source.text(), anchors: &[], limits })
+    }
+
+    /// The most tokens whose tree fits the memory limit.
+    pub fn max_tokens(&self) -> usize {
+        self.limits.memory / BYTES_PER_TOKEN
+    }
+
+    /// Refuses a text with too many tokens before any of its tree is built. Only a long text is counted.
+    pub fn within_memory(self, context: Context) -> Result<Self, Diagnostic> {
+        let tokens =
+            || Lexer::new(self.text, context, self.limits.nesting).take_while(|it| it.0 != Token::TooDeep);
+        if self.text.len() > self.max_tokens() && tokens().nth(self.max_tokens()).is_some() {
+            return Err(self.too_many_tokens());
+        }
+        Ok(self)
+    }
+
+    #[cold]
+    pub fn too_many_tokens(&self) -> Diagnostic {
+        let fault =
+            self.limits.exceeded(Limit::Memory).restate(Code::Limit, "the source takes too much memory");
+        fault
+            .note(format_args!("{} has more than {} tokens", self.source.name(), self.max_tokens()))
+            .nowhere()
     }
 
     /// The span in the source for a span in the text.

@@ -189,7 +189,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn offset(&self) -> usize {
+    pub fn offset(&self) -> usize {
         self.code.span().end
     }
 

@@ -4,6 +4,7 @@ mod ast;
 mod body;
 mod build;
 mod conceal;
+mod data;
 mod escape;
 mod explain;
 mod format;
@@ -22,7 +23,17 @@ mod template;
 mod token;
 mod visit;
 
+#[path = "../../grammar/generated/parser.rs"]
+#[allow(clippy::all, unused, private_interfaces)]
+#[rustfmt::skip]
+mod generated_parser;
+#[path = "../../grammar/generated/tokens.rs"]
+#[allow(clippy::all, unused)]
+#[rustfmt::skip]
+mod generated_tokens;
+
 pub use ast::*;
+pub(crate) use data::{DataEvent, read_data};
 pub use escape::quote;
 pub use format::format;
 pub(crate) use format::lay_out;

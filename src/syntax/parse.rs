@@ -2,24 +2,20 @@
 
 use std::iter::{from_fn, once, repeat_n};
 
-use lalrpop_util::{ParseError, lalrpop_mod};
+use lalrpop_util::ParseError;
 
 use super::ast::{Body, Expr, ExprKind};
-use super::body::Bodies;
+use super::body::{Bodies, MAX_ERRORS};
 use super::build::Builder;
 use super::explain::{UnexpectedToken, unclosed};
-use super::input::{Input, bom_length};
+use super::generated_parser::TextParser;
+use super::input::{Input, bom_length, mistake};
 use super::layout::Layout;
 use super::lexer::{Context, Lexer};
 use super::recover::{end_block, recover};
 use super::repair::repair;
 use super::token::{Lexeme, Token};
 use crate::diagnostic::{Diagnostic, Error, Limits, Source, Span};
-
-lalrpop_mod!(
-    #[allow(clippy::all, unused, private_interfaces)]
-    hcl
-);
 
 /// Parses a file of attributes and blocks.
 ///
@@ -34,7 +30,7 @@ lalrpop_mod!(
 /// assert_eq!((body.attributes.len(), errors.len()), (3, 2));
 /// ```
 pub fn parse_body(source: &Source, limits: &Limits) -> (Body, Vec<Diagnostic>) {
-    let input = match Input::whole(source, limits) {
+    let input = match Input::whole(source, limits).and_then(|input| input.within_memory(Context::File)) {
         Ok(input) => input,
         Err(error) => return (Body { is_broken: true, ..Body::default() }, vec![error]),
     };
@@ -50,6 +46,12 @@ fn file(input: Input, mut layout: Layout) -> Bodies {
     let mut tree = Builder { bodies: Bodies::for_file(), ..Builder::new(input) };
     let mut lexer = Lexer::new(input.text, Context::File, input.limits.nesting);
     loop {
+        if tree.bodies.errors.len() >= MAX_ERRORS {
+            let at = Span::new(lexer.offset(), lexer.offset());
+            let fault = mistake("the file has too many errors").detail("it is not read beyond this point");
+            tree.bodies.abandon(tree.error(fault, at), input.source);
+            return tree.bodies;
+        }
         let parsed = if layout.is_watching() {
             let mut tokens = preamble(&lexer, Token::StartFile).chain(from_fn(|| layout.next(&mut lexer)));
             drive(&mut tree, &mut tokens as &mut dyn Iterator<Item = Lexeme>)
@@ -126,6 +128,7 @@ pub(super) fn template(input: Input) -> Result<Expr, Diagnostic> {
 }
 
 fn lone(input: Input, context: Context, start: Token) -> Result<Expr, Diagnostic> {
+    let input = input.within_memory(context)?;
     let mut lexer = Lexer::new(input.text, context, input.limits.nesting);
     let parsed = run(&mut Builder::new(input), &mut lexer, start);
     Ok(parsed
@@ -148,7 +151,7 @@ fn preamble(lexer: &Lexer, start: Token) -> impl Iterator<Item = Lexeme> + use<>
 
 /// Feeds tokens to the generated parser. A file gives no expression: its items stay in `tree`.
 pub(super) fn drive(tree: &mut Builder, tokens: impl Iterator<Item = Lexeme>) -> Result<Option<Expr>, Stop> {
-    hcl::TextParser::new().parse(tree, tokens).map_err(|error| {
+    TextParser::new().parse(tree, tokens).map_err(|error| {
         let (found, expected) = match error {
             ParseError::User { error } => return Stop::Refused(error),
             ParseError::UnrecognizedToken { token: (_, found, _), expected } => (Some(found), expected),

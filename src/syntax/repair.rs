@@ -155,7 +155,7 @@ impl Repair<'_> {
 /// The separator or keyword that was probably left out before `found`.
 fn missing_tokens(found: Option<Token>, expected: &Expected) -> Option<&'static [Token]> {
     let starts_operand = found.is_some_and(Token::starts_operand);
-    if !starts_operand && !found.is_none_or(ends_element) {
+    if !starts_operand && !found.is_none_or(Token::ends_element) {
         return None;
     }
     let candidates: [(bool, &[Token]); 8] = [
@@ -171,10 +171,6 @@ fn missing_tokens(found: Option<Token>, expected: &Expected) -> Option<&'static 
     candidates.into_iter().find_map(|(fits, tokens)| fits.then_some(tokens))
 }
 
-fn ends_element(token: Token) -> bool {
-    matches!(token, Token::Comma | Token::Newline) || token.nesting() < 0
-}
-
 /// How many tokens come before the end of the element that `tokens` starts in. A leading separator counts.
 fn junk_length(tokens: &[Lexeme]) -> usize {
     if let [Lexeme(Token::Comma | Token::Newline, _), ..] = tokens {
@@ -182,7 +178,7 @@ fn junk_length(tokens: &[Lexeme]) -> usize {
     }
     let mut depth = 0;
     let end = tokens.iter().position(|&Lexeme(token, _)| {
-        let is_end = depth == 0 && ends_element(token);
+        let is_end = depth == 0 && token.ends_element();
         depth += token.nesting();
         is_end
     });

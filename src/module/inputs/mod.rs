@@ -1,5 +1,6 @@
 //! The values that a run is given, and which of them wins.
 
+mod data_file;
 mod given;
 mod precedence;
 mod value_file;

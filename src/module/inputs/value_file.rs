@@ -163,6 +163,9 @@ fn is_blank_yaml(text: &str) -> bool {
 }
 
 fn decode_native(source: &Source, limits: &Limits) -> Result<Values, Vec<Diagnostic>> {
+    if let Some(values) = super::data_file::stream_values(source, limits) {
+        return Ok(values.into_iter().map(|(name, value)| (name, Ok(value))).collect());
+    }
     let (body, mut errors) = syntax::parse_body(source, limits);
     errors.extend(body.blocks.iter().map(|block| {
         Fault::new(Code::InvalidBlock, "a variable file cannot hold blocks")

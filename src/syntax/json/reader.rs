@@ -6,6 +6,7 @@ use logos::Logos;
 
 use super::token::{Token, Tokens};
 use crate::diagnostic::Span;
+use crate::syntax::token::JsonFragment as Fragment;
 
 /// One step through a JSON text.
 #[derive(Clone, Debug, PartialEq)]
@@ -170,17 +171,6 @@ impl<'a> Reader<'a> {
         };
         Malformed { offset, message }
     }
-}
-
-#[derive(Logos)]
-#[logos(utf8 = false)]
-#[rustfmt::skip]
-enum Fragment {
-    #[regex(br#"[^"\\\x00-\x1F]+"#)] Plain,
-    #[regex(br#"\\["\\/bfnrt]"#)] Escape,
-    #[regex(br"\\u[0-9A-Fa-f]{4}")] CodeUnit,
-    #[regex(br"\\u[Dd][89ABab][0-9A-Fa-f]{2}\\u[Dd][C-Fc-f][0-9A-Fa-f]{2}")] SurrogatePair,
-    #[token(b"\"")] Quote,
 }
 
 /// The value of the string whose opening quote is at `start`, and the offset after its closing one.

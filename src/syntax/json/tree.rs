@@ -45,7 +45,7 @@ pub struct Property {
 /// Parses a JSON file.
 pub fn parse(source: &Source, limits: &Limits) -> Result<Node, Error> {
     let input = Input::whole(source, limits)?;
-    let mut parser = Parser { input, reader: Reader::for_file(input.text) };
+    let mut parser = Parser { input, reader: Reader::for_file(input.text), events: 0 };
     let first = parser.read()?;
     let root = limits.with_stack(|| parser.node(first))?;
     parser.reader.finish().map_err(|malformed| malformed.in_source(source))?;
@@ -63,6 +63,7 @@ impl Malformed {
 struct Parser<'a> {
     input: Input<'a>,
     reader: Reader<'a>,
+    events: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -70,6 +71,11 @@ impl<'a> Parser<'a> {
         let (event, span) = self.reader.read().map_err(|malformed| malformed.in_source(self.input.source))?;
         if self.reader.depth() > self.input.limits.nesting {
             return Err(self.input.limits.exceeded(Limit::Nesting).at(self.input.locate(span)));
+        }
+        // Most events come with a comma or a colon.
+        self.events += 1;
+        if 2 * self.events > self.input.max_tokens() {
+            return Err(self.input.too_many_tokens());
         }
         Ok((event, span))
     }

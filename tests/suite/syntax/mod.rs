@@ -1,6 +1,8 @@
 //! The parsers and the formatter.
 
 mod format;
+mod generated;
 mod json;
+mod large;
 pub mod native;
 mod recovery;
