@@ -76,7 +76,7 @@ pub use diagnostic::{
 pub use engine::{Engine, EngineBuilder, Evaluation, Program, VariableType, eval};
 pub use function::{Arity, Call, Closure, Function, Parameter, Provider, ProviderLookup, Query, Rest};
 pub use host::{Confined, EntryKind, Host, InMemory, Sealed, System};
-pub use module::{Answer, Inputs, Module, Session, Survey, is_module_file};
+pub use module::{Answer, Inputs, Module, Session, State, Survey, is_module_file, spells_secret};
 pub use providers::Namespace;
 #[cfg(feature = "plugins")]
 pub use providers::{CachedSchema, PluginOptions, SchemaDump, SchemaProgress};

@@ -49,7 +49,7 @@ builtins! {
 
     /// Marks a value as sensitive, so that neither it nor anything computed from it is shown.
     #[example(r#"issensitive(upper(sensitive("key")))"# => "true")]
-    #[returns(same_type)]
+    #[returns(|query| Ok(query.ty(0).without_secret_keys()))]
     #[unions]
     #[marking]
     #[nullable]

@@ -48,9 +48,6 @@ impl<'a> Checker<'a> {
         }
         let mut arguments: Vec<Typed> =
             call.arguments.iter().map(|argument| self.expression(argument)).collect();
-        if function.name() == "sensitive" && arguments.iter().all(|argument| argument.facts.known.is_some()) {
-            call.arguments.iter().for_each(|argument| argument.conceal_literals(self.source));
-        }
         let facts = self.result(&function, &arguments, call.expands).unwrap_or_else(|fault| {
             let blamed = fault.blamed().and_then(|index| call.arguments.get(index).or(call.arguments.last()));
             self.report(fault.note(function.usage()), blamed.map_or(span, |argument| argument.span));

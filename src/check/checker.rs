@@ -198,8 +198,7 @@ impl<'a> Checker<'a> {
 
     /// Reports something that fails whenever it is reached.
     pub fn report(&mut self, fault: Fault, span: Span) {
-        let may_quote = !prevents_running(fault.code()) && self.source.is_concealed(span);
-        let (fault, location) = (fault.withheld_if(may_quote), self.source.at(span));
+        let location = self.source.at(span);
         match self.reach {
             _ if prevents_running(fault.code()) => self.findings.push(fault.at(location)),
             Reach::Live => self.findings.push(fault.at(location)),

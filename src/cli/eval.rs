@@ -73,7 +73,7 @@ fn unless_broken(
 fn result_text(answer: &Answer, eval: &Eval, options: &Options) -> Result<String, Failure> {
     let style = JsonStyle::default();
     Ok(match (eval.json, eval.raw, answer.shows_type) {
-        (true, _, true) => options.json(&answer.value.ty().described(), style)? + "\n",
+        (true, _, true) => options.json(&options.shown_type(&answer.value)?.described(), style)? + "\n",
         (true, _, false) => plain_json(&answer.value, style, eval, options)?,
         // Only a person gets a last newline, which keeps the prompt off the result's line.
         (_, true, false) => options.raw(&answer.value)? + if io::stdout().is_terminal() { "\n" } else { "" },

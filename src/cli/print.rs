@@ -19,7 +19,10 @@ impl Options {
     pub fn console(&self, answer: &Answer) -> Result<String, Fault> {
         let limits = self.engine.limits();
         if answer.shows_type {
-            answer.to_console(limits)
+            self.shown_type(&answer.value)?;
+            let mut revealed = answer.clone();
+            revealed.value = answer.value.revealed();
+            revealed.to_console(limits)
         } else {
             self.shown(&answer.value).to_console(limits)
         }
@@ -69,15 +72,21 @@ impl Options {
     pub(super) fn outputs_json(&self, outputs: &Value) -> Result<String, Fault> {
         let records = entries(outputs).map(|(name, value)| {
             let is_sensitive = value.holds_sensitive();
-            // The names of an object's attributes are a part of its type, and may be the secret.
-            let is_telling = is_sensitive && !self.shows_sensitive && names_attributes(&value.ty());
-            let ty = if is_telling { Type::Dynamic } else { value.ty() };
+            let ty = self.shown_type(value).unwrap_or(Type::Dynamic);
             let fields =
                 [("sensitive", is_sensitive.into()), ("type", ty.described()), ("value", value.clone())];
             let unknown = (!value.is_wholly_known()).then(|| ("unknown", true.into()));
             (name, Value::object(fields.into_iter().chain(unknown)))
         });
         self.json(&Value::object(records), JsonStyle::default().indented(0))
+    }
+
+    /// The type of a value, unless it would give away the attribute names of a secret.
+    pub fn shown_type(&self, value: &Value) -> Result<Type, Fault> {
+        if self.shows_sensitive || !value.has_secret_keys() {
+            return Ok(value.ty());
+        }
+        Err(hidden("the type would show the attribute names of a sensitive value"))
     }
 
     fn shown<'a>(&self, value: &'a Value) -> Cow<'a, Value> {
@@ -91,10 +100,6 @@ fn entries(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
         .into_iter()
         .flat_map(|members| members.iter())
         .map(|(name, value)| (name.as_str(), value))
-}
-
-fn names_attributes(ty: &Type) -> bool {
-    matches!(ty, Type::Object(_)) || ty.parts().any(names_attributes)
 }
 
 pub(super) fn not_known() -> Fault {

@@ -48,6 +48,8 @@ codes! {
     UnknownVariable = "unknown-variable",
     /// A variable's value does not fit its type.
     InvalidVariable = "invalid-variable",
+    /// A state file is encrypted or malformed.
+    InvalidState = "invalid-state",
     /// An output's value does not fit its type.
     InvalidOutput = "invalid-output",
     /// An output would show a sensitive or ephemeral value.

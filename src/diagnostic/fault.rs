@@ -2,6 +2,8 @@ use std::fmt;
 
 use super::{Code, Diagnostic, Help, Label, Location, Severity};
 
+pub(super) const WITHHELD: &str = "details are withheld, because a sensitive value is involved";
+
 /// A failure that has no place in the source yet.
 ///
 /// The summary is a `&'static str`, so it cannot hold a secret and is always shown. Everything that
@@ -123,7 +125,7 @@ impl Fault {
         self.0.derived.causes.clear();
         if self.0.code != Code::Limit {
             self.0.derived = Derived::default();
-            self = self.detail("details are withheld, because a sensitive value is involved");
+            self = self.detail(WITHHELD);
         }
         self
     }
@@ -166,6 +168,7 @@ impl Fault {
             notes,
             help,
             causes,
+            redactions: Vec::new(),
         })
     }
 }

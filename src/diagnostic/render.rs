@@ -25,15 +25,22 @@ pub(super) fn render(diagnostic: &Diagnostic, color: bool) -> String {
 }
 
 fn draw(buffer: &mut Printable, diagnostic: &Diagnostic, heading: drawn::Diagnostic<usize>) {
+    let shown = |at: &Location| diagnostic.shown(&at.source).at(at.span);
     let mut views = Views::default();
     let mut report = heading.with_message(diagnostic.summary());
     match diagnostic.location() {
-        Some(at) => report.labels.push(views.label(drawn::LabelStyle::Primary, at, diagnostic.detail())),
+        Some(at) => {
+            report.labels.push(views.label(drawn::LabelStyle::Primary, &shown(at), diagnostic.detail()))
+        }
         None if diagnostic.detail().is_empty() => {}
         None => report.notes.push(diagnostic.detail().to_owned()),
     }
     for label in diagnostic.related() {
-        report.labels.push(views.label(drawn::LabelStyle::Secondary, &label.location, &label.message));
+        report.labels.push(views.label(
+            drawn::LabelStyle::Secondary,
+            &shown(&label.location),
+            &label.message,
+        ));
     }
     report.notes.extend(diagnostic.notes().iter().cloned());
     report.notes.extend(diagnostic.help().iter().map(|help| format!("help: {}", help.message())));
@@ -87,7 +94,7 @@ struct View {
 
 impl Views {
     fn label(&mut self, style: drawn::LabelStyle, at: &Location, message: &str) -> drawn::Label<usize> {
-        let source = &at.source.shown();
+        let source = &at.source;
         let text = source.text();
         let start = text.floor_char_boundary(at.span.start as usize);
         let end = text.ceil_char_boundary(at.span.end as usize).max(start);

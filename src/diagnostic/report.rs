@@ -1,7 +1,8 @@
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
-use super::{Code, Fault, Help, Location};
+use super::{Code, Fault, Help, Location, Redaction};
 
 /// Whether a diagnostic stops the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub struct Label {
 
 /// An error or a warning, with all that is needed to show it. `Display` draws it with its source.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Diagnostic(Box<Report>);
+pub struct Diagnostic(pub(super) Box<Report>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Report {
@@ -36,6 +37,8 @@ pub(super) struct Report {
     pub notes: Vec<String>,
     pub help: Vec<Help>,
     pub causes: Vec<Diagnostic>,
+    /// The secrets of each source that it shows.
+    pub redactions: Vec<Arc<Redaction>>,
 }
 
 impl Diagnostic {
@@ -88,12 +91,6 @@ impl Diagnostic {
         self.0.help = self.0.help.drain(..).map(rewrite).collect();
         self.0.causes = self.0.causes.drain(..).map(|cause| cause.map_help(rewrite)).collect();
         self
-    }
-
-    /// The same report without anything that stems from the source's text.
-    pub(crate) fn withheld(mut self) -> Self {
-        (self.0.detail, self.0.notes, self.0.help, self.0.causes) = Default::default();
-        self.with_note("the text is hidden, because it may be sensitive")
     }
 
     /// The same report as a warning.

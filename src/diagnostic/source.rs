@@ -1,7 +1,7 @@
 use std::fmt;
 use std::io::Read;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -20,13 +20,6 @@ struct Text {
     line_starts: OnceLock<Vec<usize>>,
     /// The offset of every [`MILESTONE_GAP`]th character.
     milestones: OnceLock<Vec<usize>>,
-    secrets: Mutex<Secrets>,
-}
-
-#[derive(Default)]
-struct Secrets {
-    spans: Vec<Span>,
-    masked: Option<Source>,
 }
 
 impl Source {
@@ -37,13 +30,26 @@ impl Source {
             text: text.into(),
             line_starts: OnceLock::new(),
             milestones: OnceLock::new(),
-            secrets: Mutex::default(),
         }))
     }
 
     /// Reads UTF-8, or UTF-16 that starts with a byte order mark. The mark is dropped.
     pub fn decode(name: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        Self::decode_owned(name, bytes.to_vec())
+    }
+
+    /// The same, without a copy of a large file.
+    pub(crate) fn decode_owned(name: impl AsRef<str>, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+        let (text, malformed) = match String::from_utf8(bytes) {
+            Ok(mut text) => {
+                text.drain(..if text.starts_with('\u{feff}') { 3 } else { 0 });
+                (text, false)
+            }
+            Err(error) => {
+                let (text, _, malformed) = encoding_rs::UTF_8.decode(error.as_bytes());
+                (text.into_owned(), malformed)
+            }
+        };
         let source = Self::new(name, text);
         // UTF-16 without its mark is often valid UTF-8, with a zero beside each ASCII character.
         let problem = if source.text().bytes().take(2).any(|byte| byte == 0) {
@@ -63,7 +69,7 @@ impl Source {
 
     /// Reads a stream to its end as [`Source::decode`] does, unless it is past the source size limit.
     pub fn read(name: &str, stream: impl Read, limits: &Limits) -> Result<Self, Diagnostic> {
-        Self::decode(name, &limits.read(Ok(stream), name.as_ref()).map_err(Fault::nowhere)?)
+        Self::decode_owned(name, limits.read(Ok(stream), name.as_ref()).map_err(Fault::nowhere)?)
     }
 
     /// The file's name, as diagnostics show it.
@@ -84,35 +90,6 @@ impl Source {
     /// The place that `span` covers in this source.
     pub fn at(&self, span: Span) -> Location {
         Location { source: self.clone(), span }
-    }
-
-    /// Keeps every diagnostic, whenever it was made, from showing the text that `span` covers.
-    pub(crate) fn conceal(&self, span: Span) {
-        let mut secrets = self.0.secrets.lock().unwrap_or_else(PoisonError::into_inner);
-        secrets.spans.push(span);
-        secrets.masked = None;
-    }
-
-    /// Whether `span` touches concealed text, which a message about it may quote.
-    pub(crate) fn is_concealed(&self, span: Span) -> bool {
-        let secrets = self.0.secrets.lock().unwrap_or_else(PoisonError::into_inner);
-        secrets.spans.iter().any(|secret| {
-            secret.start <= span.start.max(span.end.saturating_sub(1)) && span.start <= secret.end
-        })
-    }
-
-    /// The source to show in place of this one, with stars for all that is concealed but white space.
-    pub(super) fn shown(&self) -> Self {
-        let Secrets { spans, masked } = &mut *self.0.secrets.lock().unwrap_or_else(PoisonError::into_inner);
-        let mask = || {
-            let mut bytes = self.text().as_bytes().to_vec();
-            for span in spans.iter() {
-                let secret = bytes.get_mut(span.range()).unwrap_or_default();
-                secret.iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b'*');
-            }
-            Self::new(self.name(), String::from_utf8_lossy(&bytes))
-        };
-        if spans.is_empty() { self.clone() } else { masked.get_or_insert_with(mask).clone() }
     }
 
     /// The span of the whole text.

@@ -59,10 +59,11 @@ impl<'a> Evaluation<'a> {
             .until(self.deadline);
         context.embedder_data = self.context.map(|data| data as &dyn Any);
         let result = compiled.run(&self.slots, &context);
-        match required {
-            Some(required) => required.accept(result?, compiled, &self.limits),
+        let result = match required {
+            Some(required) => result.and_then(|value| required.accept(value, compiled, &self.limits)),
             None => result,
-        }
+        };
+        result.map_err(|error| error.redacted(&environment.limits))
     }
 }
 

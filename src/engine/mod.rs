@@ -24,7 +24,7 @@ use crate::check::Checking;
 use crate::diagnostic::{Error, Fault, Limits, Source};
 use crate::function::Registry;
 use crate::host::{WithPipes, read_source};
-use crate::module::{Environment, Module, Survey};
+use crate::module::{Environment, Module, Survey, redact};
 use crate::syntax::{self, Expr};
 use crate::value::{Demand, Plan, Value};
 
@@ -69,7 +69,7 @@ impl Engine {
     /// Parses and checks an expression, given as text or as a named [`Source`]. Type errors come here.
     pub fn compile(&self, expression: impl Into<Source>) -> Result<Program, Error> {
         let source = expression.into();
-        self.check(syntax::parse_expression(&source, self.limits())?, &source)
+        self.check(syntax::parse_expression(&source, self.limits()), &source)
     }
 
     /// The same for an expression that must give the type `result`, such as `"bool"` for a rule.
@@ -90,7 +90,10 @@ impl Engine {
     ) -> Result<Program, Error> {
         let constraint = result.into().parse("the result", self.limits())?;
         let mut program = self.compile(expression)?;
-        let required = self.limits().with_stack(|| ResultType::require(&constraint, &program.compiled))?;
+        let required = self
+            .limits()
+            .with_stack(|| ResultType::require(&constraint, &program.compiled))
+            .map_err(|error| error.redacted(self.limits()))?;
         program.required = Some(required);
         Ok(program)
     }
@@ -100,7 +103,7 @@ impl Engine {
     /// As with `templatefile`, one that is a single `${…}` gives that value as it is.
     pub fn compile_template(&self, template: impl Into<Source>) -> Result<Program, Error> {
         let source = template.into();
-        self.check(syntax::parse_template(&source, self.limits())?, &source)
+        self.check(syntax::parse_template(&source, self.limits()), &source)
     }
 
     /// Checks all of an input against every declared variable, and gives an object of the converted variables.
@@ -152,7 +155,8 @@ impl Engine {
         &self.0.environment
     }
 
-    fn check(&self, expr: Expr, source: &Source) -> Result<Program, Error> {
+    fn check(&self, parsed: Result<Expr, Error>, source: &Source) -> Result<Program, Error> {
+        let expr = parsed.map_err(|error| error.redacted(self.limits()))?;
         let Shared { environment, registry, variables, lookup, .. } = &*self.0;
         let registry = registry.get_or_init(|| {
             environment.registry.clone().with_providers(environment.providers.without_module())
@@ -166,7 +170,7 @@ impl Engine {
         };
         let compiled = Checking::new(registry, &context, &mut findings).compile(&expr, source, &mut slots);
         Ok(Program {
-            warnings: Error::unless_clean(findings)?,
+            warnings: Error::unless_clean(redact(findings, self.limits()))?,
             environment: environment.clone(),
             expr,
             compiled,

@@ -125,7 +125,7 @@ impl Evaluator<'_> {
 
     fn report(&self, fault: Fault, span: Span, involved: Option<&Node>, loops: Loops<'_>) -> Diagnostic {
         let location = self.compiled.source.at(span);
-        if self.context.is_secret.get() || (!fault.is_fatal() && location.source.is_concealed(span)) {
+        if self.context.is_secret.get() {
             return fault.withhold().at(location);
         }
         let mut notes = Vec::new();

@@ -11,7 +11,7 @@ pub(crate) fn read_source(host: &dyn Host, path: &Path, limits: &Limits) -> Resu
         Code::Limit => fault.note(format_args!("the file is {name}")).nowhere(),
         _ => fault.nowhere(),
     })?;
-    Source::decode(name, &bytes)
+    Source::decode_owned(name, bytes)
 }
 
 /// The names of a folder's entries, sorted.

@@ -1,6 +1,6 @@
 //! What a session gives back.
 
-use crate::diagnostic::{Diagnostic, Fault, Limits};
+use crate::diagnostic::{Code, Diagnostic, Fault, Limits};
 use crate::value::Value;
 
 /// A result, with the warnings that came up on the way.
@@ -22,9 +22,14 @@ impl From<Value> for Answer {
 }
 
 impl Answer {
-    /// The text that OpenTofu's console prints.
+    /// The text that OpenTofu's console prints. A type that [has secret keys](Value::has_secret_keys) is an error.
     pub fn to_console(&self, limits: &Limits) -> Result<String, Fault> {
-        if self.shows_type {
+        if self.shows_type && self.value.has_secret_keys() {
+            Err(Fault::new(
+                Code::SensitiveOutput,
+                "the type would show the attribute names of a sensitive value",
+            ))
+        } else if self.shows_type {
             limits.print_bounded(|out| self.value.ty().write_console(out, 0))
         } else {
             self.value.to_console(limits)

@@ -42,7 +42,7 @@ impl Module {
         let location = self.blueprint.place_of_output(&misfit.path);
         let fault = Fault::from(misfit);
         match location {
-            Some(location) => fault.at(location).into(),
+            Some(location) => Error::new(self.redact(vec![fault.at(location)])),
             None => fault.into(),
         }
     }

@@ -111,9 +111,13 @@ impl Module {
 
     /// The errors that loading found here and in the children: syntax, malformed blocks and the like.
     pub fn errors(&self) -> Vec<Diagnostic> {
-        without_repeats(
-            self.blueprint.family().into_iter().flat_map(|member| member.errors.clone()).collect(),
-        )
+        let errors = self.blueprint.family().into_iter().flat_map(|member| member.errors.clone());
+        self.redact(without_repeats(errors.collect()))
+    }
+
+    /// Hides the secrets in diagnostics. All that leave the library must pass through here.
+    pub(crate) fn redact(&self, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        self.blueprint.redact(diagnostics, &self.environment.limits)
     }
 
     /// The same for evaluating single expressions. A block or an argument that no known release has is
@@ -127,12 +131,13 @@ impl Module {
                 error
             }
         };
-        self.errors().into_iter().map(soften).collect()
+        let errors = family.iter().flat_map(|member| member.errors.clone());
+        self.redact(without_repeats(errors.map(soften).collect()))
     }
 
     /// Checks every expression here and in the local children. It needs no values, and evaluates only constants.
     pub fn check(&self) -> Vec<Diagnostic> {
-        for_showing([self.errors(), self.findings()].concat())
+        self.redact(for_showing([self.errors(), self.findings()].concat()))
     }
 
     /// Checks given values against the types of their variables. Values that are missing are no error.
@@ -141,7 +146,7 @@ impl Module {
         let misfits =
             gathered.accepted(&self.blueprint, &self.environment.limits).filter_map(|(_, value)| value.err());
         let misfits: Vec<_> = misfits.chain(gathered.dropped_attributes(&self.blueprint)).collect();
-        for_showing([gathered.diagnostics, misfits].concat())
+        self.redact(for_showing([gathered.diagnostics, misfits].concat()))
     }
 
     /// What the checker finds.
@@ -180,8 +185,12 @@ impl Module {
         let mut gathered = inputs.gather(&self.blueprint, &self.environment, false);
         Error::unless_clean(std::mem::take(&mut gathered.diagnostics))?;
         let (values, context) = (gathered.object(), self.environment.running(&self.blueprint.host));
-        let template = Template::compile(template, &self.blueprint.registry, &context)?;
-        template.render(values.as_mapping().expect("inputs are an object"), &context)
+        let template = Template::compile(template, &self.blueprint.registry, &context);
+        template
+            .and_then(|template| {
+                template.render(values.as_mapping().expect("inputs are an object"), &context)
+            })
+            .map_err(|error| error.redacted(&self.environment.limits))
     }
 
     /// The names of the functions outside providers, sorted.

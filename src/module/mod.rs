@@ -14,15 +14,18 @@ mod loaded;
 pub(crate) mod model;
 #[cfg(feature = "plugins")]
 mod schemas;
+mod secrets;
 mod session;
 mod survey;
 
 pub use answer::Answer;
 pub(crate) use environment::Environment;
-pub use inputs::Inputs;
+pub use inputs::{Inputs, State};
 pub(crate) use load::FileCache;
 pub use load::files::is_module_file;
 pub use loaded::Module;
 pub(crate) use model::constant::parse_type;
+pub(crate) use secrets::redact;
+pub use secrets::spells_secret;
 pub use session::Session;
 pub use survey::Survey;

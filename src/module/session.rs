@@ -58,7 +58,7 @@ impl Session {
     pub(super) fn new(module: &Module, inputs: &Inputs) -> Result<Self, Error> {
         let (environment, blueprint) = (&module.environment, &module.blueprint);
         let mut gathered = inputs.gather(blueprint, environment, !module.is_plain);
-        gathered.diagnostics = Error::unless_clean(std::mem::take(&mut gathered.diagnostics))?;
+        gathered.diagnostics = Error::unless_clean(module.redact(std::mem::take(&mut gathered.diagnostics)))?;
         let given: Vec<_> = gathered.accepted(blueprint, &environment.limits).collect();
         let module = module.as_shaped_by(&given, &gathered.workspace)?;
         let mut root = Instance::new(module.blueprint.clone(), true);
@@ -110,8 +110,7 @@ impl Session {
 
     /// Evaluates one expression, and only those definitions that it needs. `type(x)` works as a whole expression.
     pub fn eval(&mut self, source: &Source) -> Result<Answer, Error> {
-        let (expr, shows_type) =
-            without_type_call(syntax::parse_expression(source, &self.environment.limits)?);
+        let (expr, shows_type) = without_type_call(self.parse(source)?);
         if self.uses_too_deep_a_value(&expr) {
             return Err(self.environment.limits.exceeded(Limit::Depth).into());
         }
@@ -138,14 +137,19 @@ impl Session {
 
     /// The static type of an expression. Nothing is evaluated but constants.
     pub fn type_of(&self, source: &Source) -> Result<Type, Error> {
-        let expr = syntax::parse_expression(source, &self.environment.limits)?;
+        let expr = self.parse(source)?;
         let context = self.environment.checking(&self.root.blueprint.host);
         let Prepared { compiled, mut findings, needs, .. } =
             self.compile(&SourceExpr::new(source, expr), &context);
         if compiled.facts.always_fails() && !findings.iter().any(Diagnostic::is_error) {
             findings = self.scoped().blueprint.errors_behind(needs, &context);
         }
-        Error::unless_clean(findings).map(|_| compiled.facts.ty)
+        Error::unless_clean(self.module.redact(findings)).map(|_| compiled.facts.ty)
+    }
+
+    fn parse(&self, source: &Source) -> Result<Expr, Error> {
+        let limits = &self.environment.limits;
+        syntax::parse_expression(source, limits).map_err(|error| error.redacted(limits))
     }
 
     /// The checker's index of an expression, in which every temporary is in scope.
@@ -173,13 +177,6 @@ impl Session {
         }
         values.extend(temporaries);
         Error::unless_clean(findings).and_then(|_| compiled.run(&values, &context)).ok()
-    }
-
-    /// Whether an expression draws on a call of `sensitive` or on a sensitive output. If it does, the names
-    /// in its static type may be the keys of a secret.
-    pub fn conceals(&self, source: &Source) -> bool {
-        syntax::parse_expression(source, &self.environment.limits)
-            .is_ok_and(|expr| self.scoped().blueprint.conceals(&expr))
     }
 
     /// Gives later expressions `name` for a value. It hides anything else of that name.
@@ -307,8 +304,8 @@ impl Session {
         let result = work(self, &mut run);
         let Run { diagnostics, unreached, memory_kept, .. } = run;
         self.memory_kept = memory_kept;
-        let mut warnings = Error::unless_clean(without_repeats(diagnostics))?;
-        warnings.extend(for_showing(unreached).into_iter().map(Diagnostic::into_warning));
+        let mut warnings = Error::unless_clean(self.module.redact(without_repeats(diagnostics)))?;
+        warnings.extend(self.module.redact(for_showing(unreached)).into_iter().map(Diagnostic::into_warning));
         let (value, shows_type) = result.ok_or_else(|| {
             Fault::new(Code::InvalidModuleCall, "an input of this module could not be evaluated")
         })?;

@@ -3,7 +3,6 @@
 mod ast;
 mod body;
 mod build;
-mod conceal;
 mod data;
 mod escape;
 mod explain;

@@ -129,6 +129,8 @@ pub struct ObjectType {
     required: OnceLock<Type>,
     pub(super) element: OnceLock<Type>,
     origin: Option<Location>,
+    /// True if a type constraint gives the keys, and not a value.
+    is_declared: bool,
     /// Where each key is written, if that is known.
     declarations: Option<Arc<[Location]>>,
 }
@@ -146,6 +148,7 @@ impl ObjectType {
             required: OnceLock::new(),
             element: OnceLock::new(),
             origin: None,
+            is_declared: false,
             declarations: None,
         }
     }
@@ -154,12 +157,14 @@ impl ObjectType {
     pub(crate) fn with_types(&self, types: Vec<Type>, rest: Type) -> Self {
         let mut object = Self::new(self.keys.clone(), types, rest);
         object.origin.clone_from(&self.origin);
+        object.is_declared = self.is_declared;
         object.declarations.clone_from(&self.declarations);
         object
     }
 
-    /// Marks attributes of a type constraint as optional, with one flag per key.
+    /// Makes it a type constraint, with one flag per key that tells whether the attribute is optional.
     pub(crate) fn with_optional(mut self, optional: Vec<bool>) -> Self {
+        self.is_declared = true;
         if optional.contains(&true) {
             self.measure.optional = true;
             self.optional = optional;
@@ -182,6 +187,10 @@ impl ObjectType {
     /// Where an attribute is declared: its key in a type or an object constructor, or a module's `output`.
     pub(crate) fn declaration(&self, name: &str) -> Option<&Location> {
         self.declarations.as_ref()?.get(self.keys.position(name)?)
+    }
+
+    pub(super) fn is_declared(&self) -> bool {
+        self.is_declared
     }
 
     pub(crate) fn origin(&self) -> Option<&Location> {

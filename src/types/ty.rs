@@ -214,6 +214,18 @@ impl Type {
         }
     }
 
+    /// The type of a value that becomes secret. Its attribute names are a part of the secret, unless a type
+    /// constraint declares them, so `{ a = 1 }` becomes `object(number...)`.
+    pub(crate) fn without_secret_keys(&self) -> Type {
+        Measure::of(self).descend(|| match self {
+            Type::Object(object) if !object.is_declared() && !object.types().is_empty() => {
+                Type::object_of(self.element().without_secret_keys())
+            }
+            Type::Union(alternatives) => Type::join_all(alternatives.iter().map(Type::without_secret_keys)),
+            _ => self.map_parts(Type::without_secret_keys),
+        })
+    }
+
     /// The constraint without its `optional` markers, which no value's type has.
     pub(crate) fn required(&self) -> Type {
         match self {

@@ -50,6 +50,11 @@ impl Type {
 }
 
 impl Value {
+    /// The same container with other elements of the same types.
+    pub(crate) fn with_parts(&self, parts: Vec<Value>) -> Value {
+        self.container().map_or_else(|| self.clone(), |container| container.with_items(parts))
+    }
+
     /// Gives `ty` to a value that was decoded as plain tuples and objects.
     pub(crate) fn with_type(&self, ty: &Type, attributes: Attributes) -> Result<Value, Fault> {
         let each = |items: &[Value]| -> Result<Vec<Value>, Fault> {

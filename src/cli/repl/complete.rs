@@ -102,10 +102,7 @@ impl Scope<'_> {
         let mut keys: BTreeSet<_> =
             mappings.flat_map(|found| found.keys()).map(|key| key.to_string()).collect();
         let is_secret = values.iter().any(|value| matches!(value.view(), View::Hidden));
-        if !is_secret
-            && !self.session.conceals(&source)
-            && let Ok(ty) = self.session.type_of(&source)
-        {
+        if !is_secret && let Ok(ty) = self.session.type_of(&source) {
             keys.extend(attributes(&(0..depth).fold(ty, |ty, _| ty.element())));
         }
         keys

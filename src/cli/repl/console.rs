@@ -186,7 +186,8 @@ fn cannot_be_set(target: &[&str]) -> Fault {
 }
 
 fn json(options: &Options, answer: &Answer) -> Result<String, Fault> {
-    let value = if answer.shows_type { &answer.value.ty().described() } else { &answer.value };
+    let value =
+        if answer.shows_type { &options.shown_type(&answer.value)?.described() } else { &answer.value };
     options.json(value, JsonStyle::default().indented(0))
 }
 

@@ -298,7 +298,7 @@ impl<'a> DefinitionChecker<'a> {
             Err(mismatch) => self.report(variable.misfit_at(mismatch, false, written)),
             Ok(true) => {
                 for warning in self.blueprint.dropped_from_argument(slot, written, &given.ty, variable) {
-                    self.report(variable.hiding(warning, written));
+                    self.report(if variable.marks.any() { warning.withheld() } else { warning });
                 }
             }
         }
@@ -310,6 +310,7 @@ impl<'a> DefinitionChecker<'a> {
         checked.facts = match &output.constraint {
             // A constant flag may keep the caller's code from running.
             None if given.ty == Type::Bool && !output.marks.any() => given.clone(),
+            None if output.has_secret_keys() => Facts::of(given.ty.without_secret_keys()),
             None => Facts::of(given.ty.clone()),
             Some((constraint, _)) => {
                 let converts = match &given.known {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use crate::diagnostic::Source;
 use crate::value::Value;
 
 /// Values for the variables of a module or a plain file.
@@ -22,6 +23,7 @@ pub(crate) enum Given {
     Value(String, Value),
     Text { name: String, text: String, origin: String },
     File(PathBuf),
+    Source(Source),
 }
 
 /// Shows no value, since only the module knows which of its variables are sensitive.
@@ -63,6 +65,12 @@ impl Inputs {
     /// Gives the values in a file, read through the engine's host: JSON or YAML by its ending, or else HCL.
     pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
         self.given.push(Given::File(path.into()));
+        self
+    }
+
+    /// Gives the values in a text that has been read already, as [`Inputs::file`] does by its name.
+    pub fn source(mut self, source: Source) -> Self {
+        self.given.push(Given::Source(source));
         self
     }
 

@@ -3,7 +3,9 @@
 mod data_file;
 mod given;
 mod precedence;
+mod state;
 mod value_file;
 
 pub use given::Inputs;
 pub(super) use precedence::Gathered;
+pub use state::State;

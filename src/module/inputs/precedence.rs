@@ -11,6 +11,8 @@ use crate::host::{self, Host, WithPipes};
 use crate::module::check::Dropped;
 use crate::module::environment::Environment;
 use crate::module::model::{Blueprint, Slot, SourceExpr, Variable, constant, locate};
+use crate::module::secrets::SecretVariables;
+use crate::syntax::is_identifier;
 use crate::text::Str;
 use crate::value::Value;
 
@@ -30,6 +32,7 @@ enum Offer {
 pub(crate) struct Gathered {
     offers: IndexMap<Str, Offer>,
     files: Vec<ValueFile>,
+    secrets: SecretVariables,
     pub diagnostics: Vec<Diagnostic>,
     pub workspace: String,
     pub allows_unset: bool,
@@ -44,8 +47,8 @@ impl Inputs {
         with_own_files: bool,
     ) -> Gathered {
         let limits = &environment.limits;
-        let mut gathering =
-            Gathering { blueprint, limits, gathered: Gathered::default(), offers: IndexMap::new() };
+        let gathered = Gathered { secrets: SecretVariables::of(blueprint), ..Gathered::default() };
+        let mut gathering = Gathering { blueprint, limits, gathered, offers: IndexMap::new() };
         for (name, text) in self.environment.iter().filter(|(name, _)| blueprint.takes(name)) {
             gathering.offer(name, Offer::Text(format!("TF_VAR_{name}"), text.clone()));
         }
@@ -64,6 +67,7 @@ impl Inputs {
                     gathering.offer(name, Offer::Text(origin.clone(), text.clone()))
                 }
                 Given::File(path) => gathering.file(&WithPipes(&*environment.host), path),
+                Given::Source(source) => gathering.source(source.clone()),
             }
         }
         let selected = || selected_workspace(&blueprint.host, environment);
@@ -96,7 +100,12 @@ impl Blueprint {
     }
 
     fn undeclared_variable(&self, name: &str) -> Diagnostic {
-        Fault::new(Code::UnknownVariable, "a value is given for a variable that is not declared")
+        let fault = Fault::new(Code::UnknownVariable, "a value is given for a variable that is not declared");
+        // A name such as `pw:hunter2` has a value in it.
+        if !is_identifier(name) {
+            return fault.detail("its name is not a valid one").nowhere();
+        }
+        fault
             .detail(format_args!("the module has no variable `{name}`"))
             .maybe_help(suggest(name, self.variables().map(|(name, _)| name)))
             .nowhere()
@@ -117,8 +126,15 @@ impl Gathering<'_> {
     }
 
     fn file(&mut self, host: &dyn Host, path: &Path) {
-        let Gathered { files, diagnostics, .. } = &mut self.gathered;
-        match ValueFile::read(host, path, self.blueprint, self.limits) {
+        match host::read_source(host, path, self.limits) {
+            Ok(source) => self.source(source),
+            Err(error) => self.gathered.diagnostics.push(error),
+        }
+    }
+
+    fn source(&mut self, source: Source) {
+        let Gathered { files, diagnostics, secrets, .. } = &mut self.gathered;
+        match ValueFile::read(source, self.blueprint, secrets, self.limits) {
             Ok((file, values)) => {
                 let offer = |(name, value): (Str, Result<_, _>)| {
                     (name, value.map(|value| Offer::FromFile(files.len(), value)))
@@ -180,17 +196,22 @@ impl Gathered {
     }
 
     fn accept(&self, variable: &Variable, offer: &Offer, limits: &Limits) -> Result<Value, Diagnostic> {
+        let is_secret = self.secrets.contains(&variable.name);
         let (value, written) = match offer {
             Offer::Value(value) | Offer::FromFile(_, value) => (value.clone(), None),
             Offer::Text(_, text) if variable.takes_text() => (text.as_str().into(), None),
-            Offer::Text(origin, text) => evaluate_text(origin, text, variable.marks.any(), limits)?,
+            Offer::Text(origin, text) => evaluate_text(origin, text, is_secret, limits)?,
         };
         let (error, path) = match variable.accept(&value) {
             Ok(Some(value)) => return Ok(value),
             Ok(None) => (variable.null_refused().nowhere(), Vec::new()),
-            Err(mismatch) => {
-                (variable.misfit(mismatch.clone(), value.deep_marks().any()), mismatch.path().to_vec())
-            }
+            Err(mismatch) => (
+                variable.misfit(
+                    mismatch.clone(),
+                    is_secret || self.hides(offer, &variable.name) || value.deep_marks().any(),
+                ),
+                mismatch.path().to_vec(),
+            ),
         };
         Err(match (offer, written) {
             (Offer::FromFile(file, _), _) => self.files[*file].place(error, &variable.name, &path),
@@ -198,6 +219,11 @@ impl Gathered {
             (Offer::Text(origin, _), _) => error.with_note(format!("the value comes from {origin}")),
             _ => error,
         })
+    }
+
+    /// Whether the file that makes this offer hides the text of its value.
+    fn hides(&self, offer: &Offer, name: &Str) -> bool {
+        matches!(offer, Offer::FromFile(file, _) if self.files[*file].hides(name))
     }
 
     /// Adds to an error about a variable where its value comes from.
@@ -212,9 +238,10 @@ impl Gathered {
     /// A warning for each attribute in a file that its variable's type drops.
     pub fn dropped_attributes(&self, blueprint: &Blueprint) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        for (_, variable, offer) in self.declared(blueprint).filter(|(_, variable, _)| !variable.marks.any())
-        {
-            if let Offer::FromFile(file, value) = offer {
+        for (_, variable, offer) in self.declared(blueprint) {
+            if let Offer::FromFile(file, value) = offer
+                && !self.hides(offer, &variable.name)
+            {
                 let dropped = variable.dropped_attributes(&value.ty()).into_iter();
                 warnings.extend(dropped.map(|Dropped { fault, path, .. }| {
                     self.files[*file].place(fault.nowhere(), &variable.name, &path).into_warning()
@@ -233,13 +260,10 @@ fn evaluate_text(
     limits: &Limits,
 ) -> Result<(Value, Option<SourceExpr>), Diagnostic> {
     let source = Source::new(format!("<{origin}>"), text);
-    if is_secret {
-        source.conceal(source.span());
-    }
     let evaluate = |written: SourceExpr| {
         Ok((constant::evaluate(&written.expr, &written.source, limits)?, (!is_secret).then_some(written)))
     };
-    SourceExpr::parse(source, limits)
+    SourceExpr::parse(source.clone(), limits)
         .and_then(evaluate)
-        .map_err(|error| if is_secret { error.withheld() } else { error })
+        .map_err(|error| if is_secret { error.withheld().concealing(&source) } else { error })
 }

@@ -1,11 +1,12 @@
 //! Files of variable values: `.tfvars`, JSON and YAML.
 
-use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Source, Span};
-use crate::host::{self, Host};
+use foldhash::{HashMap, HashSet};
+
+use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Redaction, Source, Span};
 use crate::module::model::{Blueprint, constant, locate};
+use crate::module::secrets::{SecretVariables, hide_words};
 use crate::syntax::json::{self, Role};
 use crate::syntax::{self, Attribute};
 use crate::text::Str;
@@ -29,82 +30,94 @@ pub(crate) struct ValueFile {
     format: Format,
     limits: Limits,
     /// The names whose values no diagnostic may show.
-    secrets: foldhash::HashSet<Str>,
+    secrets: HashSet<Str>,
+    /// Those of them that may be secret themselves, as in the YAML `{pw:hunter2}` and `{pw: hunter,2}`.
+    secret_names: HashSet<Str>,
     /// Values are read without their places. The text is parsed for those only when one is needed.
-    attributes: OnceLock<foldhash::HashMap<Str, Attribute>>,
+    outline: OnceLock<Outline>,
+}
+
+struct Outline {
+    attributes: HashMap<Str, Attribute>,
+    redaction: Arc<Redaction>,
 }
 
 impl ValueFile {
     pub fn read(
-        host: &dyn Host,
-        path: &Path,
-        blueprint: &Blueprint,
+        source: Source,
+        module: &Blueprint,
+        variables: &SecretVariables,
         limits: &Limits,
     ) -> Result<(Self, Values), Vec<Diagnostic>> {
-        let source = host::read_source(host, path, limits).map_err(|error| vec![error])?;
         let format = Format::of(&source);
         let values = format.decode(&source, limits).map_err(|errors| {
-            if !blueprint.has_secrets() {
+            // With no variables at hand, as beside a file of values alone, any of them may be secret.
+            if variables.is_empty() && (module.variables().next().is_some() || module.takes("")) {
                 return errors;
             }
-            // In a file that cannot be read, nothing tells which text is the secret.
-            source.conceal(source.span());
-            errors.into_iter().map(Diagnostic::withheld).collect()
+            // In a file that does not parse, nothing tells which text is the secret.
+            let (text, mut spans) = (source.text(), Vec::new());
+            hide_words(text, 0..text.len(), |word| module.variable_slot(word).is_some(), &mut spans);
+            let redaction = Redaction::new(&source, spans);
+            errors.into_iter().map(|error| error.redacted_by(&redaction)).collect()
         })?;
-        // A name that is not declared may be that of another module's secret.
-        let is_secret = |name: &&Str| {
-            !blueprint.takes(name) || blueprint.variable_slot(name).is_some() && blueprint.may_be_secret(name)
-        };
-        let secrets = values.iter().map(|(name, _)| name).filter(is_secret).cloned().collect();
-        let file = Self { source, format, limits: *limits, secrets, attributes: OnceLock::new() };
-        let values = values.into_iter().map(|(name, value)| {
-            let value = value.map_err(|error| file.hiding(error, &name));
-            (name, value)
-        });
-        let values = values.collect();
+        let (mut secrets, mut secret_names) = (HashSet::default(), HashSet::default());
+        // A YAML alias gives one text to several variables.
+        let shares_secrets =
+            format.has_aliases(&source) && values.iter().any(|(name, _)| variables.contains(name));
+        let is_null = |value: &Result<Value, _>| value.as_ref().is_ok_and(Value::is_null);
+        // A secret with no value may have lost it to the next name.
+        let lost_secret = values.iter().any(|(name, value)| is_null(value) && variables.contains(name));
+        for (name, value) in &values {
+            // A name that is not declared may be that of another module's secret.
+            let is_undeclared = !module.takes(name);
+            if is_undeclared || shares_secrets || variables.contains(name) {
+                secrets.insert(name.clone());
+            }
+            let lacks_value = lost_secret || (!variables.is_empty() && is_null(value));
+            if is_undeclared && (lacks_value || !syntax::is_identifier(name)) {
+                secret_names.insert(name.clone());
+            }
+        }
+        let file = Self { source, format, limits: *limits, secrets, secret_names, outline: OnceLock::new() };
+        let redacted = |(name, value): (Str, Result<_, _>)| (name, value.map_err(|error| file.redact(error)));
+        let values = values.into_iter().map(redacted).collect();
         Ok((file, values))
     }
 
-    /// The attribute that gives `name` its value. From the first call on, the file's secrets are concealed.
-    fn attribute(&self, name: &Str) -> Option<&Attribute> {
-        let attributes = self.attributes.get_or_init(|| {
-            let attributes = self.format.outline(&self.source, &self.limits).into_iter();
-            let named = attributes.map(|attribute| (Str::from(&attribute.name.text), attribute));
-            named
-                .inspect(|(name, attribute)| {
-                    if self.secrets.contains(name) {
-                        self.source.conceal(attribute.value.span)
-                    }
-                })
-                .collect()
-        });
-        attributes.get(name)
+    /// Whether no diagnostic may show the value of `name`.
+    pub fn hides(&self, name: &Str) -> bool {
+        self.secrets.contains(name)
     }
 
-    fn hiding(&self, error: Diagnostic, name: &Str) -> Diagnostic {
-        self.attribute(name);
-        if self.secrets.contains(name) { error.withheld() } else { error }
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| {
+            let (mut attributes, mut spans) = (HashMap::default(), Vec::new());
+            for attribute in self.format.outline(&self.source, &self.limits) {
+                let name = Str::from(&attribute.name.text);
+                spans.extend(self.secrets.contains(&name).then_some(attribute.value.span));
+                spans.extend(self.secret_names.contains(&name).then_some(attribute.name.span));
+                attributes.insert(name, attribute);
+            }
+            Outline { attributes, redaction: Redaction::new(&self.source, spans) }
+        })
+    }
+
+    fn redact(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.redacted_by(&self.outline().redaction)
     }
 
     /// Shows a diagnostic at the part of `name`'s value that `path` leads to, or at the name of a secret.
     pub fn place(&self, diagnostic: Diagnostic, name: &Str, path: &[PathStep]) -> Diagnostic {
-        match self.attribute(name) {
-            Some(attribute) if self.secrets.contains(name) => {
-                diagnostic.at(self.source.at(attribute.name.span))
-            }
-            Some(attribute) => diagnostic.at(self.source.at(locate(&attribute.value, path))),
-            None => self.mention(diagnostic),
-        }
+        let Some(attribute) = self.outline().attributes.get(name) else { return self.mention(diagnostic) };
+        let span = if self.hides(name) { attribute.name.span } else { locate(&attribute.value, path) };
+        self.redact(diagnostic.at(self.source.at(span)))
     }
 
     /// Points from a diagnostic to the place where `name` is given.
     pub fn relate(&self, diagnostic: Diagnostic, name: &Str) -> Diagnostic {
-        match self.attribute(name) {
-            Some(attribute) => {
-                diagnostic.with_related(self.source.at(attribute.name.span), "the value is given here")
-            }
-            None => self.mention(diagnostic),
-        }
+        let Some(attribute) = self.outline().attributes.get(name) else { return self.mention(diagnostic) };
+        self.redact(diagnostic.with_related(self.source.at(attribute.name.span), "the value is given here"))
     }
 
     fn mention(&self, diagnostic: Diagnostic) -> Diagnostic {
@@ -122,6 +135,18 @@ impl Format {
             Some("tfvars") => Format::Native,
             _ if source.text().trim_start().starts_with('{') => Format::Json,
             _ => Format::Native,
+        }
+    }
+
+    /// Whether the text may have an anchor and an alias for it.
+    fn has_aliases(self, source: &Source) -> bool {
+        let names_after = |sign| {
+            let ends_name = |c: char| c.is_whitespace() || ",[]{}".contains(c);
+            source.text().split(sign).skip(1).filter_map(move |rest| rest.split(ends_name).next())
+        };
+        !matches!(self, Format::Native | Format::Json) && {
+            let aliases: HashSet<_> = names_after('*').filter(|name| !name.is_empty()).collect();
+            names_after('&').any(|anchor| aliases.contains(anchor))
         }
     }
 

@@ -12,7 +12,6 @@ mod overrides;
 mod plain;
 mod requirements;
 mod rules;
-mod secrets;
 mod shape;
 mod source;
 mod static_eval;

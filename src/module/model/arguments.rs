@@ -10,8 +10,7 @@ use crate::types::Type;
 use crate::value::{Marks, Value};
 
 /// The arguments that keep a value secret.
-pub(crate) const MARKING: [(&str, Marks); 2] =
-    [("sensitive", Marks::SENSITIVE), ("ephemeral", Marks::EPHEMERAL)];
+const MARKING: [(&str, Marks); 2] = [("sensitive", Marks::SENSITIVE), ("ephemeral", Marks::EPHEMERAL)];
 
 /// A `validation`, a `precondition` or the like.
 pub(crate) struct Assertion<E> {

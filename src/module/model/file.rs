@@ -1,6 +1,6 @@
 //! One file as it was parsed. Loading shares its parts and changes none.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::merged_block::MergedBlock;
 use super::names::attribute_name;
@@ -52,4 +52,11 @@ impl Visitor<'_> for LocationSearch {
         };
         syntax::walk_expr(self, expr);
     }
+}
+
+/// Whether a file of this name gives variables their values.
+pub(crate) fn is_value_file(path: &Path) -> bool {
+    [".tfvars", ".tfvars.json"]
+        .iter()
+        .any(|ending| path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()))
 }

@@ -18,12 +18,12 @@ mod source_expr;
 mod unread;
 mod variable;
 
-pub(crate) use arguments::{Assertion, MARKING};
+pub(crate) use arguments::Assertion;
 pub(crate) use blueprint::Blueprint;
 pub(crate) use checked::{Checked, Item};
 pub(crate) use configuration::{BlockGroup, Configuration, DynamicHead, GroupMember, TypedArgument};
 pub(crate) use definition::{BuiltinValue, Call, Definition, Kind, MissingCall, Selection, Slot, View};
-pub(crate) use file::{ParsedFile, Syntax};
+pub(crate) use file::{ParsedFile, Syntax, is_value_file};
 pub(crate) use graph::{Target, in_order};
 pub(crate) use merged_block::{Dynamic, MergedBlock};
 pub(crate) use names::{Access, NAMESPACES, NameTree, attribute_name, check_instance_symbol, literal_key};

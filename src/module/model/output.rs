@@ -7,6 +7,7 @@ use super::definition::Slot;
 use super::merged_block::MergedBlock;
 use super::source_expr::SourceExpr;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location};
+use crate::syntax::ExprKind;
 use crate::text::Str;
 use crate::types::{Mismatch, Type};
 use crate::value::{Marks, TypeConstraint, Value};
@@ -33,6 +34,12 @@ impl Output {
             deprecation: block.deprecation(limits)?,
             inputs: OnceLock::new(),
         })
+    }
+
+    /// True if it is secret and makes its own value, so that its keys are written nowhere in the open.
+    pub fn has_secret_keys(&self) -> bool {
+        let is_reference = matches!(&self.value.expr.kind, ExprKind::Path(root, _) if matches!(root.kind, ExprKind::Name(_)));
+        self.marks.any() && !is_reference
     }
 
     /// The value converted to the declared type, if there is one.

@@ -74,8 +74,7 @@ impl Variable {
             (self.constraint, self.type_location) = (ty.to_type(limits)?, Some(first_word(ty)));
         }
         let Some(default) = block.get("default") else { return Ok(()) };
-        let value = constant::evaluate(&default.expr, &default.source, limits)
-            .map_err(|error| self.hiding(error, default))?;
+        let value = constant::evaluate(&default.expr, &default.source, limits)?;
         let value =
             self.constraint.apply(&value).map_err(|mismatch| self.misfit_at(mismatch, false, default))?;
         self.set_default(value).map_err(|fault| fault.at(default.location()))
@@ -160,7 +159,7 @@ impl Variable {
         } else {
             locate(&written.expr, mismatch.path())
         };
-        self.hiding(self.misfit(mismatch, is_secret).at(written.source.at(span)), written)
+        self.misfit(mismatch, is_secret).at(written.source.at(span))
     }
 
     /// The error of a required variable that is given no value.

@@ -1,5 +1,6 @@
 //! No output shows a secret.
 
+mod damage;
 #[cfg(all(unix, feature = "cli", feature = "yaml"))]
 mod modules;
 mod properties;

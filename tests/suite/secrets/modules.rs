@@ -116,6 +116,18 @@ fn no_mistake_in_or_beside_its_text_shows_a_secret() {
         ("a.tf", &call("secret = { pin = tonumber(\"hunter2\") }")),
         ("a.tf", "locals { a = { port = \"x\" + 1, word = sensitive(\"hunter2\") } }"),
         ("a.tf", "locals { a = sensitive({ word = \"hunter2\" }) }\nlocals { b = local.a.nope }"),
+        ("a.tf", "locals { a = sensitive({ hunter2 = var.n }) }\nlocals { b = local.a.nope }"),
+        ("a.tf", "locals { a = merge(sensitive({ hunter2 = var.n }), { b = 1 }) + 1 }"),
+        ("a.tf", "locals { a = [sensitive(\"hunter2\"), local.a] }"),
+        ("a.tf", "locals {\na = 1\na = sensitive(upper(\"hunter2\"))\n}"),
+        ("a.tf", "variable \"t\" {\nsensitive = true\ndefault {\nword = \"hunter2\"\n}\n}"),
+        ("a.tf", "variable \"t\" { default = sensitive(\"hunter2\") }"),
+        ("a.tf", "output \"o\" {\nsensitive = true\nvalue = \"hunter2${var.nope}\"\n}"),
+        ("a.tf", "module \"m\" {\nsource = \"./child\nsecret = { word = \"hunter2\", pin = nope }\n}"),
+        ("a.tf", "module \"m\" {\nsource = \"./gone\"\nsecret = { word = \"hunter2\", pin = nope }\n}"),
+        ("v.yaml", "{s:hunter2}"),
+        ("v.yaml", "{s: a,hunter2}"),
+        ("a.tf", &call("secret = hunter2")),
         ("a.tf", &call("secrte = \"hunter2\"")),
         ("a.tf", &call("secret = { word = \"hunter2\", pin = nope }")),
         ("a.tf", &call("plain = {\n} + 1\nsecret = { word = \"hunter2\" }")),
@@ -126,4 +138,34 @@ fn no_mistake_in_or_beside_its_text_shows_a_secret() {
             format!("hclx eval . --allow-unset {given}; hclx check . {given}; hclx check . --json {given}");
         keeps_secret(&[("main.tf", &module("", "")), (name, text)], &script)
     });
+}
+
+#[test]
+fn a_yaml_alias_shares_the_secret() {
+    let main = module("", "type = number");
+    for values in ["s: &a hunter2\nn: *a", "n: &a hunter2\ns: *a"] {
+        keeps_secret(&[("main.tf", &main), ("v.yaml", values)], "hclx eval --var-file v.yaml").unwrap();
+    }
+}
+
+#[test]
+fn a_type_shows_the_keys_of_a_secret_only_when_asked() {
+    let main = module("default = \"hunter2\"", "") + "locals { a = sensitive({ hunter2 = var.n }) }";
+    let folder = folder_with([("main.tf", main.as_str())]);
+    for expr in ["type({ (var.s) = 1 })", "type([local.a])"] {
+        let run = |flags| shell(&format!("hclx eval -e '{expr}' {flags}"), folder.path(), "");
+        for refused in [run(""), run("--json")] {
+            assert!(refused.err.contains("--show-sensitive") && !refused.err.contains(SECRET), "{refused:?}");
+        }
+        assert!(run("--show-sensitive").out.contains(SECRET));
+    }
+    assert_eq!(shell("hclx type -e local.a", folder.path(), "").out, "object(any...)\n");
+}
+
+#[test]
+fn only_the_secret_is_hidden() {
+    let main = module("", "") + "locals { a = [\"open\", sensitive(\"x${var.n}y\"), var.nn] }";
+    let report = shell("hclx check", folder_with([("main.tf", main.as_str())]).path(), "").err;
+    assert!(report.contains(r#"["open", sensitive(**${var.n}**), var.nn]"#), "{report}");
+    assert!(report.contains("did you mean `n`?") || report.contains("available"), "{report}");
 }

@@ -65,9 +65,6 @@ impl Declarer<'_> {
     ) -> Option<(Slot, Slot)> {
         let (name, location) = (argument.name.text.as_str(), argument.location());
         let variable = child.variable_slot(name);
-        if child.may_be_secret(name) {
-            argument.value.conceal_literals();
-        }
         if variable.is_none() && !child.unread.may_declare(name) && !argument.is_broken() {
             let fault = Fault::new(Code::InvalidModuleCall, "the module has no such variable")
                 .detail(format_args!("it declares no `{name}`"))

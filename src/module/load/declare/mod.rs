@@ -84,7 +84,6 @@ impl<'a> Declarer<'a> {
     }
 
     fn variable(&mut self, block: &Arc<MergedBlock>) {
-        Variable::conceal_default(block);
         let kind = self.or_broken(Variable::read(block, self.limits).map(Box::new).map(Kind::Variable));
         self.define_block(&["var", block.name()], kind, block);
     }

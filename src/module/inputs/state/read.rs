@@ -1,0 +1,212 @@
+//! One pass over a state's JSON that finds its resources and their instances.
+
+use std::borrow::Cow;
+
+use super::{Resources, StoredInstance, malformed};
+use crate::diagnostic::{Code, Fault, Limit, Limits, Source, Span};
+use crate::syntax::json::{Event, Malformed, Reader};
+use crate::syntax::{self, ExprKind, StepKind};
+use crate::text::Quoted;
+use crate::value::{Number, Value};
+
+const VERSION: &str = "4";
+
+pub(super) fn resources(source: &Source, limits: &Limits) -> Result<Resources, Fault> {
+    let refuse = |summary, problem: &str| {
+        Fault::new(Code::InvalidState, summary).detail(format_args!("{} {problem}", source.name()))
+    };
+    if source.text().trim().is_empty() {
+        return Err(refuse("the state file is empty", "has no text"));
+    }
+    let mut scanner = Scanner { source, limits, reader: Reader::for_file(source.text()), offset: 0 };
+    let (mut resources, mut version, mut is_rendered) = (Resources::default(), None, false);
+    scanner.expect(Event::StartObject, "a state must be an object")?;
+    while let Some(key) = scanner.key()? {
+        match &*key {
+            "version" => version = Some(scanner.skip()?).map(|span| source.slice(span)),
+            "encrypted_data" | "encryption_version" => {
+                return Err(refuse("the state is encrypted", "cannot be read without its key")
+                    .help("`tofu state pull` prints it decrypted"));
+            }
+            "resources" if version.is_none_or(|version| version == VERSION) => {
+                scanner.objects(|scanner| scanner.resource(&mut resources))?
+            }
+            key => {
+                is_rendered |= key == "format_version";
+                scanner.skip()?;
+            }
+        }
+    }
+    scanner.reader.finish().map_err(|Malformed { offset, message }| malformed(source, offset, message))?;
+    match version.map(|version| (version, version.parse::<u32>())) {
+        Some((VERSION, _)) => Ok(resources),
+        Some((_, Ok(other))) => Err(refuse(
+            "the state has another format version",
+            &format!("has version {other}, and only version {VERSION} can be read"),
+        )),
+        _ if is_rendered => {
+            Err(refuse("this is not a state file", "looks like the output of `tofu show -json`")
+                .help("`tofu state pull` prints the state itself"))
+        }
+        _ => Err(refuse("this is not a state file", "has no `version` that is a number")),
+    }
+}
+
+struct Scanner<'a> {
+    source: &'a Source,
+    limits: &'a Limits,
+    reader: Reader<'a>,
+    /// Where the latest event starts.
+    offset: usize,
+}
+
+impl<'a> Scanner<'a> {
+    /// Reads the rest of a resource's object.
+    fn resource(&mut self, resources: &mut Resources) -> Result<(), Fault> {
+        let start = self.offset;
+        let (mut module, mut mode, mut ty, mut name, mut instances) = (None, None, None, None, Vec::new());
+        while let Some(key) = self.key()? {
+            match &*key {
+                "module" => module = self.text()?,
+                "mode" => mode = self.text()?,
+                "type" => ty = self.text()?,
+                "name" => name = self.text()?,
+                "instances" => self.objects(|scanner| scanner.instance().map(|one| instances.extend(one)))?,
+                _ => _ = self.skip()?,
+            }
+        }
+        let wrong = |problem| malformed(self.source, start, problem);
+        let (ty, name) = ty.zip(name).ok_or_else(|| wrong("a resource needs a `type` and a `name`"))?;
+        let address = match mode.as_deref() {
+            Some("managed") => format!("{ty}.{name}"),
+            Some("data") => format!("data.{ty}.{name}"),
+            Some("ephemeral") => return Ok(()),
+            _ => return Err(wrong("a resource's `mode` must be `managed` or `data`")),
+        };
+        let module = module_address(module.as_deref().unwrap_or_default(), self.limits)
+            .ok_or_else(|| wrong("a resource's `module` is not the address of a module"))?;
+        instances.sort_by(|a, b| a.rank().cmp(&b.rank()));
+        if instances.windows(2).any(|pair| pair[0].rank() == pair[1].rank()) {
+            return Err(wrong("a resource has two instances with one key"));
+        }
+        instances.shrink_to_fit();
+        match resources.entry(module).or_default().insert(address, instances) {
+            Some(_) => Err(wrong("a resource is listed twice")),
+            None => Ok(()),
+        }
+    }
+
+    /// Reads the rest of an instance's object. A deposed one is about to be destroyed, and does not count.
+    fn instance(&mut self) -> Result<Option<StoredInstance>, Fault> {
+        let start = self.offset;
+        let (mut key, mut attributes, mut sensitive_paths, mut is_deposed) = (None, None, None, false);
+        while let Some(name) = self.key()? {
+            match &*name {
+                "index_key" => key = self.instance_key()?,
+                "deposed" => is_deposed = self.text()?.is_some_and(|id| !id.is_empty()),
+                "attributes" => attributes = Some(self.skip()?),
+                "sensitive_attributes" => sensitive_paths = Some(self.skip()?),
+                _ => _ = self.skip()?,
+            }
+        }
+        let source = self.source.clone();
+        match attributes.filter(|&span| source.slice(span).starts_with('{')) {
+            _ if is_deposed => Ok(None),
+            Some(attributes) => Ok(Some(StoredInstance { key, source, attributes, sensitive_paths })),
+            None => Err(malformed(&source, start, "an instance needs an object as its `attributes`")),
+        }
+    }
+
+    fn instance_key(&mut self) -> Result<Option<Value>, Fault> {
+        match self.next()?.0 {
+            Event::Null => Ok(None),
+            Event::String(key) => Ok(Some((*key).into())),
+            Event::Number(text) if let Ok(index) = text.parse::<u32>() => {
+                Ok(Some(Number::from(index).into()))
+            }
+            _ => Err(self.wrong("an `index_key` must be a string or a whole number")),
+        }
+    }
+
+    /// Reads null or an array of objects. `rest` reads each one after its opening brace.
+    fn objects(&mut self, mut rest: impl FnMut(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        match self.next()?.0 {
+            Event::Null => return Ok(()),
+            Event::StartArray => {}
+            _ => return Err(self.wrong("expected an array")),
+        }
+        loop {
+            match self.next()?.0 {
+                Event::EndArray => return Ok(()),
+                Event::StartObject => rest(self)?,
+                _ => return Err(self.wrong("expected an object")),
+            }
+        }
+    }
+
+    /// The name of the open object's next property, or nothing at its end.
+    fn key(&mut self) -> Result<Option<Cow<'a, str>>, Fault> {
+        Ok(if let Event::Key(key) = self.next()?.0 { Some(key) } else { None })
+    }
+
+    /// A string, or nothing for null.
+    fn text(&mut self) -> Result<Option<Cow<'a, str>>, Fault> {
+        match self.next()?.0 {
+            Event::String(text) => Ok(Some(text)),
+            Event::Null => Ok(None),
+            _ => Err(self.wrong("expected a string")),
+        }
+    }
+
+    /// Passes over one value, and gives its span.
+    fn skip(&mut self) -> Result<Span, Fault> {
+        let depth = self.reader.depth();
+        let mut span = self.next()?.1;
+        while self.reader.depth() > depth {
+            if self.reader.depth() - depth > self.limits.depth {
+                return Err(self.limits.exceeded(Limit::Depth));
+            }
+            span = span.to(self.next()?.1);
+        }
+        Ok(span)
+    }
+
+    fn expect(&mut self, event: Event<'_>, problem: &str) -> Result<(), Fault> {
+        if self.next()?.0 == event { Ok(()) } else { Err(self.wrong(problem)) }
+    }
+
+    fn next(&mut self) -> Result<(Event<'a>, Span), Fault> {
+        let read = self.reader.read();
+        let (event, span) =
+            read.map_err(|Malformed { offset, message }| malformed(self.source, offset, message))?;
+        self.offset = span.start as usize;
+        Ok((event, span))
+    }
+
+    fn wrong(&self, problem: &str) -> Fault {
+        malformed(self.source, self.offset, problem)
+    }
+}
+
+/// The address with its keys quoted as the evaluator quotes them. A state uses HCL's escapes, such as `$${`.
+fn module_address(written: &str, limits: &Limits) -> Option<String> {
+    if written.is_empty() {
+        return Some(String::new());
+    }
+    let expr = syntax::parse_expression(&written.into(), limits).ok()?;
+    let ExprKind::Path(root, steps) = &expr.kind else { return None };
+    let mut address =
+        matches!(&root.kind, ExprKind::Name(name) if name == "module").then(|| "module".to_owned())?;
+    for step in steps {
+        address += &match &step.kind {
+            StepKind::Attribute(name) => format!(".{name}"),
+            StepKind::Index(key) => match &key.kind {
+                ExprKind::String(key) => format!("[{}]", Quoted(key)),
+                ExprKind::Number(index) => format!("[{index}]"),
+                _ => return None,
+            },
+            _ => return None,
+        };
+    }
+    Some(address)
+}
