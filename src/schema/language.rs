@@ -63,7 +63,8 @@ pub const PROVISIONER_TYPES: [&str; 3] = ["file", "local-exec", "remote-exec"];
 /// Whether the language keeps a name for later use in a kind of block whose other names are free.
 pub fn is_reserved(block: &str, name: &str, is_block: bool) -> bool {
     match (block, is_block) {
-        ("resource" | "data" | "ephemeral", true) => name == "locals",
+        ("resource" | "data", true) => name == "locals",
+        ("ephemeral", true) => matches!(name, "locals" | "connection" | "provisioner"),
         ("provider", true) => matches!(name, "locals" | "lifecycle"),
         ("provider", false) => matches!(name, "count" | "depends_on" | "source"),
         _ => false,
@@ -273,7 +274,7 @@ fn connection() -> BlockSchema {
         ("agent https insecure use_ntlm", BOOL),
     ];
     let start =
-        block(&[], "Says how provisioners reach the machine.").required("host", STRING, "Its address.");
+        block(&[], "Says how provisioners reach the machine.").optional("host", STRING, "Its address.");
     groups.into_iter().fold(start, |connection, (names, kind)| {
         names
             .split_whitespace()

@@ -159,7 +159,7 @@ impl<'a> Tree<'a> {
         }
         link(&mut blueprint, &environment.limits);
         let mut blueprint = Blueprint { files, blocks, ..blueprint };
-        blueprint.errors.extend(rules::check(&blueprint, &environment.limits));
+        rules::check(&mut blueprint, &environment.limits);
         Loaded { blueprint: Arc::new(blueprint), height, reuse }
     }
 

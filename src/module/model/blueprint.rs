@@ -9,9 +9,10 @@ use super::file::ParsedFile;
 use super::merged_block::MergedBlock;
 use super::names::NameTree;
 use super::output::Output;
+use super::source_expr::Argument;
 use super::unread::Unread;
 use super::variable::Variable;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Location};
 use crate::function::Registry;
 use crate::module::environment::InFolder;
 use crate::providers::ProviderScope;
@@ -33,6 +34,9 @@ pub(crate) struct Blueprint {
     /// Those of the errors that may only mean that the module is written for a newer release.
     pub unrecognized: Vec<Diagnostic>,
     pub unread: Unread,
+    /// The provider aliases that it uses and does not declare, each with its error if no caller passes it.
+    pub undeclared_aliases: Vec<(String, Diagnostic)>,
+    pub validation: OnceLock<Validation>,
     pub registry: Registry,
     pub providers: Arc<ProviderScope>,
     pub host: InFolder,
@@ -44,6 +48,14 @@ pub(crate) struct Blueprint {
     pub is_shaped_by_inputs: bool,
     /// How many definitions it has together with those below it, counting a module each time it is called.
     pub tree_size: usize,
+}
+
+/// What evaluating one module with unknown variables finds.
+#[derive(Clone)]
+pub(crate) struct Validation {
+    pub always: Vec<Diagnostic>,
+    /// The errors that it has only if no other module calls it.
+    pub as_root: Vec<Diagnostic>,
 }
 
 impl Blueprint {
@@ -58,6 +70,8 @@ impl Blueprint {
             errors: Vec::new(),
             unrecognized: Vec::new(),
             unread: Unread::default(),
+            undeclared_aliases: Vec::new(),
+            validation: OnceLock::new(),
             registry: registry.with_providers(providers.clone()),
             providers,
             host,
@@ -98,6 +112,17 @@ impl Blueprint {
 
     pub fn variable_slot(&self, name: &str) -> Option<Slot> {
         self.names.get(&["var", name])?.slot
+    }
+
+    /// The argument in this module's files whose value holds a place.
+    pub fn argument_at(&self, at: &Location) -> Option<&Argument> {
+        let mut block = &self.files.iter().find(|file| *file.source() == at.source)?.body;
+        loop {
+            if let Some(argument) = block.arguments.iter().find(|argument| argument.value.expr.span.contains(at.span)) {
+                return Some(argument);
+            }
+            block = block.blocks.iter().find(|inner| inner.span.contains(at.span))?;
+        }
     }
 
     /// This module and every one below it, each once.

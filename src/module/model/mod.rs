@@ -19,7 +19,7 @@ mod unread;
 mod variable;
 
 pub(crate) use arguments::Assertion;
-pub(crate) use blueprint::Blueprint;
+pub(crate) use blueprint::{Blueprint, Validation};
 pub(crate) use checked::{Checked, Item};
 pub(crate) use configuration::{BlockGroup, Configuration, DynamicHead, GroupMember, TypedArgument};
 pub(crate) use definition::{BuiltinValue, Call, Definition, Kind, MissingCall, Selection, Slot, View};

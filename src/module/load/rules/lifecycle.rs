@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Fault, suggest};
 use crate::module::load::address::{Segment, addresses, segments};
 use crate::module::model::{Argument, Kind, MergedBlock, Slot, SourceExpr, attribute_name, literal_key};
 use crate::schema::language::PROVISIONER_TYPES;
-use crate::syntax::{self, ExprKind, Reference};
+use crate::syntax::{self, Expr, ExprKind, Reference};
 
 impl Rules<'_> {
     pub(super) fn lifecycle(&mut self, slot: Slot, resource: &MergedBlock) {
@@ -91,9 +91,12 @@ impl Rules<'_> {
                     .maybe_help(suggest(&kind.text, PROVISIONER_TYPES));
                 self.errors.push(fault.at(provisioner.source.at(kind.span)));
             }
+            let connections = || provisioner.blocks_of("connection").chain(owner.blocks_of("connection"));
+            if let Some(first) = connections().next().filter(|_| connections().all(|block| block.get("host").is_none())) {
+                self.errors.push(first.lacks(&["host"]));
+            }
             if runs_on_destroy(provisioner) {
-                let connections = provisioner.blocks_of("connection").chain(owner.blocks_of("connection"));
-                connections.chain([provisioner]).for_each(|block| self.only_own_names(block));
+                connections().map(|block| &**block).chain([provisioner]).for_each(|block| self.only_own_names(block));
             }
         }
     }
@@ -119,11 +122,12 @@ impl Rules<'_> {
         let mut first_key = None;
         for Argument { value, .. } in blocks.flat_map(|block| block.values()) {
             for reference in syntax::references(&value.expr) {
-                let own = self.blueprint.target(reference).filter(|target| target.slot == slot);
-                let Some(key) = own.and_then(|own| literal_key(reference.steps.get(own.steps)?)) else {
-                    continue;
+                let Some(own) = self.blueprint.target(reference).filter(|target| target.slot == slot) else { continue };
+                let waits_for_another = match reference.steps.get(own.steps).and_then(literal_key) {
+                    Some(key) => *first_key.get_or_insert(key) != key,
+                    None => has_several_instances(resource),
                 };
-                if *first_key.get_or_insert(key) != key {
+                if waits_for_another {
                     let fault = Fault::new(Code::Cycle, "the instances' provisioners wait for each other");
                     return self.errors.push(fault.help("use `self`").at(value.source.at(reference.span)));
                 }
@@ -137,8 +141,39 @@ impl Rules<'_> {
             if let Some(location) = repeats.or(data.block("lifecycle").map(MergedBlock::location)) {
                 self.refuse("a check's data source has one instance, and no `lifecycle`", location);
             }
+            self.scoped_data_source(check, data);
         }
     }
+
+    /// Only its own `check` block can use a data source inside one.
+    fn scoped_data_source(&mut self, check: &MergedBlock, data: &MergedBlock) {
+        let [kind, name] = &data.labels[..] else { return };
+        let blueprint = self.blueprint;
+        let own = blueprint.names.get(&["data", &kind.text, &name.text]).and_then(|node| node.slot);
+        for block in blueprint.blocks.iter().filter(|block| !std::ptr::eq(&***block, check)) {
+            block.for_each_argument(&mut |Argument { value, .. }| {
+                for found in syntax::references(&value.expr).into_iter().filter(|found| found.root == "data") {
+                    if own.is_some() && blueprint.target(found).map(|target| target.slot) == own {
+                        self.refuse("only its `check` block can use this data source", value.source.at(found.span));
+                    }
+                }
+            });
+        }
+    }
+}
+
+/// Whether `count` or `for_each` is written out, and asks for more than one instance.
+fn has_several_instances(resource: &MergedBlock) -> bool {
+    fn has_several(expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Number(count) => count.parse::<u64>().is_ok_and(|count| count > 1),
+            ExprKind::Object(items) => items.len() > 1,
+            ExprKind::Tuple(items) => items.windows(2).any(|pair| pair[0].kind != pair[1].kind),
+            ExprKind::Call(call) => call.name.text == "toset" && call.arguments.first().is_some_and(has_several),
+            _ => false,
+        }
+    }
+    resource.get("count").or(resource.get("for_each")).is_some_and(|written| has_several(&written.expr))
 }
 
 pub(super) fn runs_on_destroy(provisioner: &MergedBlock) -> bool {

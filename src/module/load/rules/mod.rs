@@ -9,9 +9,10 @@ mod settings;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location};
 use crate::module::model::{Blueprint, MergedBlock};
 
-/// The errors in a module whose definitions are all declared.
-pub(super) fn check(blueprint: &Blueprint, limits: &Limits) -> Vec<Diagnostic> {
-    let mut rules = Rules { blueprint, limits, errors: Vec::new() };
+/// Adds the errors of a module whose definitions are all declared, and the aliases that it expects.
+pub(super) fn check(module: &mut Blueprint, limits: &Limits) {
+    let blueprint = &*module;
+    let mut rules = Rules { blueprint, limits, errors: Vec::new(), undeclared_aliases: Vec::new() };
     rules.settings();
     rules.refactoring();
     for (slot, definition) in blueprint.definitions.iter().enumerate() {
@@ -27,13 +28,16 @@ pub(super) fn check(blueprint: &Blueprint, limits: &Limits) -> Vec<Diagnostic> {
         }
     }
     rules.blocks_of("check").for_each(|check| rules.check_block(check));
-    rules.errors
+    let Rules { errors, undeclared_aliases, .. } = rules;
+    module.errors.extend(errors);
+    module.undeclared_aliases = undeclared_aliases;
 }
 
 struct Rules<'a> {
     blueprint: &'a Blueprint,
     limits: &'a Limits,
     errors: Vec<Diagnostic>,
+    undeclared_aliases: Vec<(String, Diagnostic)>,
 }
 
 impl<'a> Rules<'a> {

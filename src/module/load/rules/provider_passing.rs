@@ -18,9 +18,12 @@ impl Rules<'_> {
             return;
         };
         passed.iter().for_each(|passed| self.fits_child(passed, child));
+        let is_passed = |name: &String| passed.iter().any(|(inner, _)| inner.configuration == *name);
+        let lacking = child.undeclared_aliases.iter().filter(|(name, _)| !is_passed(name));
+        self.errors.extend(lacking.map(|(_, error)| error.clone()));
         for alias in demanded_aliases(child) {
             let is_own = own_configurations(child).any(|(name, _)| name == alias.configuration);
-            if !is_own && !passed.iter().any(|(inner, _)| inner.configuration == alias.configuration) {
+            if !is_own && !is_passed(&alias.configuration) {
                 let fault = refusal("the call does not pass a provider that the module needs")
                     .detail(format_args!("`{}` is missing from `providers`", alias.configuration))
                     .related(alias.location, "it is demanded here");
