@@ -12,6 +12,7 @@ mod facts;
 mod index;
 mod invariance;
 mod loops;
+mod on_purpose;
 mod operator;
 mod path;
 mod possible_values;
@@ -23,6 +24,7 @@ pub(crate) use checker::{Checking, Reach, UNPARSED, prevents_running};
 pub(crate) use constraint::type_constraint;
 pub(crate) use facts::Facts;
 pub(crate) use index::{Index, ScopedName, Target};
+pub(crate) use on_purpose::fails_on_purpose;
 pub(crate) use program::{
     Call, Compiled, Conditional, For, Loop, Memo, Node, NodeKind, Operation, Part, Step, StepKind,
 };

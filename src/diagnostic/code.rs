@@ -98,6 +98,8 @@ codes! {
     Limit = "limit",
     /// The evaluation was cancelled.
     Cancelled = "cancelled",
+    /// A plan fails if the optional variables keep their defaults.
+    FailsWithDefaults = "fails-with-defaults",
     /// `==` or `!=` compares types that are never equal.
     NeverEqual = "never-equal",
     /// An argument of `try` or `can` can never succeed.

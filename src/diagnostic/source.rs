@@ -190,6 +190,11 @@ impl Span {
         Self { start: self.start, end: last.end }
     }
 
+    /// Whether all of `inner` lies in it.
+    pub(crate) fn contains(self, inner: Span) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+
     /// The span as a range that indexes the source's text.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize

@@ -9,7 +9,7 @@ use super::check::{for_showing, without_repeats};
 use super::environment::Environment;
 use super::inputs::Inputs;
 use super::load::{FileCache, InputSource, Loader, RootInputs, files};
-use super::model::{Blueprint, Kind, Slot, SourceExpr};
+use super::model::{Blueprint, Slot, SourceExpr};
 use crate::builtins::Template;
 use crate::check::Index;
 use crate::diagnostic::{Diagnostic, Error, Fault, Source, unreadable};
@@ -135,11 +135,6 @@ impl Module {
         self.redact(without_repeats(errors.map(soften).collect()))
     }
 
-    /// Checks every expression here and in the local children. It needs no values, and evaluates only constants.
-    pub fn check(&self) -> Vec<Diagnostic> {
-        self.redact(for_showing([self.errors(), self.findings()].concat()))
-    }
-
     /// Checks given values against the types of their variables. Values that are missing are no error.
     pub fn check_inputs(&self, inputs: &Inputs) -> Vec<Diagnostic> {
         let gathered = inputs.gather(&self.blueprint, &self.environment, false);
@@ -147,20 +142,6 @@ impl Module {
             gathered.accepted(&self.blueprint, &self.environment.limits).filter_map(|(_, value)| value.err());
         let misfits: Vec<_> = misfits.chain(gathered.dropped_attributes(&self.blueprint)).collect();
         self.redact(for_showing([gathered.diagnostics, misfits].concat()))
-    }
-
-    /// What the checker finds.
-    pub(super) fn findings(&self) -> Vec<Diagnostic> {
-        let mut findings = Vec::new();
-        for member in self.blueprint.family().into_iter().filter(|member| !member.is_downloaded) {
-            let context = self.environment.checking(&member.host);
-            // Loading has reported what is wrong with a broken definition.
-            let slots = (0..member.definitions.len())
-                .filter(|&slot| !matches!(member.definitions[slot].kind, Kind::Broken(_)));
-            let found = slots.flat_map(|slot| &member.checked(slot, &context).findings);
-            findings.extend(found.filter(|finding| !member.unread.explains(finding)).cloned());
-        }
-        findings
     }
 
     /// The checker's index of those expressions of the definitions `slots` that stand in `source`.

@@ -5,7 +5,9 @@
 
 mod answer;
 mod check;
+mod checking;
 mod config;
+mod defaults;
 mod environment;
 mod eval;
 mod inputs;
@@ -17,6 +19,7 @@ mod schemas;
 mod secrets;
 mod session;
 mod survey;
+mod validation;
 
 pub use answer::Answer;
 pub(crate) use environment::Environment;

@@ -31,7 +31,7 @@ impl Survey {
 
     /// What [`Module::check`] and [`Module::check_inputs`] find in the module or plain file at `path`.
     pub fn check(&self, path: impl AsRef<Path>, inputs: &Inputs) -> Vec<Diagnostic> {
-        let findings = |module: Module| [module.check(), module.check_inputs(inputs)].concat();
+        let findings = |module: Module| [module.check_given(inputs), module.check_inputs(inputs)].concat();
         self.load(path.as_ref()).map_or_else(Vec::from_iter, findings)
     }
 

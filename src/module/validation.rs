@@ -17,7 +17,7 @@ pub(super) fn errors(root: &Arc<Blueprint>, environment: &Environment) -> Vec<Di
     let mut errors = Vec::new();
     for member in root.family().into_iter().filter(|member| !member.is_downloaded) {
         let Validation { always, as_root } = of(member, &root.host, environment);
-        errors.extend(always);
+        errors.extend(always.into_iter().filter(|error| !member.unread.explains(error)));
         errors.extend(as_root.into_iter().filter(|_| Arc::ptr_eq(member, root)));
     }
     errors
@@ -29,9 +29,15 @@ fn of(module: &Arc<Blueprint>, root: &dyn Host, environment: &Environment) -> Va
         return earlier.clone();
     }
     let host = Watched { host: root, is_used: AtomicBool::new(false) };
-    let (context, checking) = (environment.running(&host).deferring_effects(), environment.checking(&module.host));
-    let validation = validate(module, &mut Run::new(Phase::Validate, &context, &checking, &Gathered::default()));
-    if host.is_used.load(Ordering::Relaxed) { validation } else { module.validation.get_or_init(|| validation).clone() }
+    let (context, checking) =
+        (environment.running(&host).deferring_effects(), environment.checking(&module.host));
+    let validation =
+        validate(module, &mut Run::new(Phase::Validate, &context, &checking, &Gathered::default()));
+    if host.is_used.load(Ordering::Relaxed) {
+        validation
+    } else {
+        module.validation.get_or_init(|| validation).clone()
+    }
 }
 
 /// A host that notes whether it is asked about files.

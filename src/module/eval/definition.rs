@@ -63,6 +63,7 @@ impl Instance {
 
     fn builtin(&self, builtin: BuiltinValue, run: &Run<'_>) -> Value {
         match builtin {
+            BuiltinValue::Workspace if run.inputs.workspace.is_empty() => Value::unknown(&Type::String),
             BuiltinValue::Workspace => run.inputs.workspace.as_str().into(),
             BuiltinValue::Applying => Value::from(false).with_marks(Marks::EPHEMERAL),
             BuiltinValue::Inputs => run.inputs.object(),

@@ -12,4 +12,4 @@ mod validate;
 
 pub(super) use instance::{Instance, Run};
 pub(super) use phase::Phase;
-pub(super) use validate::validate_skipped;
+pub(super) use validate::{validate, validate_skipped};

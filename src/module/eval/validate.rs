@@ -39,7 +39,8 @@ pub(crate) fn validate(module: &Arc<Blueprint>, run: &mut Run<'_>) -> Validation
     always.retain(Diagnostic::is_error);
     let mut as_root = Vec::from_iter(module.undeclared_aliases.iter().map(|(_, error)| error.clone()));
     for (name, &slot) in module.outputs.iter().filter(|(_, slot)| instance.has_value(**slot)) {
-        let exposure = |is_root| module.output(slot)?.check_exposure(name, &instance.values[slot], is_root).err();
+        let exposure =
+            |is_root| module.output(slot)?.check_exposure(name, &instance.values[slot], is_root).err();
         always.extend(exposure(false));
         as_root.extend(exposure(true).filter(|_| exposure(false).is_none()));
     }

@@ -34,6 +34,7 @@ pub(crate) struct Gathered {
     files: Vec<ValueFile>,
     secrets: SecretVariables,
     pub diagnostics: Vec<Diagnostic>,
+    /// It is empty if it is not known.
     pub workspace: String,
     pub allows_unset: bool,
 }
@@ -168,6 +169,15 @@ impl Gathering<'_> {
 }
 
 impl Gathered {
+    /// No values, for a run in which every required variable is unknown.
+    pub fn allowing_unset() -> Self {
+        Self { allows_unset: true, ..Self::default() }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.offers.contains_key(name)
+    }
+
     /// All values as one object, as a plain file or a template sees them. Text is a string.
     pub fn object(&self) -> Value {
         Value::object(self.offers.iter().map(|(name, offer)| match offer {

@@ -118,7 +118,9 @@ impl Blueprint {
     pub fn argument_at(&self, at: &Location) -> Option<&Argument> {
         let mut block = &self.files.iter().find(|file| *file.source() == at.source)?.body;
         loop {
-            if let Some(argument) = block.arguments.iter().find(|argument| argument.value.expr.span.contains(at.span)) {
+            if let Some(argument) =
+                block.arguments.iter().find(|argument| argument.value.expr.span.contains(at.span))
+            {
                 return Some(argument);
             }
             block = block.blocks.iter().find(|inner| inner.span.contains(at.span))?;

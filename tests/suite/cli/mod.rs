@@ -15,3 +15,5 @@ pub mod commands;
 mod functions;
 #[cfg(all(feature = "cli", feature = "yaml"))]
 mod modules;
+#[cfg(all(unix, feature = "cli", feature = "plugins", feature = "yaml"))]
+mod recorded;

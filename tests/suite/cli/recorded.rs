@@ -34,13 +34,16 @@ fn each_command_does_what_is_recorded() {
 }
 
 fn needs_plugin(case: &Json) -> bool {
-    let uses = |text: &str, name| text.contains(&format!("\"{name}_")) || text.contains(&format!("hashicorp/{name}"));
+    let uses = |text: &str, name| {
+        text.contains(&format!("\"{name}_")) || text.contains(&format!("hashicorp/{name}"))
+    };
     texts(&case["files"]).any(|(_, text)| REAL_PROVIDERS.iter().any(|name| uses(text, name)))
 }
 
 fn is_as_wanted(want: &Json, ran: &Ran) -> bool {
     let printed = || serde_json::from_str::<Json>(&ran.out).unwrap_or_default();
-    let reports = |holds: &dyn Fn(&[Json]) -> bool| printed()["diagnostics"].as_array().is_some_and(|all| holds(all));
+    let reports =
+        |holds: &dyn Fn(&[Json]) -> bool| printed()["diagnostics"].as_array().is_some_and(|all| holds(all));
     want.as_object().unwrap().iter().all(|(kind, wanted)| match kind.as_str() {
         "hides" => [&ran.out, &ran.err].iter().all(|text| !text.contains(wanted.as_str().unwrap())),
         "stdout" => ran.status == Some(0) && ran.out == *wanted,
@@ -64,7 +67,9 @@ fn is_at(report: &Json, wanted: &Json) -> bool {
 /// Exactly the wanted addresses are listed, with the wanted arguments known or unknown, and no known
 /// value contradicts the recorded plan.
 fn has_resources(printed: &Json, want: &Json) -> bool {
-    let (Some(listed), Some(wanted)) = (printed["resource_changes"].as_array(), want["resources"].as_object()) else {
+    let (Some(listed), Some(wanted)) =
+        (printed["resource_changes"].as_array(), want["resources"].as_object())
+    else {
         return false;
     };
     listed.len() == wanted.len()
@@ -84,7 +89,9 @@ fn has_resources(printed: &Json, want: &Json) -> bool {
 fn contradicts(claim: &Json, truth: &Json) -> bool {
     match (claim, truth) {
         (Json::Null, _) => false,
-        (Json::Object(claims), Json::Object(_)) => claims.iter().any(|(key, claim)| contradicts(claim, &truth[key])),
+        (Json::Object(claims), Json::Object(_)) => {
+            claims.iter().any(|(key, claim)| contradicts(claim, &truth[key]))
+        }
         (Json::Array(claims), Json::Array(truths)) if claims.len() == truths.len() => {
             claims.iter().zip(truths).any(|(claim, twin)| match claim {
                 Json::Object(_) => truths.iter().all(|truth| contradicts(claim, truth)),

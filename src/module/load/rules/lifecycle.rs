@@ -92,11 +92,13 @@ impl Rules<'_> {
                 self.errors.push(fault.at(provisioner.source.at(kind.span)));
             }
             let connections = || provisioner.blocks_of("connection").chain(owner.blocks_of("connection"));
-            if let Some(first) = connections().next().filter(|_| connections().all(|block| block.get("host").is_none())) {
+            if let Some(first) =
+                connections().next().filter(|_| connections().all(|block| block.get("host").is_none()))
+            {
                 self.errors.push(first.lacks(&["host"]));
             }
             if runs_on_destroy(provisioner) {
-                connections().map(|block| &**block).chain([provisioner]).for_each(|block| self.only_own_names(block));
+                connections().chain([provisioner]).for_each(|block| self.only_own_names(block));
             }
         }
     }
@@ -122,7 +124,9 @@ impl Rules<'_> {
         let mut first_key = None;
         for Argument { value, .. } in blocks.flat_map(|block| block.values()) {
             for reference in syntax::references(&value.expr) {
-                let Some(own) = self.blueprint.target(reference).filter(|target| target.slot == slot) else { continue };
+                let Some(own) = self.blueprint.target(reference).filter(|target| target.slot == slot) else {
+                    continue;
+                };
                 let waits_for_another = match reference.steps.get(own.steps).and_then(literal_key) {
                     Some(key) => *first_key.get_or_insert(key) != key,
                     None => has_several_instances(resource),
@@ -152,9 +156,13 @@ impl Rules<'_> {
         let own = blueprint.names.get(&["data", &kind.text, &name.text]).and_then(|node| node.slot);
         for block in blueprint.blocks.iter().filter(|block| !std::ptr::eq(&***block, check)) {
             block.for_each_argument(&mut |Argument { value, .. }| {
-                for found in syntax::references(&value.expr).into_iter().filter(|found| found.root == "data") {
+                for found in syntax::references(&value.expr).into_iter().filter(|found| found.root == "data")
+                {
                     if own.is_some() && blueprint.target(found).map(|target| target.slot) == own {
-                        self.refuse("only its `check` block can use this data source", value.source.at(found.span));
+                        self.refuse(
+                            "only its `check` block can use this data source",
+                            value.source.at(found.span),
+                        );
                     }
                 }
             });
@@ -169,7 +177,9 @@ fn has_several_instances(resource: &MergedBlock) -> bool {
             ExprKind::Number(count) => count.parse::<u64>().is_ok_and(|count| count > 1),
             ExprKind::Object(items) => items.len() > 1,
             ExprKind::Tuple(items) => items.windows(2).any(|pair| pair[0].kind != pair[1].kind),
-            ExprKind::Call(call) => call.name.text == "toset" && call.arguments.first().is_some_and(has_several),
+            ExprKind::Call(call) => {
+                call.name.text == "toset" && call.arguments.first().is_some_and(has_several)
+            }
             _ => false,
         }
     }

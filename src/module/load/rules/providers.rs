@@ -131,11 +131,19 @@ impl Rules<'_> {
     pub(super) fn configuration(&mut self, reference: &ProviderReference) {
         let block = configurations(self.blueprint).find(|(name, _)| *name == reference.configuration);
         let location = reference.location.clone();
-        let is_demanded = || demanded_aliases(self.blueprint).iter().any(|alias| alias.configuration == reference.configuration);
+        let is_demanded = || {
+            demanded_aliases(self.blueprint)
+                .iter()
+                .any(|alias| alias.configuration == reference.configuration)
+        };
         if reference.has_alias() && block.is_none() && !is_demanded() && self.blueprint.unread.is_empty() {
-            let known = configurations(self.blueprint).filter_map(|(name, _)| Some(name.split_once('.')?.1.to_owned()));
+            let known = configurations(self.blueprint)
+                .filter_map(|(name, _)| Some(name.split_once('.')?.1.to_owned()));
             let fault = Fault::new(Code::Undeclared, "there is no such provider configuration")
-                .detail(format_args!("no `provider` block is `{}`, and no caller passes it", reference.configuration))
+                .detail(format_args!(
+                    "no `provider` block is `{}`, and no caller passes it",
+                    reference.configuration
+                ))
                 .maybe_help(suggest(&reference.configuration[reference.name.len() + 1..], known));
             self.undeclared_aliases.push((reference.configuration.clone(), fault.at(location.clone())));
         }
