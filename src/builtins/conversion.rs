@@ -97,13 +97,13 @@ fn not_convertible(mismatch: Mismatch) -> Fault {
 
 /// A value that has the type already costs nothing, so the work is counted here and not by the wrapper.
 fn converted(call: &Call, value: &Value, to: &Type) -> Result<Value, Fault> {
-    if value.plainly_is(to) {
-        return Ok(value.clone());
-    }
-    call.context.spend_on_bytes(value.weight())?;
+    let cost = value.conversion_cost(to);
+    call.context.spend_on_bytes(cost)?;
     let converted = value.convert(to).map_err(not_convertible)?;
-    call.context.spend_on_bytes(converted.own_weight())?;
-    call.context.allocate(converted.own_weight())?;
+    if cost > 0 {
+        call.context.spend_on_bytes(converted.own_weight())?;
+        call.context.allocate(converted.own_weight())?;
+    }
     Ok(converted)
 }
 

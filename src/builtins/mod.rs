@@ -42,6 +42,7 @@ macro_rules! builtins {
     };
 }
 
+mod assume;
 mod collections;
 mod control;
 mod conversion;
@@ -71,6 +72,7 @@ pub(crate) use self::yaml::{outline_yaml, read_yaml};
 use crate::function::{Builtin, Registry};
 
 const FAMILIES: &[&[Builtin]] = &[
+    assume::FUNCTIONS,
     collections::coalesce::FUNCTIONS,
     collections::concat::FUNCTIONS,
     collections::mapping::FUNCTIONS,

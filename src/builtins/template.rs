@@ -8,7 +8,7 @@ use crate::check::{Checking, Compiled, Facts, Names, prevents_running};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Location, Source, suggest};
 use crate::function::{Call, Context, Query, Registry};
 use crate::syntax::{self, Expr};
-use crate::text::Str;
+use crate::text::{Keys, Str};
 use crate::types::Type;
 use crate::value::{Mapping, Value};
 
@@ -27,7 +27,7 @@ builtins! {
     #[marking]
     #[nullable]
     #[partial]
-    fn templatefile(call: &Call, path: &Str, variables: &Value) -> Value {
+    fn templatefile(call: &Call, path: &Str, #[searched] variables: &Value) -> Value {
         render(call, Origin::File(path.clone()), variables, || {
             Ok(Source::new(call.context.host.display(&crate::host::path::clean(path.as_str())), read_text(call, path)?.as_str()))
         })
@@ -93,6 +93,8 @@ enum Origin {
 #[derive(Default)]
 struct Templates {
     compiled: RefCell<foldhash::HashMap<(Origin, usize), Rc<Template>>>,
+    /// The last names that were found to be identifiers. A loop may give one large map many times.
+    valid_names: RefCell<Option<Keys>>,
     level: Cell<usize>,
     is_too_deep: Cell<bool>,
 }
@@ -113,9 +115,13 @@ fn render(
     load: impl FnOnce() -> Result<Source, Fault>,
 ) -> Result<Value, Fault> {
     let variables = variables.as_mapping().ok_or_else(|| wrong_variables(&variables.ty()))?;
-    check_names(variables.keys())?;
-    call.context.spend(STEPS_PER_RENDERING + variables.len())?;
+    call.context.spend(STEPS_PER_RENDERING)?;
     let templates = call.context.state::<Templates>();
+    if templates.valid_names.borrow().as_ref() != Some(variables.shared_keys()) {
+        call.context.spend(variables.len())?;
+        check_names(variables.keys())?;
+        templates.valid_names.replace(Some(variables.shared_keys().clone()));
+    }
     let too_deep = || Fault::call("templates render each other more than 1024 levels deep");
     templates.is_too_deep.set(templates.level.get() > MOST_LEVELS);
     if templates.is_too_deep.get() {

@@ -73,6 +73,7 @@ impl<'a> Checking<'a> {
         slots.sort_unstable();
         slots.dedup();
         Compiled {
+            id: Compiled::next_id(),
             root: node,
             facts,
             source: source.clone(),

@@ -1,7 +1,7 @@
 //! The program that the checker yields and the evaluator runs. Names are slots, and functions are resolved.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 use super::Facts;
 use crate::diagnostic::{Fault, Location, Source, Span};
@@ -12,6 +12,8 @@ use crate::value::{TypeConstraint, Value};
 
 /// One compiled expression.
 pub(crate) struct Compiled {
+    /// A number that no other program has.
+    pub id: u64,
     pub root: Node,
     /// What the checker knows about the result.
     pub facts: Facts,
@@ -31,6 +33,11 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
+    pub(super) fn next_id() -> u64 {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        NEXT.fetch_add(1, Ordering::Relaxed)
+    }
+
     pub fn location(&self) -> Location {
         self.source.at(self.root.span)
     }

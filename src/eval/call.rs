@@ -1,6 +1,7 @@
 //! Function calls, `try`, `can` and `convert`.
 
 use super::evaluator::{Evaluator, Loops};
+use super::failure::Checkpoint;
 use crate::check::{Call, Node, wrong_expansion};
 use crate::diagnostic::Fault;
 use crate::types::Type;
@@ -8,6 +9,9 @@ use crate::value::{TypeConstraint, Value};
 
 impl Evaluator<'_> {
     pub fn call(&mut self, node: &Node, call: &Call, loops: Loops<'_>) -> Value {
+        if let Some(reduced) = self.reduced_loop(node, call) {
+            return self.reduce(node, call, reduced, loops);
+        }
         let (base, before) = (self.stack.len(), self.failures.checkpoint());
         let expansion = match &call.expansion {
             Some(expansion) => match self.expansion(expansion, loops) {
@@ -21,6 +25,19 @@ impl Evaluator<'_> {
             let items = sequence.bare().as_sequence().unwrap_or_default();
             self.stack.extend(items.iter().map(|item| item.clone().with_marks(sequence.marks())));
         }
+        self.call_with_stack(node, call, (base, before), expansion.as_ref(), loops)
+    }
+
+    /// Calls the function with the stack from `base` up, unless an argument has failed since `before`.
+    #[inline]
+    pub fn call_with_stack(
+        &mut self,
+        node: &Node,
+        call: &Call,
+        (base, before): (usize, Checkpoint),
+        expansion: Option<&Value>,
+        loops: Loops<'_>,
+    ) -> Value {
         if self.failures.any_since(before) || self.failures.is_fatal() {
             self.stack.truncate(base);
             return Value::UNKNOWN;
@@ -79,9 +96,10 @@ impl Evaluator<'_> {
         if self.failures.any_since(before) {
             return Value::UNKNOWN;
         }
-        let converted =
-            self.context.spend_on_bytes(value.weight()).and_then(|()| Ok(constraint.apply(&value)?));
+        let cost = value.conversion_cost(constraint.ty());
+        let converted = self.context.spend_on_bytes(cost).and_then(|()| Ok(constraint.apply(&value)?));
         match converted {
+            Ok(converted) if cost == 0 => converted,
             Ok(converted) => self.made(converted, node.span),
             Err(fault) => {
                 self.fail_in(node.span, Some(node), loops, fault.withheld_if(value.deep_marks().any()))

@@ -4,7 +4,7 @@ use super::evaluator::{Evaluator, Loops};
 use crate::check::{Conditional, Node, NodeKind, wrong_condition};
 use crate::diagnostic::Code;
 use crate::types::Type;
-use crate::value::{Choice, Marks, Value, View, inconsistent_branches};
+use crate::value::{Choice, Marks, Unifier, Value, View, inconsistent_branches};
 
 impl Evaluator<'_> {
     /// The truth of a condition, unless it fails or is unknown. Its marks are added to `marks`.
@@ -75,8 +75,15 @@ impl Evaluator<'_> {
     ) -> Value {
         let marks = condition_marks | then.marks() | otherwise.marks();
         let is_secret = (then.deep_marks() | otherwise.deep_marks()).any();
-        let converted = if truth == Some(true) { then.own_weight() } else { otherwise.own_weight() };
-        let choice = match Choice::between(then, otherwise) {
+        let (choice, unifying) = match then.is_large() || otherwise.is_large() {
+            true => self.context.state::<Unifier>().choice(then, otherwise),
+            false => (Choice::between(then, otherwise), 0),
+        };
+        let converting = choice.as_ref().map_or(0, |choice| choice.conversion_cost(truth));
+        if let Err(fault) = self.context.spend_on_bytes(unifying.saturating_add(converting)) {
+            return self.fail_with(node.span, fault);
+        }
+        let choice = match choice {
             Ok(choice) => choice,
             Err([then, otherwise]) => {
                 return self.fail(node.span, None, loops, || {
@@ -85,10 +92,7 @@ impl Evaluator<'_> {
             }
         };
         let result = match choice.take(truth) {
-            Ok(value) if choice.converts(truth) => match self.context.spend_on_bytes(converted) {
-                Ok(()) => self.made(value, node.span),
-                Err(fault) => self.fail_with(node.span, fault),
-            },
+            Ok(value) if converting > 0 => self.made(value, node.span),
             Ok(value) => value,
             Err(mismatch) => {
                 let summary = "the result does not convert to the type that both results share";

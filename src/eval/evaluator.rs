@@ -2,6 +2,7 @@ use std::borrow::Cow;
 
 use super::failure::Failures;
 use super::memo::Memos;
+use super::reuse::Results;
 use crate::check::{Compiled, Node, NodeKind};
 use crate::diagnostic::{Error, Span};
 use crate::function::Context;
@@ -19,6 +20,7 @@ pub(super) struct Evaluator<'a> {
     /// The text of the templates being rendered, likewise.
     pub text: String,
     pub memos: Memos,
+    pub results: Option<Results>,
 }
 
 /// The variables of one round of a loop. Frames live on the Rust stack and borrow from the collection.
@@ -30,6 +32,12 @@ pub(super) struct Frame<'v> {
 
 /// The loops around an expression, innermost first.
 pub(super) type Loops<'v> = Option<&'v Frame<'v>>;
+
+/// The round of the loop that lies `distance` loops further out than the innermost.
+#[inline(always)]
+pub(super) fn frame(loops: Loops<'_>, distance: usize) -> Option<&Frame<'_>> {
+    (0..distance).try_fold(loops?, |frame, _| frame.outer)
+}
 
 impl Compiled {
     /// Evaluates the expression, with a value in `slots` for each one that it reads.
@@ -46,12 +54,15 @@ impl Compiled {
             stack: Vec::new(),
             text: String::new(),
             memos: Memos::default(),
+            results: None,
         };
+        evaluator.load_results();
         let memory_before = context.memory_used();
         let value = match context.spend(self.cost) {
             Ok(()) => context.limits.with_stack_for(self.height, || evaluator.value(&self.root, None)),
             Err(fault) => evaluator.fail_with(self.root.span, fault),
         };
+        evaluator.save_results();
         context.keep_only(memory_before, value.weight());
         evaluator.failures.into_result(value)
     }
@@ -75,12 +86,11 @@ impl<'a> Evaluator<'a> {
     where
         'a: 'v,
     {
-        let frame = |distance: usize| (0..distance).try_fold(loops?, |frame, _| frame.outer);
         match &node.kind {
             NodeKind::Constant { value, .. } => Some(value),
             NodeKind::Slot(slot) => self.slots.get(*slot),
-            NodeKind::Element(distance) => Some(frame(*distance)?.element),
-            NodeKind::Key(distance) => Some(frame(*distance)?.key),
+            NodeKind::Element(distance) => Some(frame(loops, *distance)?.element),
+            NodeKind::Key(distance) => Some(frame(loops, *distance)?.key),
             _ => None,
         }
     }
@@ -116,23 +126,38 @@ impl<'a> Evaluator<'a> {
             NodeKind::Binary { first, rest, .. } => self.binary(node, first, rest, loops),
             NodeKind::Unary(op, operand) => self.unary(*op, operand, loops),
             NodeKind::Conditional(choice) => {
-                self.remembered(choice.memo, |this| this.conditional(node, choice, loops))
+                self.remembered(choice.memo, node, loops, |this| this.conditional(node, choice, loops))
             }
-            NodeKind::Path(base, steps) => self.path(node, base, steps, loops),
+            NodeKind::Path(base, steps) => {
+                self.reusing(node, loops, |this| this.path(node, base, steps, loops))
+            }
             NodeKind::Tuple(items) => self.structure(node, None, items, loops),
             NodeKind::Object(keys, values) => self.structure(node, Some(keys), values, loops),
             NodeKind::Entries(entries) => self.entries(node, entries, loops),
-            NodeKind::Template(parts) => self.template(node, parts, loops),
-            NodeKind::Call(call) => self.remembered(call.memo, |this| this.call(node, call, loops)),
+            NodeKind::Template(parts) => self.reusing(node, loops, |this| this.template(node, parts, loops)),
+            NodeKind::Call(call) => {
+                self.remembered(call.memo, node, loops, |this| this.call(node, call, loops))
+            }
             NodeKind::Try(attempts) => self.try_call(node, attempts, loops),
             NodeKind::Can(attempt) => self.can_call(attempt, loops),
             NodeKind::Convert(conversion) => self.convert_call(&conversion.0, &conversion.1, loops),
-            NodeKind::For(each) => self.remembered(each.memo, |this| this.for_expression(node, each, loops)),
+            NodeKind::For(each) => {
+                self.remembered(each.memo, node, loops, |this| this.for_expression(node, each, loops))
+            }
             NodeKind::Fail(fault) => self.fail(node.span, None, loops, || fault.clone()),
             NodeKind::Constant { .. } | NodeKind::Slot(_) | NodeKind::Element(_) | NodeKind::Key(_) => {
                 self.peek_name(node, loops).cloned().unwrap_or(Value::UNKNOWN)
             }
         }
+    }
+
+    /// Counts work against the step limit. Tells whether the evaluation may go on.
+    #[inline]
+    pub fn spend(&mut self, steps: usize, span: Span) -> bool {
+        if let Err(fault) = self.context.spend(steps) {
+            self.fail_with(span, fault);
+        }
+        !self.failures.is_fatal()
     }
 
     /// Counts a value that was just made against the limits.

@@ -34,7 +34,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    fn plain_truth(&self, node: &Node, loops: Loops<'_>) -> Option<bool> {
+    pub fn plain_truth(&self, node: &Node, loops: Loops<'_>) -> Option<bool> {
         match &node.kind {
             NodeKind::Binary { first, rest, .. } => self.plain_logic(first, rest, loops),
             NodeKind::Unary(UnaryOp::Not, operand) => self.plain_truth(operand, loops).map(|truth| !truth),

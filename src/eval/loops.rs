@@ -32,19 +32,30 @@ impl Evaluator<'_> {
         outer: Loops<'_>,
         mut round: impl FnMut(&mut Self, Loops<'_>) -> usize,
     ) {
+        self.each_element_from(0, collection, head, outer, |this, loops| Some(round(this, loops)));
+    }
+
+    /// The same from the element at `start`. A round that gives `None` is the last.
+    #[inline]
+    pub fn each_element_from(
+        &mut self,
+        start: usize,
+        collection: &Value,
+        head: &Loop,
+        outer: Loops<'_>,
+        mut round: impl FnMut(&mut Self, Loops<'_>) -> Option<usize>,
+    ) {
         let (was_quiet, was_secret) = (self.failures.is_quiet, self.context.is_secret.get());
         self.context.is_secret.set(was_secret || collection.marks().any());
         let collection = collection.bare();
-        for (index, element) in collection.elements().unwrap_or_default().iter().enumerate() {
-            if let Err(fault) = self.context.spend(head.cost) {
-                self.fail_with(head.collection.span, fault);
-            }
-            if self.failures.is_fatal() {
+        for (index, element) in collection.elements().unwrap_or_default().iter().enumerate().skip(start) {
+            if !self.spend(head.cost, head.collection.span) {
                 break;
             }
             let (before, memory) = (self.failures.checkpoint(), self.context.memory_used());
             let key = head.has_key.then(|| collection.key_at(index));
-            let kept = round(self, Some(&Frame { key: key.as_ref().unwrap_or(element), element, outer }));
+            let frame = Frame { key: key.as_ref().unwrap_or(element), element, outer };
+            let Some(kept) = round(self, Some(&frame)) else { break };
             self.context.keep_only(memory, kept);
             if self.failures.any_since(before) && !self.failures.is_quiet {
                 self.note_element(before, &collection.key_at(index));
@@ -65,12 +76,14 @@ impl Evaluator<'_> {
 
     pub fn for_expression(&mut self, node: &Node, each: &For, loops: Loops<'_>) -> Value {
         let collection = self.operand(&each.head.collection, loops);
+        self.for_each_of(&collection, node, each, loops)
+    }
+
+    /// A `for` expression whose collection has been evaluated.
+    pub fn for_each_of(&mut self, collection: &Value, node: &Node, each: &For, loops: Loops<'_>) -> Value {
         let (mut marks, mut trial_marks) = (collection.marks(), Marks::NONE);
-        let can_run = self.is_iterable(&collection, &each.head, loops)
-            && each
-                .filter
-                .as_ref()
-                .is_none_or(|filter| self.filter_may_work(filter, loops, &mut trial_marks));
+        let can_run = self.is_iterable(collection, &each.head, loops)
+            && self.filter_may_work(collection, each, loops, &mut trial_marks);
         if !can_run {
             return Value::UNKNOWN;
         }
@@ -78,15 +91,28 @@ impl Evaluator<'_> {
             return Value::UNKNOWN.with_marks(marks | trial_marks);
         }
         let result = match &each.key {
-            None => self.collect_tuple(&collection, each, loops, &mut marks),
-            Some(key) if each.groups => self.collect_groups(&collection, each, key, loops, &mut marks),
-            Some(key) => self.collect_object(&collection, each, key, loops, &mut marks),
+            None => self.collect_tuple(collection, each, loops, &mut marks),
+            Some(key) if each.groups => self.collect_groups(collection, each, key, loops, &mut marks),
+            Some(key) => self.collect_object(collection, each, key, loops, &mut marks),
         };
         result.map_or(Value::UNKNOWN, |result| self.made(result, node.span)).with_marks(marks)
     }
 
     /// OpenTofu first tries the filter with the loop's names unknown, even if there are no elements.
-    fn filter_may_work(&mut self, filter: &Node, outer: Loops<'_>, marks: &mut Marks) -> bool {
+    #[inline]
+    pub fn filter_may_work(
+        &mut self,
+        collection: &Value,
+        each: &For,
+        outer: Loops<'_>,
+        marks: &mut Marks,
+    ) -> bool {
+        each.filter.as_ref().is_none_or(|filter| {
+            self.trial_cannot_fail(collection, each, filter, outer) || self.try_filter(filter, outer, marks)
+        })
+    }
+
+    fn try_filter(&mut self, filter: &Node, outer: Loops<'_>, marks: &mut Marks) -> bool {
         let (before, unknown) = (self.failures.checkpoint(), Value::UNKNOWN);
         let loops = Some(&Frame { key: &unknown, element: &unknown, outer });
         let trial = self.value(filter, loops);
@@ -114,10 +140,7 @@ impl Evaluator<'_> {
     ) -> bool {
         let mut is_known = true;
         self.each_element(collection, &each.head, loops, |evaluator, loops| {
-            let passes = each.filter.as_ref().map_or(Some(true), |filter| match is_known {
-                true => evaluator.condition(filter, loops, marks),
-                false => evaluator.leniently(filter, &Type::Bool, loops, marks)?.as_bool(),
-            });
+            let passes = evaluator.passes(each, loops, marks, is_known);
             if passes == Some(false) {
                 return 0;
             }
@@ -133,6 +156,21 @@ impl Evaluator<'_> {
             }
         });
         is_known
+    }
+
+    /// Whether an element passes the filter, if that is known. `is_known` tells whether the result still is.
+    #[inline]
+    pub fn passes(
+        &mut self,
+        each: &For,
+        loops: Loops<'_>,
+        marks: &mut Marks,
+        is_known: bool,
+    ) -> Option<bool> {
+        each.filter.as_ref().map_or(Some(true), |filter| match is_known {
+            true => self.condition(filter, loops, marks),
+            false => self.leniently(filter, &Type::Bool, loops, marks)?.as_bool(),
+        })
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! The values of expressions that are the same in every round of a loop.
 
-use super::evaluator::Evaluator;
-use crate::check::Memo;
+use super::evaluator::{Evaluator, Loops};
+use crate::check::{Memo, Node};
 use crate::value::Value;
 
 /// Memos outlive the rounds whose memory is counted, so together they may take only this part of the limit.
@@ -16,12 +16,18 @@ pub(super) struct Memos {
 impl Evaluator<'_> {
     /// The value in `memo`, or else that of `evaluate`, which is kept there unless it fails.
     #[inline(always)]
-    pub fn remembered(&mut self, memo: Memo, evaluate: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn remembered(
+        &mut self,
+        memo: Memo,
+        node: &Node,
+        loops: Loops<'_>,
+        evaluate: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
         if let Some(Some(value)) = memo.and_then(|index| self.memos.values.get(index)) {
             return value.clone();
         }
         let before = self.failures.checkpoint();
-        let value = evaluate(self);
+        let value = self.reusing(node, loops, evaluate);
         if let Some(index) = memo
             && !self.failures.any_since(before)
         {

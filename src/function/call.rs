@@ -157,7 +157,7 @@ impl Function {
                 continue;
             }
             if !argument.plainly_is(&parameter.ty) {
-                prepared.bytes_read += argument.own_weight();
+                prepared.bytes_read += argument.conversion_cost(&parameter.ty);
                 *argument = argument
                     .convert(&parameter.ty)
                     .map_err(|mismatch| wrong_type(index, parameter, mismatch))?;
@@ -165,7 +165,9 @@ impl Function {
             if argument.is_null() && !parameter.takes_null && !prepared.has_untyped {
                 return Err(null_argument(index));
             }
-            prepared.has_untyped |= argument.is_untyped() && !parameter.takes_untyped;
+            prepared.has_untyped |= argument.is_untyped()
+                && !parameter.takes_untyped
+                && !(parameter.takes_bare_null && argument.is_null());
             let is_known_enough = match parameter.unknowns {
                 Unknowns::None => argument.is_wholly_known(),
                 Unknowns::Inside => argument.is_known(),
@@ -179,6 +181,7 @@ impl Function {
                 prepared.bytes_read += reading_cost(argument);
             }
             if argument.deep_marks().any() {
+                prepared.bytes_read += if parameter.is_searched { argument.revealing_cost() } else { 0 };
                 let marks = take_marks(argument, parameter.marks, is_known_enough);
                 prepared.marks |= marks;
                 if parameter.marks == MarkHandling::MoveAll {

@@ -101,6 +101,12 @@ impl<'a> Context<'a> {
         self.spend(bytes / BYTES_PER_STEP)
     }
 
+    /// The steps that the run may still take.
+    #[inline]
+    pub fn steps_left(&self) -> u64 {
+        self.steps_left.get() + self.ration.get()
+    }
+
     #[cold]
     fn spend_new_ration(&self, steps: u64) -> Result<(), Fault> {
         let available = self.steps_left.take() + self.ration.take();
@@ -164,11 +170,16 @@ impl<'a> Context<'a> {
 
     /// The run's one `T`, made at first use: a place for caches that must last for a run and no longer.
     pub fn state<T: Default + 'static>(&self) -> Rc<T> {
-        let existing = self.states.borrow().iter().find_map(|state| Rc::clone(state).downcast().ok());
-        existing.unwrap_or_else(|| {
+        self.existing_state().unwrap_or_else(|| {
             let state = Rc::<T>::default();
             self.states.borrow_mut().push(state.clone());
             state
         })
+    }
+
+    /// The run's one `T`, if it has been made.
+    #[inline]
+    pub fn existing_state<T: 'static>(&self) -> Option<Rc<T>> {
+        self.states.borrow().iter().find_map(|state| Rc::clone(state).downcast().ok())
     }
 }

@@ -34,6 +34,8 @@ pub struct Function {
     pub(crate) takes_partial: bool,
     pub(crate) may_add_marks: bool,
     pub(crate) form: Form,
+    pub(crate) reduction: Option<Reduction>,
+    pub(crate) is_total: bool,
     /// What the checker says, once, of calls to a function that is only a stand-in.
     pub(crate) warning: Option<Fault>,
 }
@@ -45,6 +47,15 @@ pub(crate) enum Form {
     Try,
     Can,
     Convert,
+}
+
+/// Functions whose answer for a `for` expression the evaluator can find without building the tuple.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reduction {
+    Length,
+    AnyTrue,
+    AllTrue,
+    Contains,
 }
 
 impl Function {
@@ -73,6 +84,8 @@ impl Function {
             takes_partial: false,
             may_add_marks: true,
             form: Form::Ordinary,
+            reduction: None,
+            is_total: false,
             warning: None,
         }
     }
@@ -147,6 +160,15 @@ impl Function {
     /// Elements pass through as they are, so the checker may give arguments of which it knows only parts.
     pub(crate) fn partial(self) -> Self {
         Self { takes_partial: true, ..self }
+    }
+
+    pub(crate) fn reduces(self, reduction: Reduction) -> Self {
+        Self { reduction: Some(reduction), ..self }
+    }
+
+    /// It takes only strings, gives a string or a bool, and never fails.
+    pub(crate) fn total(self) -> Self {
+        Self { is_total: true, ..self }
     }
 
     pub(crate) fn form(self, form: Form) -> Self {

@@ -24,6 +24,7 @@ pub struct Parameter {
     pub(super) arity: Arity,
     pub(super) takes_null: bool,
     pub(super) takes_untyped: bool,
+    pub(super) takes_bare_null: bool,
     pub(super) unknowns: Unknowns,
     pub(super) marks: MarkHandling,
     pub(super) is_searched: bool,
@@ -54,6 +55,7 @@ impl Parameter {
             arity: Arity::Required,
             takes_null: false,
             takes_untyped: false,
+            takes_bare_null: false,
             unknowns: Unknowns::Inside,
             marks: MarkHandling::MoveAll,
             is_searched: false,
@@ -88,6 +90,11 @@ impl Parameter {
     /// Lets a value of no type reach the rule and the body, which otherwise gives an unknown of no type.
     pub fn untyped(self) -> Self {
         Self { takes_untyped: true, ..self }
+    }
+
+    /// Lets a bare null reach the body, though no unknown of no type does.
+    pub(crate) fn bare_null(self) -> Self {
+        Self { takes_bare_null: true, ..self }
     }
 
     /// Makes the result unknown, without a call, if the argument holds an unknown at any depth.

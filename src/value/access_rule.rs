@@ -8,6 +8,9 @@ use crate::diagnostic::{Code, Fault, Help, MOST_SEARCHED, closest, shorten, shor
 use crate::text::Str;
 use crate::types::{ObjectType, Type};
 
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
+pub(super) const WITHOUT_BYTE_ORDER_MARK: &str = r#"save the file without a byte order mark, or remove it with `trimprefix(text, "\ufeff")` before decoding"#;
+
 /// The type of `value.name`.
 pub(crate) fn attribute(of: &Type, name: &str) -> Result<Type, Fault> {
     of.distribute(|ty| match ty {
@@ -31,6 +34,9 @@ pub(crate) fn attribute(of: &Type, name: &str) -> Result<Type, Fault> {
 /// `object` is one alternative of `whole`.
 fn named_attribute(object: &ObjectType, name: &str, whole: &Type) -> Result<Type, Fault> {
     object.get(name).or(object.rest()).cloned().ok_or_else(|| {
+        if let Some(fault) = hidden_by_byte_order_mark(name, object.keys()) {
+            return fault;
+        }
         let fault = Fault::new(Code::MissingAttribute, "the object has no such attribute")
             .detail(format_args!("there is no attribute `{}`", shorten(name, 60)))
             .maybe_help(one_level_down(object, name).or_else(|| suggest(name, attribute_names(whole, name))));
@@ -38,6 +44,16 @@ fn named_attribute(object: &ObjectType, name: &str, whole: &Type) -> Result<Type
             Some(origin) => fault.related(origin.clone(), "its attributes are declared here"),
             None => fault,
         }
+    })
+}
+
+/// As in OpenTofu, `csvdecode` keeps a byte order mark as a part of the first column's name.
+fn hidden_by_byte_order_mark(name: &str, keys: &[Str]) -> Option<Fault> {
+    let marked = format!("{BYTE_ORDER_MARK}{name}");
+    keys.binary_search_by(|key| key.as_str().cmp(&marked)).is_ok().then(|| {
+        Fault::new(Code::MissingAttribute, "the attribute's name starts with a byte order mark")
+            .detail(format_args!("there is `\\ufeff{0}`, but no `{0}`", shorten(name, 60)))
+            .help(WITHOUT_BYTE_ORDER_MARK)
     })
 }
 
@@ -148,9 +164,11 @@ pub(crate) fn null_has_no_parts() -> Fault {
 }
 
 pub(crate) fn missing_key(key: &str, available: &[Str]) -> Fault {
-    Fault::new(Code::MissingAttribute, "the map has no such key")
-        .detail(format_args!("there is no key {:?}", shorten(key, 60)))
-        .maybe_help(suggest(key, available))
+    hidden_by_byte_order_mark(key, available).unwrap_or_else(|| {
+        Fault::new(Code::MissingAttribute, "the map has no such key")
+            .detail(format_args!("there is no key {:?}", shorten(key, 60)))
+            .maybe_help(suggest(key, available))
+    })
 }
 
 pub(crate) fn out_of_range(index: &Value, length: usize) -> Fault {

@@ -6,6 +6,7 @@ use std::mem;
 use foldhash::HashMap;
 
 use super::Value;
+use super::access_rule::{BYTE_ORDER_MARK, WITHOUT_BYTE_ORDER_MARK};
 use crate::diagnostic::{Code, Fault, Limit, Limits, Position, Source};
 use crate::text::{Keys, Str};
 
@@ -27,6 +28,11 @@ impl DecodeError {
     pub fn in_argument(self, text: &str, need: &'static str) -> Fault {
         if self.fault.is_fatal() {
             return self.fault;
+        }
+        if text.starts_with(BYTE_ORDER_MARK) && self.offset <= BYTE_ORDER_MARK.len_utf8() {
+            return Fault::argument(0, need)
+                .detail("it starts with a byte order mark")
+                .help(WITHOUT_BYTE_ORDER_MARK);
         }
         let Position { line, column, .. } = Source::new("", text).position(self.offset);
         let place = format_args!("this is at line {line}, column {column} of the string");

@@ -1,6 +1,9 @@
 //! The conditional operator, whose result is shaped by both branches.
 
+use std::cell::RefCell;
 use std::cmp::{max_by, min_by};
+
+use foldhash::HashMap;
 
 use super::{Number, Unknown, Value, View};
 use crate::diagnostic::{Code, Fault};
@@ -11,6 +14,35 @@ pub(crate) struct Choice {
     then: Value,
     otherwise: Value,
     ty: Type,
+    /// For each result, whether it has another type than the shared one.
+    differs: [bool; 2],
+}
+
+/// Remembers how the types of large values unify, which takes time in proportion to their size.
+#[derive(Default)]
+pub(crate) struct Unifier(RefCell<HashMap<[Type; 2], Option<(Type, [bool; 2])>>>);
+
+impl Unifier {
+    const MOST_PAIRS: usize = 64;
+
+    /// As [`Choice::between`]. It also gives the work done, in bytes.
+    pub fn choice(&self, then: Value, otherwise: Value) -> (Result<Choice, [Type; 2]>, usize) {
+        if then.is_untyped() || otherwise.is_untyped() {
+            return (Choice::between(then, otherwise), 0);
+        }
+        let (types, mut pairs) = ([then.ty(), otherwise.ty()], self.0.borrow_mut());
+        if let Some(shared) = pairs.get(&types).cloned() {
+            return (shared.map(|(ty, differs)| Choice { then, otherwise, ty, differs }).ok_or(types), 0);
+        }
+        let structures = [&then, &otherwise].into_iter().filter(|one| one.bare().element_type().is_none());
+        let cost = structures.map(Value::weight).fold(0, usize::saturating_add);
+        let choice = Choice::between(then, otherwise);
+        if pairs.len() == Self::MOST_PAIRS {
+            pairs.clear();
+        }
+        pairs.insert(types, choice.as_ref().ok().map(|choice| (choice.ty.clone(), choice.differs)));
+        (choice, cost)
+    }
 }
 
 impl Choice {
@@ -18,13 +50,15 @@ impl Choice {
     pub fn between(then: Value, otherwise: Value) -> Result<Self, [Type; 2]> {
         let types = [then.ty(), otherwise.ty()];
         let ty = match &types {
-            [ty, other] if ty == other => ty.clone(),
+            [ty, other] if ty == other => {
+                return Ok(Self { then, otherwise, ty: ty.clone(), differs: [false; 2] });
+            }
             [_, ty] if then == Value::NULL => ty.clone(),
             [ty, _] if otherwise == Value::NULL => ty.clone(),
             [Type::Dynamic, _] | [_, Type::Dynamic] => Type::Dynamic,
             _ => unify(&types).ok_or_else(|| types.clone())?,
         };
-        Ok(Self { then, otherwise, ty })
+        Ok(Self { then, otherwise, differs: types.map(|own| own != ty), ty })
     }
 
     pub fn ty(&self) -> &Type {
@@ -37,7 +71,13 @@ impl Choice {
 
     /// Whether the branch that is taken has to be converted.
     pub fn converts(&self, condition: Option<bool>) -> bool {
-        self.taken(condition).is_some_and(|taken| taken.ty() != self.ty)
+        condition.is_some_and(|holds| self.differs[usize::from(!holds)])
+    }
+
+    /// Roughly the bytes that converting the branch that is taken visits.
+    pub fn conversion_cost(&self, condition: Option<bool>) -> usize {
+        let converted = self.taken(condition).filter(|_| self.converts(condition));
+        converted.map_or(0, |taken| taken.conversion_cost(&self.ty))
     }
 
     /// The result for a condition, or for an unknown one. It has the outer marks of both branches.
@@ -69,7 +109,7 @@ impl Choice {
         let unknown =
             Unknown::of(&self.ty).not_null_if(a.is_certainly_not_null() && b.is_certainly_not_null());
         match &self.ty {
-            ty if *ty != a.ty() || *ty != b.ty() => unknown,
+            _ if self.differs.contains(&true) => unknown,
             Type::Number => {
                 let (a, b) = (a.number_bounds(), b.number_bounds());
                 unknown.between(min_by(a.0, b.0, Number::compare), max_by(a.1, b.1, Number::compare))

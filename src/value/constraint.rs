@@ -8,12 +8,19 @@ use crate::types::{Mismatch, Type};
 #[derive(Clone, Debug)]
 pub(crate) struct TypeConstraint {
     ty: Type,
-    defaults: Option<Arc<Defaults>>,
+    defaults: Option<Defaults>,
 }
 
 /// The defaults within a type, with one entry for each of the type's [parts](Type::parts).
-#[derive(Debug)]
-pub(crate) struct Defaults(pub Vec<(Option<Value>, Option<Arc<Defaults>>)>);
+#[derive(Clone, Debug)]
+pub(crate) struct Defaults(Arc<[(Option<Value>, Option<Defaults>)]>);
+
+/// Defaults are equal only if they come from one declaration.
+impl PartialEq for Defaults {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
 
 impl Defaults {
     /// The default of the attribute at `index`, already of its type.
@@ -22,7 +29,7 @@ impl Defaults {
     }
 
     pub fn within(&self, index: usize) -> Option<&Defaults> {
-        self.0[index].1.as_deref()
+        self.0[index].1.as_ref()
     }
 }
 
@@ -34,7 +41,7 @@ impl TypeConstraint {
     ) -> Self {
         let parts: Vec<_> = parts.into_iter().map(|(part, default)| (default, part.defaults)).collect();
         let has_defaults = parts.iter().any(|(default, within)| default.is_some() || within.is_some());
-        Self { ty, defaults: has_defaults.then(|| Arc::new(Defaults(parts))) }
+        Self { ty, defaults: has_defaults.then(|| Defaults(parts.into())) }
     }
 
     /// The constraint `ty` with the defaults of this one, wherever it still has a place for them.
@@ -42,7 +49,7 @@ impl TypeConstraint {
         let parts = ty.parts().enumerate().map(|(index, part)| {
             let step = ty.step_to_part(index);
             let earlier = self.ty.parts().enumerate().find(|(own, _)| self.ty.step_to_part(*own) == step);
-            let Some(((own, earlier), defaults)) = earlier.zip(self.defaults.as_deref()) else {
+            let Some(((own, earlier), defaults)) = earlier.zip(self.defaults.as_ref()) else {
                 return (part.clone().into(), None);
             };
             let (default, within) = defaults.0[own].clone();
@@ -75,7 +82,7 @@ impl TypeConstraint {
 
     /// Fills in the defaults and converts the value.
     pub(crate) fn apply(&self, value: &Value) -> Result<Value, Mismatch> {
-        value.convert_with(&self.ty, self.defaults.as_deref())
+        value.convert_with(&self.ty, self.defaults.as_ref())
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use triomphe::ThinArc;
 
+use super::derived::{Derived, LARGE};
 use super::repr::Repr;
 use super::{Marks, Value, View};
 use crate::diagnostic::{SHALLOW, descend};
@@ -19,6 +20,8 @@ struct Header {
     keys: Option<Keys>,
     summary: Summary,
     shape: Shape,
+    /// Present for a large container.
+    derived: Option<Box<Derived>>,
 }
 
 #[derive(Clone)]
@@ -37,6 +40,49 @@ pub(super) struct Summary {
     pub depth: u32,
     pub has_unknown: bool,
     pub marks: Marks,
+    pub irregular: Irregular,
+}
+
+/// Where in a container, at any depth, there may be a null or a number that is not inline.
+///
+/// It is a small set of places: "an element of a sequence or a map", and attributes by their position.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Irregular(u16);
+
+impl Irregular {
+    pub const ELEMENT: Self = Self(1 << 15);
+
+    #[inline]
+    pub fn attribute(position: usize) -> Self {
+        Self(1 << (position % 15))
+    }
+
+    pub fn has(self, place: Self) -> bool {
+        self.0 & place.0 != 0
+    }
+}
+
+impl Summary {
+    /// Takes in that of an element. Gives the element's weight, apart from its place in this container.
+    #[inline]
+    fn include(&mut self, inner: &Summary) -> usize {
+        self.depth = self.depth.max(inner.depth + 1);
+        self.has_unknown |= inner.has_unknown;
+        self.marks |= inner.marks;
+        self.irregular.0 |= inner.irregular.0;
+        inner.weight
+    }
+
+    /// The same for an element that is null, unknown, marked or a number on the heap.
+    fn include_unusual(&mut self, item: &Value, place: Irregular) -> usize {
+        self.has_unknown |= !item.is_known();
+        self.marks |= item.marks();
+        self.irregular.0 |= place.0;
+        match item.bare().container() {
+            Some(container) => self.include(container.summary()),
+            None => item.weight() - size_of::<Value>(),
+        }
+    }
 }
 
 /// Values that can be looked over before they are moved: a vector's, or the top of a stack.
@@ -48,17 +94,26 @@ impl Container {
     #[inline]
     pub fn make(shape: Shape, keys: Option<Keys>, items: impl Items) -> Value {
         debug_assert!(keys.as_ref().is_none_or(|keys| keys.len() == items.len()));
-        let weight = size_of::<Header>() + keys.as_ref().map_or(0, Keys::weight);
-        let mut summary = Summary { weight, depth: 1, has_unknown: false, marks: Marks::NONE };
-        for item in items.as_ref() {
-            summary.weight = summary.weight.saturating_add(item.weight());
-            if !matches!(item.0, Repr::Bool(_) | Repr::Number(_) | Repr::String(_)) {
-                summary.depth = summary.depth.max(item.depth() as u32 + 1);
-                summary.has_unknown |= !item.is_wholly_known();
-                summary.marks |= item.deep_marks();
-            }
+        let weight =
+            size_of::<Header>() + size_of_val(items.as_ref()) + keys.as_ref().map_or(0, Keys::weight);
+        let mut summary =
+            Summary { weight, depth: 1, has_unknown: false, marks: Marks::NONE, irregular: Irregular(0) };
+        let is_object = keys.is_some() && matches!(shape, Shape::Structure(_));
+        for (position, item) in items.as_ref().iter().enumerate() {
+            let inner_weight = match &item.0 {
+                Repr::Bool(_) => 0,
+                Repr::Number(number) if number.is_inline() => 0,
+                Repr::String(text) => text.len(),
+                Repr::Container(container) => summary.include(container.summary()),
+                _ => {
+                    let place = if is_object { Irregular::attribute(position) } else { Irregular::ELEMENT };
+                    summary.include_unusual(item, place)
+                }
+            };
+            summary.weight = summary.weight.saturating_add(inner_weight);
         }
-        Value(Repr::Container(Self(ThinArc::from_header_and_iter(Header { keys, summary, shape }, items))))
+        let header = Header { keys, summary, shape, derived: (summary.weight >= LARGE).then(Box::default) };
+        Value(Repr::Container(Self(ThinArc::from_header_and_iter(header, items))))
     }
 
     /// A container of the same type and keys, with other elements of the same types.
@@ -84,6 +139,11 @@ impl Container {
     #[inline]
     pub fn summary(&self) -> &Summary {
         &self.0.header.header.summary
+    }
+
+    #[inline]
+    pub fn derived(&self) -> Option<&Derived> {
+        self.0.header.header.derived.as_deref()
     }
 
     #[inline]
@@ -137,7 +197,10 @@ impl Container {
     fn drop_deep(&mut self) {
         let (depth, shape) = (self.depth(), Shape::Structure(OnceLock::new()));
         let summary = Summary { depth: 1, ..*self.summary() };
-        let empty = ThinArc::from_header_and_iter(Header { keys: None, summary, shape }, [].into_iter());
+        let empty = ThinArc::from_header_and_iter(
+            Header { keys: None, summary, shape, derived: None },
+            [].into_iter(),
+        );
         let deep = std::mem::replace(&mut self.0, empty);
         descend(depth, || drop(deep));
     }
@@ -191,6 +254,11 @@ impl Value {
     pub(crate) fn map_of(element: Type, keys: Keys, values: Vec<Value>) -> Self {
         debug_assert!(values.iter().all(|value| value.ty() == element));
         Container::make(Shape::Map(element), Some(keys), values.into_iter())
+    }
+
+    /// Where a container may hold a null or a number that is not inline.
+    pub(crate) fn irregular(&self) -> Irregular {
+        self.container().map_or_else(Irregular::default, |container| container.summary().irregular)
     }
 
     /// The one type that all `items` have, without converting any. Those of no type are given it.

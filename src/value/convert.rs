@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::container::{Container, Shape};
+use super::derived::Method;
 use super::{Defaults, Mapping, Number, Unknown, Value, View};
 use crate::text::Str;
 use crate::types::{Mismatch, ObjectType, PathStep, Problem, Type, unify};
@@ -39,11 +40,20 @@ impl Value {
 
     pub(super) fn convert_with(&self, to: &Type, defaults: Option<&Defaults>) -> Result<Value, Mismatch> {
         // A constraint with defaults has optional attributes, and no value is plainly of such a type.
-        if self.plainly_is(to) {
-            return Ok(self.clone());
-        }
+        let bare = self.bare();
+        let converted = match bare.plainly_is(to) {
+            true => bare.clone(),
+            false => bare.convert_once(
+                to,
+                || Method::Direct(defaults.cloned()),
+                || bare.convert_bare(to, defaults),
+            )?,
+        };
+        Ok(converted.with_marks(self.marks()))
+    }
+
+    fn convert_bare(&self, to: &Type, defaults: Option<&Defaults>) -> Result<Value, Mismatch> {
         match (self.view(), to) {
-            (View::Hidden, _) => Ok(self.bare().convert_with(to, defaults)?.with_marks(self.marks())),
             (View::Null, _) => Ok(Value::null(&self.ty().converted(to)?)),
             (View::Unknown, _) => self.convert_unknown(to),
             (View::Number(number), Type::String) => Ok(number_to_string(number).into()),

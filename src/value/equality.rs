@@ -17,13 +17,11 @@ impl Value {
     }
 
     fn equals_in_general(&self, other: &Value) -> Option<bool> {
-        if (self.deep_marks() | other.deep_marks()).any() {
-            return self.revealed().equals(&other.revealed());
-        }
-        match (self.view(), other.view()) {
+        match (self.bare().view(), other.bare().view()) {
             (View::Null, View::Null) => Some(true),
             (View::Null, _) => other.is_certainly_not_null().then_some(false),
             (_, View::Null) => self.is_certainly_not_null().then_some(false),
+            _ if (self.deep_marks() | other.deep_marks()).any() => self.revealed().equals(&other.revealed()),
             (View::Unknown, View::Unknown) => None,
             (View::Unknown, _) => (!self.may_become(other)).then_some(false),
             (_, View::Unknown) => (!other.may_become(self)).then_some(false),
@@ -49,6 +47,26 @@ impl Value {
         }
         let mut verdicts = a.items().iter().zip(b.items()).map(|(a, b)| a.equals(b));
         verdicts.find(|verdict| *verdict != Some(true)).unwrap_or(Some(true))
+    }
+
+    /// Whether a quick look shows that nothing can tell the two apart. Large containers must be the same one.
+    pub(crate) fn is_identical(&self, other: &Value) -> bool {
+        match (&self.0, &other.0) {
+            (Repr::Container(a), Repr::Container(b)) if a.is_same(b) => true,
+            (Repr::Container(a), Repr::Container(b)) => {
+                !self.is_large()
+                    && self == other
+                    && a.items().iter().zip(b.items()).all(|(a, b)| a.is_identical(b))
+            }
+            (Repr::Number(a), Repr::Number(b)) => a.is_identical(b),
+            (Repr::String(a), Repr::String(b)) => std::ptr::eq(a.as_str(), b.as_str()) || a == b,
+            (Repr::Marked(a_marks, a), Repr::Marked(b_marks, b)) => a_marks == b_marks && a.is_identical(b),
+            _ => self == other,
+        }
+    }
+
+    pub(super) fn is_same_container(&self, other: &Value) -> bool {
+        self.container().zip(other.container()).is_some_and(|(a, b)| a.is_same(b))
     }
 
     fn holds_untyped_unknown(&self) -> bool {

@@ -71,9 +71,13 @@ impl Value {
     pub fn revealed(&self) -> Value {
         let bare = self.bare();
         match bare.container() {
-            Some(container) if container.summary().marks.any() => descend(container.depth(), || {
-                container.with_items(container.items().iter().map(Value::revealed).collect())
-            }),
+            Some(container) if container.summary().marks.any() => {
+                let copy = || container.with_items(container.items().iter().map(Value::revealed).collect());
+                descend(container.depth(), || match container.derived() {
+                    Some(derived) => derived.revealed.get_or_init(copy).clone(),
+                    None => copy(),
+                })
+            }
             _ => bare.clone(),
         }
     }

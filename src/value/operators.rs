@@ -132,7 +132,9 @@ pub(crate) fn compare_numbers(op: BinaryOp, a: &Number, b: &Number) -> Option<bo
 pub(crate) fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Value, Fault> {
     if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
         let verdict = left.equals(right).map(|equal| equal == (op == BinaryOp::Equal));
-        return Ok(truth(verdict).with_marks(left.deep_marks() | right.deep_marks()));
+        // Whether a value is null tells nothing about its parts.
+        let marks = if left.is_null() || right.is_null() { Value::marks } else { Value::deep_marks };
+        return Ok(truth(verdict).with_marks(marks(left) | marks(right)));
     }
     let (takes, gives) = signature(op);
     let (a, b) = (operand(left, &takes, 0)?, operand(right, &takes, 1)?);

@@ -116,6 +116,18 @@ impl Value {
         }
     }
 
+    /// Whether it holds no unknown and no mark, at any depth.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        match &self.0 {
+            Repr::Unknown(_) | Repr::Marked(..) => false,
+            Repr::Container(container) => {
+                !container.summary().has_unknown && !container.summary().marks.any()
+            }
+            _ => true,
+        }
+    }
+
     /// Whether it is a bare null or an unknown of no type.
     #[inline]
     pub(crate) fn is_untyped(&self) -> bool {
@@ -187,7 +199,7 @@ impl Value {
         size_of::<Value>().saturating_add(match &self.bare().0 {
             Repr::String(text) => text.len(),
             Repr::Container(container) => container.summary().weight,
-            Repr::Number(number) if number.to_i64().is_none() => 96,
+            Repr::Number(number) if !number.is_inline() => 96,
             _ => 0,
         })
     }

@@ -33,13 +33,6 @@ impl Value {
         }
         Container::make(Shape::Set(element), None, items.into_iter()).with_marks(marks)
     }
-
-    /// Whether the elements of a set of strings, numbers or bools hold `wanted`, which is of their type.
-    pub(crate) fn primitive_set_holds(items: &[Value], wanted: &Value) -> bool {
-        // Numbers of different precision can be equal without comparing so, and then are neighbours.
-        let next = items.partition_point(|item| primitive_order(item, wanted).is_lt());
-        items[next.saturating_sub(1)..].iter().take(2).any(|item| item == wanted)
-    }
 }
 
 fn rank(item: &Value) -> u8 {

@@ -4,12 +4,18 @@
 //! applies the second step's conversion to the value as it was before the first. Whatever the second step
 //! leaves alone so keeps its own type, and the elements may fail to agree.
 
+use super::derived::Method;
 use super::{Value, View};
 use crate::types::{Mismatch, Problem, Type, same_shape, unify};
 
 impl Value {
     /// The value as the collection `to`, if OpenTofu's two steps lead there.
     pub(super) fn convert_in_two_steps(&self, to: &Type) -> Result<Value, Mismatch> {
+        let bare = self.bare();
+        Ok(bare.convert_once(to, || Method::TwoSteps, || bare.take_two_steps(to))?.with_marks(self.marks()))
+    }
+
+    fn take_two_steps(&self, to: &Type) -> Result<Value, Mismatch> {
         let own = self.ty();
         if own.parts().all(|part| Some(part) == own.parts().next()) {
             return self.convert(to);

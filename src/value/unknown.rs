@@ -43,18 +43,9 @@ impl Unknown {
         Self { not_null: self.not_null || certain, ..self }
     }
 
-    /// A string that starts with `text`, less a last character that what follows could combine with.
+    /// A string that starts with `text`.
     pub fn starting_with(self, text: &str) -> Self {
-        let text = Str::from(text);
-        let ends_for_certain = |last: &str| {
-            matches!(last.as_bytes(), [byte] if matches!(byte, b' ' | b'\t')
-                || (byte.is_ascii_punctuation() && !b"<=>`".contains(byte)))
-        };
-        let certain = match text.grapheme_indices(true).next_back() {
-            Some((start, last)) if !ends_for_certain(last) => Str::normal(&text[..start]),
-            _ => text,
-        };
-        Self { bounds: Bounds::Prefix(certain), ..self }
+        Self { bounds: Bounds::Prefix(certain_prefix(text)), ..self }
     }
 
     pub fn between(self, least: Number, most: Number) -> Self {
@@ -86,6 +77,19 @@ impl Unknown {
     }
 }
 
+/// `text` without its last character, if what follows could combine with that.
+fn certain_prefix(text: &str) -> Str {
+    let text = Str::from(text);
+    let never_combines = |last: &str| {
+        matches!(last.as_bytes(), [byte] if matches!(byte, b' ' | b'\t')
+            || (byte.is_ascii_punctuation() && !b"<=>`".contains(byte)))
+    };
+    match text.grapheme_indices(true).next_back() {
+        Some((start, last)) if !never_combines(last) => Str::normal(&text[..start]),
+        _ => text,
+    }
+}
+
 impl From<Unknown> for Value {
     fn from(unknown: Unknown) -> Self {
         if unknown.ty == Type::Dynamic {
@@ -107,7 +111,7 @@ impl Value {
         Unknown::of(ty).not_null().into()
     }
 
-    /// An object of which nothing is known but that it exists, as a resource is without its provider's schema.
+    /// An unknown of no type that is not null, such as a resource whose provider's schema is missing.
     pub(crate) fn unknown_object() -> Self {
         Self(Repr::Unknown(Some(Arc::new(Unknown::of(&Type::Dynamic).not_null()))))
     }
@@ -124,6 +128,25 @@ impl Value {
             }
             _ => self,
         }
+    }
+
+    /// The same string, promised to start with `prefix`, or `None` if what is known of it disagrees.
+    pub(crate) fn assume_prefix(&self, prefix: &str) -> Option<Self> {
+        let (prefix, known) = (certain_prefix(prefix), self.known_prefix());
+        match self.refinements() {
+            _ if known.starts_with(prefix.as_str()) => Some(self.clone()),
+            _ if !prefix.starts_with(known) => None,
+            Some(unknown) => Some(Unknown { bounds: Bounds::Prefix(prefix), ..unknown.clone() }.into()),
+            None => Some(self.clone()),
+        }
+    }
+
+    /// The same collection, promised to have a length in these bounds, or `None` if it cannot have one.
+    pub(crate) fn assume_length(&self, least: usize, most: usize) -> Option<Self> {
+        let (fewest, longest) = self.length_bounds();
+        let (least, most) = (least.max(fewest), most.min(longest));
+        let refined = |unknown: &Unknown| unknown.clone().of_length(least, most).into();
+        (least <= most).then(|| self.refinements().map_or_else(|| self.clone(), refined))
     }
 
     pub(crate) fn is_certainly_not_null(&self) -> bool {

@@ -4,7 +4,7 @@ use super::{no_arguments, not_ordered, with_any_spread};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query, Rest};
 use crate::types::{Type, unify};
-use crate::value::{Value, View};
+use crate::value::{Unifier, Value, View};
 
 builtins! {
     /// Converts its arguments to a common type, and gives the first that is neither null nor `""`.
@@ -14,7 +14,9 @@ builtins! {
     #[spreads]
     #[selects]
     fn coalesce(call: &Call, #[nullable, unknown, untyped, searched] values: Rest<&Value>) -> Value {
-        let ty = shared_primitive(&values).map_or_else(|| call.return_type(), Ok)?;
+        let ty = shared_primitive(&values).map_or_else(|| shared_type(call, &values), Ok)?;
+        let first = values.iter().find(|value| !value.is_null());
+        call.context.spend_on_bytes(first.map_or(0, |value| value.conversion_cost(&ty)))?;
         let mut candidates =
             values.iter().filter(|value| !value.is_null()).filter_map(|value| value.convert(&ty).ok());
         match candidates.find(|value| ty != Type::String || value.as_str() != Some("")) {
@@ -47,6 +49,23 @@ fn shared_primitive(values: &[&Value]) -> Option<Type> {
     let mut types = values.iter().filter(|value| !value.is_untyped()).map(|value| value.ty());
     let first = types.next().filter(Type::is_primitive)?;
     types.all(|ty| ty == first).then_some(first)
+}
+
+/// The type that the values unify to. A large fallback, as in `coalesce(row.tags, local.all_tags)`, is unified once.
+fn shared_type(call: &Call, values: &[&Value]) -> Result<Type, Fault> {
+    if let [a, b] = values
+        && (a.is_large() || b.is_large())
+        && !(a.is_untyped() || b.is_untyped())
+    {
+        let (choice, cost) = call.context.state::<Unifier>().choice(Value::clone(a), Value::clone(b));
+        call.context.spend_on_bytes(cost)?;
+        return choice.map(|choice| choice.ty().clone()).map_err(|_| call.misfit());
+    }
+    let typed = values.iter().filter(|value| !value.is_untyped());
+    if typed.clone().count() > 1 {
+        call.context.spend_on_bytes(typed.map(|value| value.weight()).fold(0, usize::saturating_add))?;
+    }
+    call.return_type()
 }
 
 fn coalesce_type(query: &Query) -> Result<Type, Fault> {

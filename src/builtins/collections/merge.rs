@@ -37,9 +37,6 @@ builtins! {
         let (keys, values) = overlaid(&mappings);
         let merged = match common_map_element(&maps) {
             Some(element) => Value::map_of(element, keys, values),
-            None if mappings.is_empty() && call.return_type()?.length() > Some(0) => {
-                return Err(Fault::call("objects of one type cannot be merged when all are null"));
-            }
             None => Value::object_from(keys, values.into_iter()),
         };
         Ok(merged.with_marks(marks))
@@ -112,7 +109,12 @@ fn merge_type(query: &Query) -> Result<Type, Fault> {
         drafts = Draft::overlay_each(drafts, layer.alternatives(), query.may_be_null(index));
     }
     let first = query.ty(0);
-    let all_alike = first.is_exact() && first.is_mapping() && query.types().all(|ty| ty == first);
+    let has_null_object = || {
+        matches!(first, Type::Object(_))
+            && (0..query.count()).any(|at| query.value(at).is_some_and(Value::is_null))
+    };
+    let all_alike =
+        first.is_exact() && first.is_mapping() && query.types().all(|ty| ty == first) && !has_null_object();
     if !all_alike {
         let objects = Type::join_all(drafts.into_iter().map(Draft::into_type));
         return Ok(if query.is_checking() { merge_as_map(query).join(objects) } else { objects });

@@ -2,11 +2,11 @@
 
 use super::{NEEDS_SEQUENCE, agreed, any_list, not_ordered, sequence_like};
 use crate::diagnostic::Fault;
-use crate::function::{Call, Query};
+use crate::function::{Call, Query, Reduction};
 use crate::text::grapheme_count;
 use crate::types::{Type, unify};
 use crate::value::operators::truth;
-use crate::value::{Number, Unknown, Value, View};
+use crate::value::{Number, Search, Unknown, Value, View};
 
 builtins! {
     /// Counts the elements of a collection, the attributes of an object or the characters of a string.
@@ -16,6 +16,7 @@ builtins! {
     #[gives(Type::Number)]
     #[constant(|query| agreed(query.ty(0), Type::length).map(Value::from))]
     #[partial]
+    #[reduces(Reduction::Length)]
     fn length(call: &Call, #[unknown, untyped, shallow] value: &Value) -> Value {
         match (value.view(), value.elements()) {
             (View::Set(_), _) => Ok(value.element_count()),
@@ -28,27 +29,17 @@ builtins! {
         }
     }
 
-    /// Tells whether a list, a set or a tuple has an element equal to `value`. Nothing is converted, so
-    /// `"1"` is not `1`.
+    /// Tells whether a list, a set or a tuple has an element equal to `value`, which may be null. Nothing is
+    /// converted, so `"1"` is not `1`.
     #[example(r#"contains(["a", "b"], "b")"# => "true")]
     #[returns(contains_type)]
     #[gives(Type::Bool)]
-    fn contains(call: &Call, #[searched] list: &Value, value: &Value) -> Value {
-        let items = list.as_sequence().ok_or_else(|| call.wrong(0, NEEDS_SEQUENCE))?;
-        if matches!(list.view(), View::Set(_))
-            && list.is_wholly_known()
-            && list.element_type().is_some_and(|element| element.is_primitive() && value.plainly_is(element))
-        {
-            return Ok(Value::primitive_set_holds(items, value).into());
-        }
-        let mut verdict = Some(false);
-        let found = items.iter().position(|item| {
-            let equal = value.equals(item);
-            verdict = verdict.and(equal);
-            equal == Some(true)
-        });
-        spend_on_search(call, value, found.unwrap_or(items.len()))?;
-        Ok(truth(found.map(|_| true).or(verdict)))
+    #[reduces(Reduction::Contains)]
+    fn contains(call: &Call, #[searched] list: &Value, #[nullable, bare_null] value: &Value) -> Value {
+        list.as_sequence().ok_or_else(|| call.wrong(0, NEEDS_SEQUENCE))?;
+        let Search { found, doubtful, cost } = list.search(value);
+        call.context.spend_on_bytes(cost)?;
+        Ok(truth((found.is_some() || doubtful.is_none()).then_some(found.is_some())))
     }
 
     /// Finds the position of the first element equal to `value`, counted from 0. It fails if there is none.
@@ -56,15 +47,15 @@ builtins! {
     #[returns(index_type)]
     #[gives(Type::Number)]
     fn index(call: &Call, #[searched] list: &Value, value: &Value) -> Value {
-        let (View::List(items) | View::Tuple(items)) = list.view() else {
+        if !matches!(list.view(), View::List(_) | View::Tuple(_)) {
             return Err(call.wrong(0, "the argument must be a list or a tuple"));
-        };
-        let found = items.iter().position(|item| item.equals(value) != Some(false));
-        spend_on_search(call, value, found.unwrap_or(items.len()))?;
-        match found {
-            Some(position) if items[position].equals(value).is_some() => Ok(position.into()),
-            Some(_) => Ok(Value::unknown(&Type::Number)),
-            None => Err(Fault::argument(1, NOT_FOUND).detail(format_args!("this is {}", value.brief()))),
+        }
+        let Search { found, doubtful, cost } = list.search(value);
+        call.context.spend_on_bytes(cost)?;
+        match (doubtful, found) {
+            (Some(_), _) => Ok(Value::unknown(&Type::Number)),
+            (None, Some(position)) => Ok(position.into()),
+            (None, None) => Err(Fault::argument(1, NOT_FOUND).detail(format_args!("this is {}", value.brief()))),
         }
     }
 
@@ -92,6 +83,7 @@ builtins! {
     /// Tells whether every element is true, as is so when there is none. Null counts as false.
     #[example(r#"alltrue([true, "true"])"# => "true")]
     #[gives(Type::Bool)]
+    #[reduces(Reduction::AllTrue)]
     fn alltrue(#[of(Type::list(Type::Bool))] list: &[Value]) -> Value {
         let decisive = list.iter().find(|item| item.as_bool() != Some(true));
         Ok(truth(decisive.map_or(Some(true), |item| item.is_known().then_some(false))))
@@ -100,6 +92,7 @@ builtins! {
     /// Tells whether at least one element is true. Null counts as false.
     #[example("anytrue([false, null])" => "false")]
     #[gives(Type::Bool)]
+    #[reduces(Reduction::AnyTrue)]
     fn anytrue(#[of(Type::list(Type::Bool))] list: &[Value]) -> Value {
         let found = list.iter().any(|item| item.as_bool() == Some(true));
         Ok(truth((found || list.iter().all(Value::is_known)).then_some(found)))
@@ -148,11 +141,6 @@ fn index_type(query: &Query) -> Result<Type, Fault> {
         (Type::List(_) | Type::Tuple(_), _) => Ok(Type::Number),
         _ => Err(not_ordered(query, 0)),
     }
-}
-
-/// Counts the work of comparing `value` with `count` elements.
-fn spend_on_search(call: &Call, value: &Value, count: usize) -> Result<(), Fault> {
-    call.context.spend_on_bytes(value.weight().saturating_mul(count))
 }
 
 fn key_list_type(keys: &Type, searchset: &Type) -> Result<Type, Fault> {

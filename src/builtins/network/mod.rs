@@ -35,7 +35,7 @@ builtins! {
     }
 
     /// Lays out subnets one after another inside a prefix. Each is longer than the prefix by its
-    /// `new_bits`, from 1 to 32, and starts at the next address that suits its size.
+    /// `new_bits`, at least 1, and starts at the next address that suits its size.
     #[example(r#"cidrsubnets("10.0.0.0/16", 8, 4)"# => r#"tolist(["10.0.0.0/24", "10.0.16.0/20"])"#)]
     #[returns(|query| with_prefix(query, Type::list(Type::String)))]
     fn cidrsubnets(prefix: &str, new_bits: Rest<i64>) -> Vec<Str> {
@@ -128,8 +128,8 @@ fn consecutive_subnets(prefix: Prefix, new_bits: &[i64]) -> Result<Vec<Str>, Fau
     let mut subnets = Vec::with_capacity(new_bits.len());
     let mut last_used = prefix.first.bits.checked_sub(1);
     for (index, &new_bits) in (1..).zip(new_bits) {
-        if !(1..=32).contains(&new_bits) {
-            return Err(Fault::argument(index, "a subnet must have from 1 to 32 new bits"));
+        if new_bits < 1 {
+            return Err(Fault::argument(index, "a subnet must have at least one new bit"));
         }
         let length = extended_length(prefix, new_bits, index)?;
         let used = last_used.ok_or_else(|| {

@@ -13,12 +13,14 @@ use crate::value::Value;
 builtins! {
     /// Turns every letter into upper case. A letter with no single capital, such as `ß`, stays.
     #[example(r#"upper("Zürich")"# => r#""ZÜRICH""#)]
+    #[total]
     fn upper(#[untyped] text: &str) -> String {
         Ok(if text.is_ascii() { text.to_ascii_uppercase() } else { text.chars().map(case::upper).collect() })
     }
 
     /// Turns every letter into lower case.
     #[example(r#"lower("EU-West")"# => r#""eu-west""#)]
+    #[total]
     fn lower(#[untyped] text: &str) -> String {
         Ok(if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().map(case::lower).collect() })
     }
@@ -99,18 +101,21 @@ builtins! {
 
     /// Removes `prefix` from the start of `text`, if it is there.
     #[example(r#"trimprefix("v1.2", "v")"# => r#""1.2""#)]
+    #[total]
     fn trimprefix(text: &Str, prefix: &str) -> Str {
         Ok(part(text, text.strip_prefix(prefix).unwrap_or(text)))
     }
 
     /// Removes `suffix` from the end of `text`, if it is there.
     #[example(r#"trimsuffix("main.tf", ".tf")"# => r#""main""#)]
+    #[total]
     fn trimsuffix(text: &Str, suffix: &str) -> Str {
         Ok(part(text, text.strip_suffix(suffix).unwrap_or(text)))
     }
 
     /// Removes white space, line breaks included, from both ends of `text`.
     #[example(r#"trimspace("  a b\n")"# => r#""a b""#)]
+    #[total]
     fn trimspace(text: &Str) -> Str {
         Ok(part(text, text.trim()))
     }
@@ -118,6 +123,7 @@ builtins! {
     /// Tells whether `text` starts with `prefix`.
     #[example(r#"startswith("eu-west-1", "eu-")"# => "true")]
     #[gives(Type::Bool)]
+    #[total]
     fn startswith(call: &Call, #[of(Type::String), unknown] text: &Value, prefix: &str) -> Value {
         let start = text.known_prefix();
         let is_decided = text.is_known() || start.len() >= prefix.len();
@@ -126,6 +132,7 @@ builtins! {
 
     /// Tells whether `text` ends with `suffix`.
     #[example(r#"endswith("main.tf", ".tf")"# => "true")]
+    #[total]
     fn endswith(text: &str, suffix: &str) -> bool {
         Ok(text.ends_with(suffix))
     }
@@ -133,6 +140,7 @@ builtins! {
     /// Tells whether `part` stands anywhere in `text`.
     #[example(r#"strcontains("eu-west-1", "west")"# => "true")]
     #[nullable]
+    #[total]
     fn strcontains(text: &str, part: &str) -> bool {
         Ok(text.contains(part))
     }

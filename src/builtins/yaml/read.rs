@@ -6,7 +6,7 @@ use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, Sp
 use super::scalar::{self, Scalar, standard_name, unsupported};
 use super::{dialect, invalid};
 use crate::diagnostic::{Fault, Limit, Limits};
-use crate::value::{Assembler, DecodeError, Value, View};
+use crate::value::{Assembler, DecodeError, Value};
 
 /// Each mend costs another reading, so there are only a few.
 const MOST_MENDS: usize = 16;
@@ -143,7 +143,7 @@ impl<'a> Document<'a> {
     }
 
     fn key(&mut self, text: Cow<'a, str>, style: ScalarStyle, tag: Option<&Tag>) -> Result<(), Fault> {
-        if text == "<<" && tag.is_none() {
+        if tag.map_or(text == "<<", |tag| standard_name(tag).as_deref() == Some("merge")) {
             self.expect(Role::Merged);
             return Ok(());
         }
@@ -203,13 +203,17 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    /// Replaces the last node with its entries, which overwrite those written before them.
+    /// Replaces the last node, a mapping or a sequence of them, with the entries. Later ones overwrite earlier ones.
     fn merge(&mut self) -> Result<(), Fault> {
         let merged = self.assembler.take_last();
-        let View::Object(entries) = merged.view() else { return Err(invalid("`<<` takes one mapping")) };
-        entries.iter().try_for_each(|(name, value)| {
-            self.assembler.key(name.to_string().into());
-            self.assembler.push(value.clone())
-        })
+        for mapping in merged.as_sequence().unwrap_or(std::slice::from_ref(&merged)) {
+            let entries =
+                mapping.as_mapping().ok_or_else(|| invalid("`<<` takes a mapping or a sequence of them"))?;
+            for (name, value) in entries.iter() {
+                self.assembler.key(name.to_string().into());
+                self.assembler.push(value.clone())?;
+            }
+        }
+        Ok(())
     }
 }

@@ -19,6 +19,13 @@ impl Number {
         }
     }
 
+    /// Whether the two have the same value and precision. Equal numbers may differ in both.
+    pub(crate) fn is_identical(&self, other: &Self) -> bool {
+        self.precision() == other.precision()
+            && self.has_minus_sign() == other.has_minus_sign()
+            && self.compare(other).is_eq()
+    }
+
     fn compare_mixed(&self, other: &Self) -> Ordering {
         let scaled = |digits, places| i128::from(digits) * i128::from(10i64.pow(places));
         match (self.inline_decimal(), other.inline_decimal()) {

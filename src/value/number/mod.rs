@@ -103,6 +103,12 @@ impl Number {
         }
     }
 
+    /// Whether the number needs no allocation: it is whole and fits 64 bits, or it is a short decimal.
+    #[inline]
+    pub(crate) fn is_inline(&self) -> bool {
+        matches!(self.0, Repr::Whole { .. } | Repr::Short { .. })
+    }
+
     #[inline]
     fn has_minus_sign(&self) -> bool {
         match &self.0 {

@@ -30,6 +30,19 @@ impl FromStr for Number {
 }
 
 impl Number {
+    /// What the text of `digits / 10^places` parses to. There may be at most 18 places.
+    #[inline]
+    pub(crate) fn from_decimal(mut digits: i64, mut places: u32) -> Self {
+        debug_assert!(places as usize <= SHORT_DIGITS);
+        while places > 0 && digits % 10 == 0 {
+            (digits, places) = (digits / 10, places - 1);
+        }
+        Self(match places {
+            0 => Repr::Whole { value: digits, precision: TEXT_PRECISION },
+            _ => Repr::Short { digits, places },
+        })
+    }
+
     /// Reads a signed whole number in a base from 2 to 62, as `parseint` does. Up to base 36 a
     /// letter's case is ignored; above it, `a` is 10 and `A` is 36.
     pub(crate) fn from_radix(text: &str, base: u32) -> Result<Self, NumberError> {
@@ -80,16 +93,8 @@ fn parse_inline(negative: bool, text: &str) -> Option<Number> {
             _ => return None,
         }
     }
-    let mut places = places.unwrap_or(0);
-    while places > 0 && size.is_multiple_of(10) {
-        (size, places) = (size / 10, places - 1);
-    }
     let size = i64::try_from(size).ok().filter(|&size| size != 0 || !negative)?;
-    let digits = if negative { -size } else { size };
-    Some(Number(match places {
-        0 => Repr::Whole { value: digits, precision: TEXT_PRECISION },
-        _ => Repr::Short { digits, places },
-    }))
+    Some(Number::from_decimal(if negative { -size } else { size }, places.unwrap_or(0)))
 }
 
 fn parse_float(negative: bool, text: &str) -> Result<Float, NumberError> {

@@ -16,7 +16,7 @@ groups! {
     fn_network fn_numeric fn_regex fn_secret_errors fn_sensitive fn_set fn_string fn_time fn_unknown
     fn_yaml lang_calls lang_collections lang_conditionals lang_convert lang_for lang_idioms lang_index
     lang_literals lang_operators lang_print lang_sensitive lang_splat lang_syntax_errors lang_templates
-    lang_unknown reports more
+    lang_unknown later_releases reports more
 }
 
 /// Runs every file of cases whose name starts with `prefix`.
@@ -64,4 +64,18 @@ pub fn check(console: &Console, expr: &str, case: &Json) -> Result<(), String> {
         }
         _ => Ok(()),
     }
+}
+
+#[test]
+fn a_byte_order_mark_is_named_as_the_cause() {
+    let cases = [
+        r#"jsondecode("\ufeff{}")"#,
+        r#"csvdecode("\ufeff\"a\",b\n1,2")"#,
+        r#"csvdecode("\ufeffa,b\n1,2")[0].a"#,
+        r#"[for row in csvdecode("\ufeffa,b\n${uuid()},2") : lookup(row, "a")]"#,
+    ];
+    assert_all(&cases, |expr| match console().print(expr) {
+        Err(error) if error.to_string().contains("starts with a byte order mark") => Ok(()),
+        other => Err(format!("{expr}\n  gives {other:?}")),
+    });
 }

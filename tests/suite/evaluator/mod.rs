@@ -2,3 +2,5 @@
 
 pub mod conformance;
 mod properties;
+mod sharing;
+mod shortcuts;
