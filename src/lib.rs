@@ -50,6 +50,7 @@
 //! | bound or cancel an evaluation | [`Limits`], [`Evaluation`] |
 //! | show an error, or find its place | [`Error`], [`Diagnostic`], [`Code`] |
 //! | write a linter | [`syntax`] |
+//! | complete, hover and rename in an editor or at a prompt | [`ide`] |
 //!
 //! By default an engine reads no file and no environment variable, and starts no process. Nothing shows a
 //! sensitive value until it is [revealed](Value::revealed).
@@ -61,6 +62,7 @@ mod engine;
 mod eval;
 mod function;
 mod host;
+pub mod ide;
 mod module;
 mod providers;
 pub mod schema;

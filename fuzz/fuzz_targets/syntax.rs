@@ -14,6 +14,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(error.location().is_none_or(|at| text.get(at.span.range()).is_some()));
         assert!(!error.render(false).is_empty());
     }
-    syntax::is_incomplete(text);
+    hclx::ide::Draft::default().push_line(text);
     assert!(syntax::tokens(text).all(|(_, span)| text.get(span.range()).is_some()));
 });

@@ -15,7 +15,7 @@ use crate::value::Value;
 impl<'a> Checker<'a> {
     pub fn call(&mut self, call: &'a syntax::Call, span: Span) -> Typed {
         let function = self.registry.find(&call.name.text).and_then(|function| {
-            self.record_call(call, span, &function);
+            self.record_call(call, &function);
             let written = call.arguments.len() - usize::from(call.expands);
             function.check_count(written, call.expands).map_err(|fault| fault.note(function.usage()))?;
             Ok(function)

@@ -20,8 +20,8 @@ pub(crate) struct Index {
     pub references: Vec<(Span, Target)>,
     /// Every `.name` after such a name or another term, whether or not there is such an attribute.
     pub attributes: Vec<AttributeUse>,
-    /// Every call of a function that exists.
-    pub calls: Vec<CallSite>,
+    /// The name in every call of a function that exists.
+    pub calls: Vec<(Span, Arc<Function>)>,
     /// Loop variables, dynamic iterators, `each`, `count`, `self` and temporaries.
     /// The name that a block binds has one entry for each expression in the block.
     pub scoped_names: Vec<ScopedName>,
@@ -38,7 +38,7 @@ pub(crate) struct TypedSpan {
 /// What a name stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Target {
-    /// A slot of the scope. In a module it is a definition; for `module.NAME` it is the call.
+    /// A slot of the scope. In a module it is a definition.
     Slot(usize),
     /// A position in [`Index::scoped_names`].
     Scoped(usize),
@@ -47,17 +47,8 @@ pub(crate) enum Target {
 pub(crate) struct AttributeUse {
     /// The step, with its dot.
     pub span: Span,
-    pub name: Str,
     /// The type of the value before the dot. [`Type::attribute_declaration`] finds the declaration.
     pub owner: Type,
-}
-
-pub(crate) struct CallSite {
-    pub name: Span,
-    /// From the name to the closing parenthesis.
-    pub span: Span,
-    pub arguments: Vec<Span>,
-    pub function: Arc<Function>,
 }
 
 /// A name that is visible in only a part of a file.
@@ -68,10 +59,6 @@ pub(crate) struct ScopedName {
     pub declaration: Option<Location>,
     /// Where it is visible.
     pub scope: Span,
-}
-
-fn touches(span: Span, offset: usize) -> bool {
-    (span.start as usize..=span.end as usize).contains(&offset)
 }
 
 impl Index {
@@ -86,45 +73,62 @@ impl Index {
         }
     }
 
+    /// Puts the entries in the order of their places, which the queries need.
+    pub fn sorted(mut self) -> Self {
+        self.types.sort_by_key(|typed| typed.span);
+        self.references.sort_by_key(|(span, _)| *span);
+        self.attributes.sort_by_key(|used| used.span);
+        self
+    }
+
+    /// Whether any expression within `span` is recorded.
+    pub fn covers(&self, span: Span) -> bool {
+        let first = self.types.partition_point(|typed| typed.span.start < span.start);
+        self.types.get(first).is_some_and(|typed| typed.span.start <= span.end)
+    }
+
     /// What is known about the expression or the prefix of a path that covers exactly `span`.
     pub fn type_of(&self, span: Span) -> Option<TypedSpan> {
+        let from = &self.types[self.types.partition_point(|typed| typed.span < span)..];
         // The steps after a splat over a tuple are recorded once for each item.
-        self.types.iter().filter(|typed| typed.span == span).cloned().reduce(|all, next| TypedSpan {
+        from.iter().take_while(|typed| typed.span == span).cloned().reduce(|all, next| TypedSpan {
             span,
             ty: all.ty.join(next.ty),
             may_be_null: all.may_be_null || next.may_be_null,
         })
     }
 
-    /// The innermost expression at `offset`. On a step of a path, it is the path up to that step.
-    pub fn type_at(&self, offset: usize) -> Option<TypedSpan> {
-        let around = self.types.iter().map(|typed| typed.span).filter(|span| touches(*span, offset));
-        self.type_of(around.min_by_key(|span| (span.end as usize == offset, span.end - span.start))?)
+    /// The type of the value that the attribute step at `span` is applied to.
+    pub fn owner_of(&self, span: Span) -> Option<Type> {
+        let position = self.attributes.binary_search_by_key(&span, |used| used.span).ok()?;
+        Some(self.attributes[position].owner.clone())
     }
 
-    pub fn reference_at(&self, offset: usize) -> Option<(Span, Target)> {
-        self.references.iter().copied().find(|(span, _)| touches(*span, offset))
+    /// The function of the call whose name is at `span`.
+    pub fn function(&self, span: Span) -> Option<&Arc<Function>> {
+        self.calls.iter().find(|(name, _)| *name == span).map(|(_, function)| function)
     }
 
-    pub fn attribute_at(&self, offset: usize) -> Option<&AttributeUse> {
-        self.attributes.iter().find(|used| touches(used.span, offset) && used.span.start as usize != offset)
+    /// The scoped names that are written within `span`, each with its place.
+    pub fn scoped_in(&self, span: Span) -> impl Iterator<Item = (Span, &ScopedName)> {
+        let from = &self.references[self.references.partition_point(|(at, _)| at.start < span.start)..];
+        from.iter().take_while(move |(at, _)| at.start < span.end).filter_map(|(at, target)| match target {
+            Target::Scoped(position) => Some((*at, &self.scoped_names[*position])),
+            Target::Slot(_) => None,
+        })
     }
 
-    /// The innermost call around `offset`.
-    pub fn call_at(&self, offset: usize) -> Option<&CallSite> {
-        self.calls.iter().filter(|call| touches(call.span, offset)).max_by_key(|call| call.span.start)
+    /// The scoped name that is written at exactly `span`.
+    pub fn scoped_at(&self, span: Span) -> Option<&ScopedName> {
+        self.scoped_in(span).next().filter(|(at, _)| *at == span).map(|(_, name)| name)
     }
 
     /// The scoped names that are visible at `offset`, innermost first, without those that are shadowed.
     pub fn names_at(&self, offset: usize) -> Vec<&ScopedName> {
-        // While an expression is being typed, the cursor often stands in the blanks beside it.
-        let (before, after) = self.source.text().split_at_checked(offset).unwrap_or_default();
-        let start = before.trim_end_matches([' ', '\t']).len();
-        let end = self.source.text().len() - after.trim_start_matches([' ', '\t']).len();
         let mut seen = foldhash::HashSet::default();
         let names = self.scoped_names.iter().rev();
         names
-            .filter(|name| name.scope.start as usize <= end && start <= name.scope.end as usize)
+            .filter(|name| name.scope.range().contains(&offset))
             .filter(|name| seen.insert(&name.name))
             .collect()
     }
@@ -145,20 +149,19 @@ impl Checker<'_> {
         }
     }
 
-    pub fn record_attribute(&mut self, span: Span, name: &Str, owner: &Type) {
+    pub fn record_attribute(&mut self, span: Span, owner: &Type) {
         let Some(Index { attributes, .. }) = &mut self.index else { return };
         // The steps after a splat over a tuple are met once for each item.
         match attributes.iter_mut().rev().take_while(|used| used.span >= span).find(|used| used.span == span)
         {
             Some(used) => used.owner = used.owner.clone().join(owner.clone()),
-            None => attributes.push(AttributeUse { span, name: name.clone(), owner: owner.clone() }),
+            None => attributes.push(AttributeUse { span, owner: owner.clone() }),
         }
     }
 
-    pub fn record_call(&mut self, call: &syntax::Call, span: Span, function: &Arc<Function>) {
+    pub fn record_call(&mut self, call: &syntax::Call, function: &Arc<Function>) {
         if let Some(index) = &mut self.index {
-            let arguments = call.arguments.iter().map(|argument| argument.span).collect();
-            index.calls.push(CallSite { name: call.name.span, span, arguments, function: function.clone() });
+            index.calls.push((call.name.span, function.clone()));
         }
     }
 

@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
             facts = match (&step.kind, operands.get(index).unwrap_or(&Operands::None)) {
                 _ if facts.always_fails() => break,
                 (StepKind::Attribute { name, .. }, _) => {
-                    self.record_attribute(step.span, name, &facts.ty);
+                    self.record_attribute(step.span, &facts.ty);
                     attribute(&facts, name).map_err(failed)?
                 }
                 (StepKind::Index(_), Operands::Key(key)) => element(&facts, key).map_err(failed)?,

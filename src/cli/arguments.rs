@@ -102,6 +102,12 @@ Examples:
   echo 'local.subnets' | hclx repl ./network")]
     #[command(alias = "console")]
     Repl(Repl),
+    /// Serve an editor through the Language Server Protocol, on standard input and output
+    #[command(after_help = "\
+Examples:
+  hclx lsp
+  hclx lsp --plugin-dir ~/.terraform.d/plugins")]
+    Lsp(Lsp),
     /// Print a script that completes hclx's options in a shell
     #[command(after_help = "\
 Examples:
@@ -111,6 +117,17 @@ Examples:
         /// The shell that is to read the script
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Args)]
+pub struct Lsp {
+    #[command(flatten)]
+    pub setup: Setup,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+    /// Many clients pass it
+    #[arg(long, hide = true)]
+    stdio: bool,
 }
 
 #[derive(Args)]

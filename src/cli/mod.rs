@@ -7,6 +7,7 @@ mod flags;
 mod fmt;
 mod functions;
 mod limits;
+mod lsp;
 mod options;
 #[cfg(feature = "plugins")]
 mod plugins;
@@ -83,6 +84,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         #[cfg(feature = "plugins")]
         Command::Schemas(query) => schemas::run(query, &options),
         Command::Repl(_) => repl::run(&options),
+        Command::Lsp(_) => lsp::run(&options),
         Command::Completions { shell } => print_completions(*shell),
     };
     options.engine.stop_plugins();

@@ -25,6 +25,8 @@ pub struct Options {
 enum Folder {
     Trusted,
     Examined,
+    /// Examined by an editor, which must never wait for a plugin.
+    Edited,
 }
 
 impl Options {
@@ -53,6 +55,9 @@ impl Options {
             #[cfg(feature = "plugins")]
             Command::Schemas(query) => {
                 Self::new(&query.setup, Limits::default(), Folder::Trusted).at(&query.path)
+            }
+            Command::Lsp(lsp) => {
+                Self::new(&lsp.setup, lsp.limits.limits(), Folder::Edited).with_environment(true)
             }
             Command::Completions { .. } => Self::new(&Setup::default(), Limits::default(), Folder::Examined),
         }
@@ -144,7 +149,12 @@ pub(super) fn is_standard_input(path: &Path) -> bool {
 
 #[cfg(feature = "plugins")]
 fn with_plugins(engine: hclx::EngineBuilder, setup: &Setup, folder: Folder) -> hclx::EngineBuilder {
-    engine.plugins(super::plugins::options(setup, folder == Folder::Trusted))
+    let mut options = super::plugins::options(setup, folder == Folder::Trusted);
+    if folder == Folder::Edited {
+        options.reads_in_background = true;
+        options.progress = Some(std::sync::Arc::new(super::lsp::CheckAgain));
+    }
+    engine.plugins(options)
 }
 
 #[cfg(not(feature = "plugins"))]

@@ -2,6 +2,7 @@
 
 mod confined;
 mod in_memory;
+mod overlay;
 pub(crate) mod path;
 mod pipes;
 mod read;
@@ -9,6 +10,7 @@ mod system;
 
 pub use confined::Confined;
 pub use in_memory::InMemory;
+pub(crate) use overlay::Overlay;
 pub(crate) use pipes::WithPipes;
 pub(crate) use read::{entries, read_source};
 pub use system::{EntryKind, Host, Sealed, System};

@@ -9,16 +9,12 @@ use super::check::{for_showing, without_repeats};
 use super::environment::Environment;
 use super::inputs::Inputs;
 use super::load::{FileCache, InputSource, Loader, RootInputs, files};
-use super::model::{Blueprint, Slot, SourceExpr};
+use super::model::{Blueprint, Slot};
 use crate::builtins::Template;
-use crate::check::Index;
 use crate::diagnostic::{Diagnostic, Error, Fault, Source, unreadable};
 use crate::function::Function;
 use crate::host::path::clean;
 use crate::host::{EntryKind, WithPipes, read_source};
-use crate::syntax::Expr;
-use crate::text::Str;
-use crate::types::Type;
 use crate::value::Value;
 
 /// A module with its children, or a plain file. Cloning is cheap, and threads can share one.
@@ -142,18 +138,6 @@ impl Module {
             gathered.accepted(&self.blueprint, &self.environment.limits).filter_map(|(_, value)| value.err());
         let misfits: Vec<_> = misfits.chain(gathered.dropped_attributes(&self.blueprint)).collect();
         self.redact(for_showing([gathered.diagnostics, misfits].concat()))
-    }
-
-    /// The checker's index of those expressions of the definitions `slots` that stand in `source`.
-    /// Only those definitions are checked, and what they depend on.
-    pub(crate) fn index(&self, source: &Source, slots: impl IntoIterator<Item = Slot>) -> Index {
-        self.blueprint.index(source, slots, &self.environment.checking(&self.blueprint.host))
-    }
-
-    /// The checker's index of a template that is given `variables`. Any other name in it is `any`.
-    pub(crate) fn index_template(&self, source: &Source, expr: Expr, variables: Vec<(Str, Type)>) -> Index {
-        let context = self.environment.checking(&self.blueprint.host);
-        self.blueprint.index_template(&SourceExpr::new(source, expr), variables, &context)
     }
 
     /// Starts evaluating with the given values. It fails if one of their files cannot be read.

@@ -153,15 +153,15 @@ impl Session {
     }
 
     /// The checker's index of an expression, in which every temporary is in scope.
-    pub(crate) fn index(&self, source: &Source, expr: Expr) -> Index {
+    pub(crate) fn index(&self, written: &SourceExpr) -> Index {
         let extras = self.temporaries.iter().map(|(name, value)| temporary(name, value)).collect();
         let context = self.environment.checking(&self.root.blueprint.host);
-        self.scoped().blueprint.index_expression(&SourceExpr::new(source, expr), extras, &context)
+        self.scoped().blueprint.index_expression(written, extras, &context)
     }
 
     /// The value of an expression that has no call, if all that it uses is at hand: variables, constants,
     /// temporaries, and what has been evaluated before. It is quick and has no effect, and so suits completion.
-    pub fn peek(&self, source: &Source) -> Option<Value> {
+    pub(crate) fn peek(&self, source: &Source) -> Option<Value> {
         let expr = syntax::parse_expression(source, &self.environment.limits).ok();
         let expr = expr.filter(|expr| !has_call(expr, |_| true) && !self.uses_too_deep_a_value(expr))?;
         let written = SourceExpr::new(source, expr);
@@ -192,7 +192,7 @@ impl Session {
     }
 
     /// The declared names that can follow `path`: the variables for `["var"]`, and every first word for `[]`.
-    pub fn names(&self, path: &[&str]) -> Vec<&str> {
+    pub(crate) fn names(&self, path: &[&str]) -> Vec<&str> {
         let declared =
             self.scoped().blueprint.names.get(path).into_iter().flat_map(|node| node.children.keys());
         declared.chain(self.temporaries.keys().filter(|_| path.is_empty())).map(Str::as_str).collect()

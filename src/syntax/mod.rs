@@ -4,6 +4,7 @@ mod ast;
 mod body;
 mod build;
 mod data;
+pub(crate) mod draft;
 mod escape;
 mod explain;
 mod format;
@@ -40,6 +41,6 @@ pub use parse::{
     parse_body, parse_expression, parse_expression_lenient, parse_template, parse_template_lenient,
 };
 pub use references::{Reference, for_each_reference, references};
-pub use scan::{Draft, TokenKind, is_incomplete, tokens};
+pub use scan::{TokenKind, tokens};
 pub use token::is_identifier;
 pub use visit::{Visitor, walk_attribute, walk_block, walk_body, walk_expr, walk_part, walk_step};

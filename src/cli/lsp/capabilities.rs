@@ -32,8 +32,12 @@ impl Client {
         Self {
             encoding: Encoding::agree(&encodings.unwrap_or_default()),
             has_markdown_hovers: has_markdown("/textDocument/hover/contentFormat"),
-            has_markdown_completions: has_markdown("/textDocument/completion/completionItem/documentationFormat"),
-            has_markdown_signatures: has_markdown("/textDocument/signatureHelp/signatureInformation/documentationFormat"),
+            has_markdown_completions: has_markdown(
+                "/textDocument/completion/completionItem/documentationFormat",
+            ),
+            has_markdown_signatures: has_markdown(
+                "/textDocument/signatureHelp/signatureInformation/documentationFormat",
+            ),
             has_snippets: has("/textDocument/completion/completionItem/snippetSupport"),
             has_nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             has_versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
@@ -53,13 +57,21 @@ impl Client {
             ..Default::default()
         };
         let rename = lsp::RenameOptions { prepare_provider: Some(true), ..Default::default() };
-        let folders =
-            lsp::WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(true.into()) };
+        let folders = lsp::WorkspaceFoldersServerCapabilities {
+            supported: Some(true),
+            change_notifications: Some(true.into()),
+        };
         let capabilities = lsp::ServerCapabilities {
             position_encoding: Some(self.encoding.kind()),
             text_document_sync: Some(sync.into()),
-            completion_provider: Some(lsp::CompletionOptions { trigger_characters: characters(".:\""), ..Default::default() }),
-            signature_help_provider: Some(lsp::SignatureHelpOptions { trigger_characters: characters("(,"), ..Default::default() }),
+            completion_provider: Some(lsp::CompletionOptions {
+                trigger_characters: characters(".:\""),
+                ..Default::default()
+            }),
+            signature_help_provider: Some(lsp::SignatureHelpOptions {
+                trigger_characters: characters("(,"),
+                ..Default::default()
+            }),
             hover_provider: Some(true.into()),
             definition_provider: Some(true.into()),
             references_provider: Some(true.into()),
@@ -81,11 +93,13 @@ impl Client {
 
 /// Asks the client to report changes on disk.
 pub(super) fn watch_files() -> lsp::RegistrationParams {
-    let watchers = vec![lsp::FileSystemWatcher { glob_pattern: lsp::GlobPattern::Pattern(WATCHED.into()), kind: None }];
+    let watchers =
+        vec![lsp::FileSystemWatcher { glob_pattern: lsp::GlobPattern::Pattern(WATCHED.into()), kind: None }];
     let registration = lsp::Registration {
         id: "files".into(),
         method: "workspace/didChangeWatchedFiles".into(),
-        register_options: serde_json::to_value(lsp::DidChangeWatchedFilesRegistrationOptions { watchers }).ok(),
+        register_options: serde_json::to_value(lsp::DidChangeWatchedFilesRegistrationOptions { watchers })
+            .ok(),
     };
     lsp::RegistrationParams { registrations: vec![registration] }
 }

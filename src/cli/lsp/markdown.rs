@@ -19,7 +19,11 @@ impl Page {
         let longest = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
         let fence = "`".repeat(longest.max(2) + 1);
         if !code.is_empty() {
-            self.paragraphs.push(if self.is_markdown { format!("{fence}hcl\n{code}\n{fence}") } else { code.into() });
+            self.paragraphs.push(if self.is_markdown {
+                format!("{fence}hcl\n{code}\n{fence}")
+            } else {
+                code.into()
+            });
         }
         self
     }
@@ -27,7 +31,11 @@ impl Page {
     pub fn text(mut self, text: &str) -> Self {
         let lines = text.trim().split(['\n', '\r']).map(|line| escape(line.trim()));
         if !text.trim().is_empty() {
-            self.paragraphs.push(if self.is_markdown { Vec::from_iter(lines).join("\n") } else { text.trim().into() });
+            self.paragraphs.push(if self.is_markdown {
+                Vec::from_iter(lines).join("\n")
+            } else {
+                text.trim().into()
+            });
         }
         self
     }

@@ -20,7 +20,8 @@ use hclx::ide::Workspace;
 use lsp_server::{ErrorCode, Message, Response};
 
 use super::{Failure, Options, Outcome};
-use diagnostics::Publisher;
+#[cfg(feature = "plugins")]
+pub(super) use diagnostics::CheckAgain;
 use server::{Server, refuse};
 
 /// Serves until `exit` or the end of the input. As the protocol asks, it fails unless `shutdown` came first.
@@ -34,7 +35,7 @@ pub(super) fn run(options: &Options) -> Outcome {
             }
             (Message::Request(request), None) if request.method == "initialize" => {
                 let workspace = Workspace::new(&options.engine, options.inputs.clone());
-                server = Some(Server::start(workspace, Publisher::start()?, request)?);
+                server = Some(Server::start(workspace, request)?);
             }
             (Message::Request(request), None) => {
                 refuse(request.id, ErrorCode::ServerNotInitialized, "`initialize` must come first");

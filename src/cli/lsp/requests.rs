@@ -11,7 +11,10 @@ use super::snapshot::Snapshot;
 
 pub(super) type Reply<T> = Result<Option<T>, Fault>;
 
-pub(super) fn completion(snapshot: &Snapshot, params: lsp::CompletionParams) -> Reply<lsp::CompletionResponse> {
+pub(super) fn completion(
+    snapshot: &Snapshot,
+    params: lsp::CompletionParams,
+) -> Reply<lsp::CompletionResponse> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
     let (lines, client) = (file.lines(), snapshot.client);
     let found = snapshot.workspace.complete(&file.path, offset);
@@ -34,7 +37,10 @@ pub(super) fn completion(snapshot: &Snapshot, params: lsp::CompletionParams) -> 
             label: item.label.clone(),
             kind: Some(kinds(item.kind).0),
             detail: Some(item.detail.clone()).filter(|detail| !detail.is_empty()),
-            documentation: Page::new(client.has_markdown_completions).documentation(&item.documentation).finish().map(Into::into),
+            documentation: Page::new(client.has_markdown_completions)
+                .documentation(&item.documentation)
+                .finish()
+                .map(Into::into),
             tags: item.is_deprecated.then(|| vec![lsp::CompletionItemTag::Deprecated]),
             sort_text: Some(format!("{position:05}")),
             filter_text: (!item.qualifier.is_empty()).then(|| format!("{}{}", item.qualifier, item.label)),
@@ -89,26 +95,34 @@ pub(super) fn hover(snapshot: &Snapshot, params: lsp::HoverParams) -> Reply<lsp:
         .text(&found.notes.join(" "))
         .documentation(&found.documentation)
         .code(&found.value.map(|value| format!("= {value}")).unwrap_or_default());
-    Ok(page.finish().map(|page| lsp::Hover { contents: page.into(), range: Some(file.lines().range(found.span)) }))
+    Ok(page
+        .finish()
+        .map(|page| lsp::Hover { contents: page.into(), range: Some(file.lines().range(found.span)) }))
 }
 
 pub(super) fn inlay_hints(snapshot: &Snapshot, params: lsp::InlayHintParams) -> Reply<Vec<lsp::InlayHint>> {
     let file = snapshot.file(&params.text_document)?;
     let lines = file.lines();
-    let hints = snapshot.workspace.inlay_hints(&file.path, lines.span(params.range)).into_iter().map(|hint| lsp::InlayHint {
-        position: lines.position(hint.offset),
-        label: hint.label.into(),
-        kind: hint.is_type.then_some(lsp::InlayHintKind::Type),
-        padding_left: Some(!hint.is_type),
-        padding_right: None,
-        text_edits: None,
-        tooltip: None,
-        data: None,
-    });
+    let hints =
+        snapshot.workspace.inlay_hints(&file.path, lines.span(params.range)).into_iter().map(|hint| {
+            lsp::InlayHint {
+                position: lines.position(hint.offset),
+                label: hint.label.into(),
+                kind: hint.is_type.then_some(lsp::InlayHintKind::Type),
+                padding_left: Some(!hint.is_type),
+                padding_right: None,
+                text_edits: None,
+                tooltip: None,
+                data: None,
+            }
+        });
     Ok(Some(hints.collect()))
 }
 
-pub(super) fn definition(snapshot: &Snapshot, params: lsp::DefinitionParams) -> Reply<lsp::DefinitionResponse> {
+pub(super) fn definition(
+    snapshot: &Snapshot,
+    params: lsp::DefinitionParams,
+) -> Reply<lsp::DefinitionResponse> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
     let found = snapshot.workspace.definition(&file.path, offset);
     Ok(found.map(|location| lsp::Definition::from(snapshot.places().location(&location)).into()))
@@ -121,17 +135,27 @@ pub(super) fn references(snapshot: &Snapshot, params: lsp::ReferenceParams) -> R
     Ok(Some(wanted.map(|found| places.location(&found.location)).collect()))
 }
 
-pub(super) fn highlights(snapshot: &Snapshot, params: lsp::DocumentHighlightParams) -> Reply<Vec<lsp::DocumentHighlight>> {
+pub(super) fn highlights(
+    snapshot: &Snapshot,
+    params: lsp::DocumentHighlightParams,
+) -> Reply<Vec<lsp::DocumentHighlight>> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
     let lines = file.lines();
     let highlights = snapshot.workspace.references_in_file(&file.path, offset).into_iter().map(|found| {
-        let kind = if found.is_declaration { lsp::DocumentHighlightKind::Write } else { lsp::DocumentHighlightKind::Read };
+        let kind = if found.is_declaration {
+            lsp::DocumentHighlightKind::Write
+        } else {
+            lsp::DocumentHighlightKind::Read
+        };
         lsp::DocumentHighlight { range: lines.range(found.location.span), kind: Some(kind) }
     });
     Ok(Some(highlights.collect()))
 }
 
-pub(super) fn prepare_rename(snapshot: &Snapshot, params: lsp::PrepareRenameParams) -> Reply<lsp::PrepareRenameResult> {
+pub(super) fn prepare_rename(
+    snapshot: &Snapshot,
+    params: lsp::PrepareRenameParams,
+) -> Reply<lsp::PrepareRenameResult> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
     Ok(Some(file.lines().range(snapshot.workspace.prepare_rename(&file.path, offset)?).into()))
 }
@@ -141,7 +165,10 @@ pub(super) fn rename(snapshot: &Snapshot, params: lsp::RenameParams) -> Reply<ls
     Ok(Some(snapshot.workspace_edit(&snapshot.workspace.rename(&file.path, offset, &params.new_name)?)))
 }
 
-pub(super) fn code_actions(snapshot: &Snapshot, params: lsp::CodeActionParams) -> Reply<Vec<lsp::CodeActionResponse>> {
+pub(super) fn code_actions(
+    snapshot: &Snapshot,
+    params: lsp::CodeActionParams,
+) -> Reply<Vec<lsp::CodeActionResponse>> {
     let lsp::CodeActionContext { diagnostics, only, trigger_kind } = params.context;
     // Editors ask at every move of the cursor.
     let is_idle = diagnostics.is_empty() && trigger_kind == Some(lsp::CodeActionTriggerKind::Automatic);
@@ -161,10 +188,17 @@ pub(super) fn code_actions(snapshot: &Snapshot, params: lsp::CodeActionParams) -
     Ok(Some(actions.map(Into::into).collect()))
 }
 
-pub(super) fn format(snapshot: &Snapshot, params: lsp::DocumentFormattingParams) -> Reply<Vec<lsp::TextEdit>> {
+pub(super) fn format(
+    snapshot: &Snapshot,
+    params: lsp::DocumentFormattingParams,
+) -> Reply<Vec<lsp::TextEdit>> {
     let file = snapshot.file(&params.text_document)?;
     let (lines, edits) = (file.lines(), snapshot.workspace.format(&file.path).into_iter());
-    Ok(Some(edits.map(|edit| lsp::TextEdit { range: lines.range(edit.location.span), new_text: edit.replacement }).collect()))
+    Ok(Some(
+        edits
+            .map(|edit| lsp::TextEdit { range: lines.range(edit.location.span), new_text: edit.replacement })
+            .collect(),
+    ))
 }
 
 pub(super) fn folds(snapshot: &Snapshot, params: lsp::FoldingRangeParams) -> Reply<Vec<lsp::FoldingRange>> {
@@ -178,7 +212,10 @@ pub(super) fn folds(snapshot: &Snapshot, params: lsp::FoldingRangeParams) -> Rep
     Ok(Some(folds.collect()))
 }
 
-pub(super) fn symbols(snapshot: &Snapshot, params: lsp::DocumentSymbolParams) -> Reply<lsp::DocumentSymbolResponse> {
+pub(super) fn symbols(
+    snapshot: &Snapshot,
+    params: lsp::DocumentSymbolParams,
+) -> Reply<lsp::DocumentSymbolResponse> {
     let file = snapshot.file(&params.text_document)?;
     let symbols = snapshot.workspace.symbols(&file.path);
     if !snapshot.client.has_nested_symbols {
@@ -187,7 +224,10 @@ pub(super) fn symbols(snapshot: &Snapshot, params: lsp::DocumentSymbolParams) ->
     Ok(Some(nested_symbols(&symbols, &file.lines()).into()))
 }
 
-pub(super) fn workspace_symbols(snapshot: &Snapshot, params: lsp::WorkspaceSymbolParams) -> Reply<lsp::WorkspaceSymbolResponse> {
+pub(super) fn workspace_symbols(
+    snapshot: &Snapshot,
+    params: lsp::WorkspaceSymbolParams,
+) -> Reply<lsp::WorkspaceSymbolResponse> {
     Ok(Some(flat_symbols(snapshot, &snapshot.workspace.search_symbols(&params.query)).into()))
 }
 

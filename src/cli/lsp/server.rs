@@ -12,7 +12,7 @@ use lsp_server::{ErrorCode, Notification, Request, RequestId, Response};
 use serde_json::{Value as Json, from_value};
 
 use super::capabilities::{self, Client};
-use super::diagnostics::{Change, Publisher};
+use super::diagnostics::{self, Change};
 use super::requests::{self, Reply};
 use super::snapshot::{Document, Snapshot};
 use super::transport::{self, send};
@@ -22,7 +22,6 @@ use super::worker::{Worker, survive};
 pub(super) struct Server {
     snapshot: Snapshot,
     folders: Vec<PathBuf>,
-    publisher: Publisher,
     /// For what the user waits for while typing. It evaluates nothing and reads no other modules.
     typing: Worker,
     evaluating: Worker,
@@ -33,16 +32,17 @@ pub(super) struct Server {
 
 impl Server {
     /// Answers `initialize`.
-    pub fn start(workspace: Workspace, publisher: Publisher, Request { id, params, .. }: Request) -> io::Result<Self> {
+    pub fn start(workspace: Workspace, Request { id, params, .. }: Request) -> io::Result<Self> {
         let client = Client::new(&params["capabilities"]);
         let listed = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        let mut folders: Vec<_> =
-            listed.chain([&params["rootUri"]]).filter_map(|uri| uri::to_path(&uri.as_str()?.into())).collect();
+        let mut folders: Vec<_> = listed
+            .chain([&params["rootUri"]])
+            .filter_map(|uri| uri::to_path(&uri.as_str()?.into()))
+            .collect();
         folders.dedup();
         let mut server = Self {
             snapshot: Snapshot { workspace, client, documents: Arc::default() },
             folders,
-            publisher,
             typing: Worker::start("typing")?,
             evaluating: Worker::start("evaluating")?,
             searching: Worker::start("searching")?,
@@ -50,6 +50,7 @@ impl Server {
         };
         server.snapshot.workspace.set_folders(server.folders.clone());
         server.configure(&params["initializationOptions"]);
+        diagnostics::start(server.snapshot.clone())?;
         send(Response::new_ok(id, client.offer()));
         Ok(server)
     }
@@ -75,14 +76,16 @@ impl Server {
             Method::TextDocumentPrepareRename => job.run(&self.searching, requests::prepare_rename),
             Method::TextDocumentRename => job.run(&self.searching, requests::rename),
             Method::WorkspaceSymbol => job.run(&self.searching, requests::workspace_symbols),
-            Method::Initialize => refuse(job.id, ErrorCode::InvalidRequest, "the server is initialized already"),
+            Method::Initialize => {
+                refuse(job.id, ErrorCode::InvalidRequest, "the server is initialized already")
+            }
             _ => refuse(job.id, ErrorCode::MethodNotFound, &format!("`{method}` is not supported")),
         }
     }
 
     pub fn notification(&mut self, Notification { method, params }: Notification) {
         match survive(|| self.apply(&method, params)) {
-            Some(Ok(Some(change))) => self.publisher.update(&self.snapshot, change),
+            Some(Ok(Some(change))) => diagnostics::update(Some(self.snapshot.clone()), change),
             Some(Ok(None)) => {}
             // serde's message could quote a document.
             _ => transport::log(lsp::MessageType::Error, format!("a malformed `{method}` was ignored")),
@@ -98,24 +101,30 @@ impl Server {
             Notice::TextDocumentDidOpen => {
                 let lsp::TextDocumentItem { uri, language_id, version, text } =
                     from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
-                let path = uri::to_path(&uri).unwrap_or_else(|| uri::stand_in_path(&uri, &language_id.to_string()));
+                let path =
+                    uri::to_path(&uri).unwrap_or_else(|| uri::stand_in_path(&uri, &language_id.to_string()));
                 self.snapshot.open(&path, Document { uri, version, text: text.into() });
                 Some(Change::Document(path))
             }
             Notice::TextDocumentDidChange => {
                 let lsp::DidChangeTextDocumentParams { text_document, content_changes } = from_value(params)?;
                 let path = self.snapshot.path(&text_document.text_document_identifier.uri);
-                path.inspect(|path| self.snapshot.change(path, text_document.version, content_changes)).map(Change::Document)
+                path.inspect(|path| self.snapshot.change(path, text_document.version, content_changes))
+                    .map(Change::Document)
             }
             Notice::TextDocumentDidClose => {
-                let path = self.snapshot.path(&from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri);
+                let path = self
+                    .snapshot
+                    .path(&from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri);
                 path.inspect(|path| self.snapshot.close(path)).map(Change::Document)
             }
             // For a client that watches no files, saving is the cue to look at the disk again.
             Notice::TextDocumentDidSave | Notice::WorkspaceDidChangeWatchedFiles => Some(Change::Anything),
             Notice::WorkspaceDidChangeWorkspaceFolders => {
                 let lsp::DidChangeWorkspaceFoldersParams { event } = from_value(params)?;
-                let paths = |folders: &[lsp::WorkspaceFolder]| Vec::from_iter(folders.iter().filter_map(|folder| uri::to_path(&folder.uri)));
+                let paths = |folders: &[lsp::WorkspaceFolder]| {
+                    Vec::from_iter(folders.iter().filter_map(|folder| uri::to_path(&folder.uri)))
+                };
                 self.folders.retain(|folder| !paths(&event.removed).contains(folder));
                 self.folders.extend(paths(&event.added));
                 self.snapshot.workspace.set_folders(self.folders.clone());
@@ -127,7 +136,10 @@ impl Server {
             }
             Notice::CancelRequest => {
                 let id: RequestId = from_value(params["id"].clone())?;
-                self.pending.get(&id).and_then(Weak::upgrade).inspect(|flag| flag.store(true, Ordering::Relaxed));
+                self.pending
+                    .get(&id)
+                    .and_then(Weak::upgrade)
+                    .inspect(|flag| flag.store(true, Ordering::Relaxed));
                 None
             }
             _ => None,
@@ -137,7 +149,9 @@ impl Server {
     /// Editors differ in whether they put the settings under the server's name.
     fn configure(&mut self, settings: &Json) {
         if let Some(file) = settings.get("hclx").unwrap_or(settings).get("varFile") {
-            self.snapshot.workspace.set_var_file(file.as_str().filter(|name| !name.is_empty()).map(Into::into));
+            self.snapshot
+                .workspace
+                .set_var_file(file.as_str().filter(|name| !name.is_empty()).map(Into::into));
         }
     }
 }
@@ -168,10 +182,17 @@ impl Job {
                 Err(error) => return refuse(id, ErrorCode::InvalidParams, &error.to_string()),
             };
             let is_cancelled = || cancelled.load(Ordering::Relaxed);
-            match (!is_cancelled()).then(|| survive(|| handler(&snapshot, params))).filter(|_| !is_cancelled()) {
+            match (!is_cancelled())
+                .then(|| survive(|| handler(&snapshot, params)))
+                .filter(|_| !is_cancelled())
+            {
                 Some(Some(Ok(result))) => send(Response::new_ok(id, result)),
-                Some(Some(Err(fault))) => refuse(id, ErrorCode::RequestFailed, &super::diagnostics::message(&fault.nowhere())),
-                Some(None) => refuse(id, ErrorCode::InternalError, "hclx has a bug here; the server's log tells where"),
+                Some(Some(Err(fault))) => {
+                    refuse(id, ErrorCode::RequestFailed, &diagnostics::message(&fault.nowhere()))
+                }
+                Some(None) => {
+                    refuse(id, ErrorCode::InternalError, "hclx has a bug here; the server's log tells where")
+                }
                 None => refuse(id, ErrorCode::RequestCanceled, "the request was cancelled"),
             }
         });

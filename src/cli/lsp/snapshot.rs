@@ -44,7 +44,8 @@ impl File {
 
 impl Snapshot {
     pub fn path(&self, uri: &lsp::Uri) -> Option<PathBuf> {
-        uri::to_path(uri).or_else(|| Some(self.documents.iter().find(|(_, open)| open.uri == *uri)?.0.clone()))
+        uri::to_path(uri)
+            .or_else(|| Some(self.documents.iter().find(|(_, open)| open.uri == *uri)?.0.clone()))
     }
 
     pub fn uri(&self, path: &Path) -> lsp::Uri {
@@ -67,7 +68,9 @@ impl Snapshot {
         let mut text = text.text().to_owned();
         for change in changes {
             match change {
-                lsp::TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => text = whole.text,
+                lsp::TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => {
+                    text = whole.text
+                }
                 lsp::TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
                     let lines = Lines::new(&text, self.client.encoding);
                     let (start, end) = (lines.raw_offset(part.range.start), lines.raw_offset(part.range.end));
@@ -80,7 +83,8 @@ impl Snapshot {
 
     /// The document, whether it is open or only on disk.
     pub fn file(&self, document: &lsp::TextDocumentIdentifier) -> Result<File, Fault> {
-        let unknown = || Fault::new(hclx::Code::Unreadable, "the document cannot be read").detail(&document.uri);
+        let unknown =
+            || Fault::new(hclx::Code::Unreadable, "the document cannot be read").detail(&document.uri);
         let path = self.path(&document.uri).ok_or_else(unknown)?;
         let open = self.documents.get(&path).map(|document| document.text.clone());
         let text = open.or_else(|| self.workspace.read(&path)).ok_or_else(unknown)?;
@@ -103,7 +107,10 @@ impl Snapshot {
         for edit in edits {
             let range = places.range(&edit.location);
             let new_text = edit.replacement.clone();
-            by_file.entry(Workspace::path_of(&edit.location)).or_default().push(lsp::TextEdit { range, new_text });
+            by_file
+                .entry(Workspace::path_of(&edit.location))
+                .or_default()
+                .push(lsp::TextEdit { range, new_text });
         }
         if !self.client.has_versioned_edits {
             let changes = by_file.into_iter().map(|(path, edits)| (self.uri(path), edits));

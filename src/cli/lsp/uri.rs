@@ -12,12 +12,12 @@ const IN_PATH: &AsciiSet = &IN_SEGMENT.remove(b'/');
 /// The path of a `file:` URI.
 pub(super) fn to_path(uri: &Uri) -> Option<PathBuf> {
     let (scheme, rest) = uri.0.split_once(':')?;
-    let rest = percent_decode_str(rest.split(['?', '#']).next()?).decode_utf8().ok()?;
+    let rest = String::from_utf8(percent_decode_str(rest.split(['?', '#']).next()?).collect()).ok()?;
     let local = ["//localhost/", "///"].iter().find_map(|authority| rest.strip_prefix(authority));
     let path = match local {
         Some(path) if cfg!(windows) => path.to_owned(),
         Some(path) => format!("/{path}"),
-        None => rest.into_owned(),
+        None => rest,
     };
     scheme.eq_ignore_ascii_case("file").then(|| Path::new(&path).components().collect())
 }

@@ -172,7 +172,7 @@ impl<'a> Console<'a> {
     }
 
     fn names(&self, path: &[&str]) -> Vec<String> {
-        self.workspace.session.names(path).into_iter().map(str::to_owned).collect()
+        self.workspace.prompt().names(path).into_iter().map(str::to_owned).collect()
     }
 }
 

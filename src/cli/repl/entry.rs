@@ -1,6 +1,7 @@
 //! What the user enters: where an entry ends, and what it asks for.
 
-use hclx::syntax::{self, Draft, TokenKind};
+use hclx::ide::Draft;
+use hclx::syntax::{self, TokenKind};
 use hclx::{Code, Fault};
 
 /// What a word after a colon asks for.
@@ -158,6 +159,17 @@ impl<'a> Entry<'a> {
 pub(super) fn split_command(text: &str) -> Option<(&str, &str)> {
     let text = Some(text.trim_start()).filter(|text| text.starts_with(':'))?;
     Some(text.split_at(text.find(char::is_whitespace).unwrap_or(text.len())))
+}
+
+/// The expression that `text` ends with, unless it is a command that takes none.
+pub(super) fn expression_in(text: &str) -> Option<&str> {
+    match (split_command(text), Entry::parse_code(text)) {
+        (Some((word, argument)), _) => {
+            Usage::of(word).is_some_and(Usage::takes_expression).then_some(argument)
+        }
+        (None, Entry::Assignment { expression, .. }) => Some(expression),
+        (None, _) => Some(text),
+    }
 }
 
 /// Gathers lines into entries.

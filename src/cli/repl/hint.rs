@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use hclx::{Function, Module};
+use hclx::ide::{Draft, Prompt, Signature};
 
-use super::cursor::Cursor;
+use super::entry::expression_in;
 use super::style::{Style, printable};
 
 /// Text that is only to be read: no key inserts it.
@@ -22,36 +22,32 @@ impl rustyline::hint::Hint for Hint {
 
 impl Hint {
     /// The hint for a cursor at `position` in `text`.
-    pub fn at(text: &str, position: usize, module: &Module, color: bool) -> Option<Self> {
-        let cursor = Cursor::at_end_of(&text[..position]);
-        let mut pieces = Vec::new();
+    pub fn at(text: &str, position: usize, prompt: Prompt<'_>, color: bool) -> Option<Self> {
+        let (code, mut pieces) = (expression_in(&text[..position])?, Vec::new());
         // Further lines have no prompt, so an empty one would look like a long evaluation.
-        if let Some(closer) = cursor.awaited().filter(|_| position == text.len() && text.ends_with('\n')) {
-            pieces.push((Style::FAINT, format!("  … waiting for {closer}, or Ctrl-C")));
+        if position == text.len() && text.ends_with('\n') {
+            let mut draft = Draft::default();
+            draft.push_line(code);
+            pieces.extend(
+                draft.awaited().map(|closer| (Style::FAINT, format!("  … waiting for {closer}, or Ctrl-C"))),
+            );
         }
-        if let Some((name, argument)) = cursor.call()
-            && let Ok(function) = module.function(name)
-        {
-            pieces.extend(signature(&function, argument));
-        }
+        pieces.extend(prompt.signature(code, code.len()).iter().flat_map(signature));
         let painted = |(style, text): (Style, String)| if color { style.on(&text).to_string() } else { text };
         (!pieces.is_empty()).then(|| Self(pieces.into_iter().map(painted).collect()))
     }
 }
 
-/// The signature on a line of its own, in which the parameter for the argument at `position` stands out.
-fn signature(function: &Function, position: usize) -> [(Style, String); 3] {
-    let line = printable(&format!("\n  {function}"));
-    let Range { start, end } = parameter_name(function, &line, position).unwrap_or_default();
-    [(Style::FAINT, &line[..start]), (Style::STRONG, &line[start..end]), (Style::FAINT, &line[end..])]
-        .map(|(style, text)| (style, text.to_owned()))
-}
-
-/// Where `signature` names the parameter that takes the argument at `position`.
-fn parameter_name(function: &Function, signature: &str, position: usize) -> Option<Range<usize>> {
-    let name = function.parameter(position)?.name();
-    let mut mentions = signature.match_indices(name).map(|(start, _)| start..start + name.len());
-    mentions.find(|found| {
-        signature[..found.start].ends_with(['(', ' ']) && signature[found.end..].starts_with([':', '?'])
-    })
+/// The signature on a line of its own, in which the name of the current parameter stands out.
+fn signature(Signature { label, parameters, active, .. }: &Signature) -> [(Style, String); 3] {
+    let name = active
+        .map(|active| parameters[active].start)
+        .map(|start| start..start + label[start..].find([':', '?']).unwrap_or(0));
+    let Range { start, end } = name.unwrap_or_default();
+    [
+        (Style::FAINT, format!("\n  {}", &label[..start])),
+        (Style::STRONG, label[start..end].into()),
+        (Style::FAINT, label[end..].into()),
+    ]
+    .map(|(style, text)| (style, printable(&text)))
 }

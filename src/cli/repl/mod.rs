@@ -2,7 +2,6 @@
 
 mod complete;
 mod console;
-mod cursor;
 mod entry;
 mod hint;
 mod history;
@@ -28,6 +27,7 @@ pub fn run(options: &Options) -> Outcome {
 
 #[cfg(test)]
 mod tests {
+    use hclx::ide::Prompt;
     use hclx::{Engine, Inputs, Source};
 
     use super::{complete, entry, hint, style};
@@ -43,12 +43,12 @@ mod tests {
         let (session, mut random) = (module.session(&Inputs::new()).unwrap(), fastrand::Rng::with_seed(1));
         for _ in 0..5_000 {
             let text: String = (0..random.usize(..9)).map(|_| words[random.usize(..words.len())]).collect();
-            assert!(text.is_char_boundary(complete::complete(&session, &text).0), "{text:?}");
+            assert!(text.is_char_boundary(complete::complete(Prompt::new(&session), &text).0), "{text:?}");
             let painted = format!("m{}", style::paint_input(&text));
             let unpainted: String =
                 painted.split('\x1b').map(|part| part.split_once('m').unwrap().1).collect();
             assert_eq!(unpainted, text);
-            hint::Hint::at(&text, text.len(), &module, true);
+            hint::Hint::at(&text, text.len(), Prompt::new(&session), true);
             entry::entries(&text).0.iter().for_each(|entry| _ = entry::Entry::parse(entry));
         }
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 use std::sync::atomic::Ordering;
 
-use hclx::{Diagnostic, Source};
+use hclx::Diagnostic;
 use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -122,13 +122,10 @@ impl Terminal<'_, '_> {
         if !others.is_empty() {
             say(format_args!("And {} more, which `hclx check` shows.\n", others.len()));
         }
-        let session = &self.console.workspace.session;
-        let is_unset = |name: &&str| {
-            session
-                .peek(&Source::new("<input>", format!("var.{name}")))
-                .is_some_and(|value| !value.is_known())
-        };
-        let unset: Vec<&str> = session.names(&["var"]).into_iter().filter(is_unset).collect();
+        let prompt = self.console.workspace.prompt();
+        let is_unset =
+            |name: &&str| prompt.peek(&format!("var.{name}")).is_some_and(|value| !value.is_known());
+        let unset: Vec<&str> = prompt.names(&["var"]).into_iter().filter(is_unset).collect();
         if !unset.is_empty() {
             say(format_args!("Unknown until given a value with `var.NAME = …`: {}.\n", unset.join(", ")));
         }
@@ -151,7 +148,7 @@ impl Completer for Terminal<'_, '_> {
         if before.trim_end_matches([' ', '\t']).ends_with('\n') {
             return Ok((position, vec![Pair { display: String::new(), replacement: "\t".to_owned() }]));
         }
-        Ok(complete(&self.console.workspace.session, before))
+        Ok(complete(self.console.workspace.prompt(), before))
     }
 }
 
@@ -159,7 +156,7 @@ impl Hinter for Terminal<'_, '_> {
     type Hint = Hint;
 
     fn hint(&self, line: &str, position: usize, _: &Context<'_>) -> Option<Hint> {
-        Hint::at(line, position, &self.console.workspace.session.module(), self.color)
+        Hint::at(line, position, self.console.workspace.prompt(), self.color)
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use hclx::ide::Prompt;
 use hclx::{Code, Diagnostic, Engine, Error, Fault, Inputs, Module, Session, Source, Value};
 
 use crate::cli::Options;
@@ -29,6 +30,10 @@ impl Workspace {
         let mut workspace = Self { path, scope: None, session, cancelled, root, inputs };
         workspace.enter(options.scope.as_deref())?;
         Ok(workspace)
+    }
+
+    pub fn prompt(&self) -> Prompt<'_> {
+        Prompt::new(&self.session)
     }
 
     /// Opens another path, at its root and with the command line's values.

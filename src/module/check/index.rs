@@ -4,17 +4,20 @@ use super::{DefinitionChecker, Extra};
 use crate::check::{Checking, Facts, Index, Names, ScopedName, Target};
 use crate::diagnostic::{Source, Span};
 use crate::function::Context;
-use crate::module::model::{Blueprint, Kind, Slot, SourceExpr};
+use crate::module::model::{Blueprint, Slot, SourceExpr};
 use crate::syntax;
 use crate::text::Str;
 use crate::types::Type;
 
 impl Blueprint {
     /// The index of those expressions of the definitions `slots` that stand in `source`.
+    ///
+    /// It also covers each of the `wanted` expressions that belongs to no definition, such as a misspelt input.
     pub fn index(
         &self,
         source: &Source,
         slots: impl IntoIterator<Item = Slot>,
+        wanted: &[&SourceExpr],
         context: &Context<'_>,
     ) -> Index {
         let mut index = Index::new(source);
@@ -22,7 +25,11 @@ impl Blueprint {
             self.checked(slot, context);
             DefinitionChecker::new(self, context).recording(&mut index).definition(slot);
         }
-        index
+        index = index.sorted();
+        for written in Vec::from_iter(wanted.iter().filter(|written| !index.covers(written.expr.span))) {
+            DefinitionChecker::new(self, context).recording(&mut index).compile(written);
+        }
+        index.sorted()
     }
 
     /// The index of an expression from outside, which also sees the `extras`.
@@ -31,7 +38,7 @@ impl Blueprint {
         let mut checker = DefinitionChecker::new(self, context).recording(&mut index);
         checker.extras = extras;
         checker.compile(written);
-        index
+        index.sorted()
     }
 
     /// The index of a template that is given `variables`. Any other name in it is `any`.
@@ -60,11 +67,11 @@ impl Blueprint {
                 *target = Target::Scoped(slot);
             }
         }
-        index
+        index.sorted()
     }
 
     /// Runs `compile` with the `extras` recorded as visible in `scope`. Then it turns each slot that the
-    /// expression reads into what the source names: an extra, or the call behind a view.
+    /// expression reads into the extra that it stands for, if any.
     pub(super) fn with_extras_indexed<T>(
         &self,
         index: &mut Index,
@@ -83,13 +90,12 @@ impl Blueprint {
         }));
         let result = compile(index);
         for (_, target) in &mut index.references[first_reference..] {
-            let Target::Slot(slot) = *target else { continue };
-            *target = match self.definitions.get(slot).map(|definition| &definition.kind) {
-                Some(Kind::View(view)) => Target::Slot(view.call),
-                Some(_) => *target,
+            if let Target::Slot(slot) = *target
+                && let Some(extra) = slot.checked_sub(self.definitions.len())
+            {
                 // Only the first extra can lack a name.
-                None => Target::Scoped(first_name + slot - self.definitions.len() - unnamed),
-            };
+                *target = Target::Scoped(first_name + extra - unnamed);
+            }
         }
         result
     }

@@ -316,7 +316,7 @@ fn a_prompt_waits_only_where_another_line_can_help() {
     let unfinished = ["[1,", "f({", "1 +", "a ? b :", "x =", "\"${", "<<EOT", "<<EOT\na", "/* a", "a && # b"];
     let finished = ["", "1", "a.*", "\"a", "[1)", "[)(", "['a", "<<EOT\na\nEOT", "\"[\"", "1 # ("];
     for text in unfinished.iter().chain(&finished) {
-        assert_eq!(syntax::is_incomplete(text), unfinished.contains(text), "{text}");
+        assert_eq!(hclx::ide::Draft::default().push_line(text), unfinished.contains(text), "{text}");
     }
 }
 
@@ -325,7 +325,7 @@ fn a_draft_ends_at_its_last_line() {
     for text in
         ["[\n\n[1],\n]", "<<E\n${\n1}\\\nE", "1 /* a\n(\n*/ +\n2", "1 \\\n+ 2", "\u{feff}(\n)", "[\n'"]
     {
-        let mut draft = syntax::Draft::default();
+        let mut draft = hclx::ide::Draft::default();
         let last = text.lines().position(|line| !draft.push_line(line));
         assert_eq!(last, Some(text.lines().count() - 1), "{text}");
     }

@@ -1,0 +1,112 @@
+//! Completion.
+//!
+//! A marker is put into the text at the cursor, so that `var.` and a blank line parse as names. What the
+//! marker turns out to be in the tree decides what is offered.
+
+mod body;
+mod expression;
+
+use std::path::Path;
+
+pub(super) use expression::functions;
+
+use super::Workspace;
+use super::cursor::{Cursor, Place, word_at};
+use super::describe::{Documentation, Kind};
+use super::file::File;
+use crate::diagnostic::Span;
+
+const MARKER: &str = "_hclx";
+
+/// Something that can be written at the cursor. The list is not narrowed to the letters typed so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completion {
+    /// The name.
+    pub label: String,
+    /// What it is.
+    pub kind: Kind,
+    /// The text to replace: the word up to the cursor, and perhaps what leads up to it.
+    pub span: Span,
+    /// The part of that text before the word, such as `provider::time::`.
+    pub qualifier: String,
+    /// The new text up to where the cursor goes.
+    pub before_cursor: String,
+    /// The new text after that, such as a closing parenthesis. It can be left out.
+    pub after_cursor: String,
+    /// The type or the signature. It may be empty.
+    pub detail: String,
+    /// The description.
+    pub documentation: Documentation,
+    /// Whether it should no longer be used.
+    pub is_deprecated: bool,
+}
+
+impl Completion {
+    /// One that replaces `span` with its label.
+    pub(super) fn new(label: &str, kind: Kind, span: Span) -> Self {
+        Self {
+            label: label.to_owned(),
+            kind,
+            span,
+            qualifier: String::new(),
+            before_cursor: label.to_owned(),
+            after_cursor: String::new(),
+            detail: String::new(),
+            documentation: Documentation::default(),
+            is_deprecated: false,
+        }
+    }
+}
+
+/// A text with the marker in it, unless `offset` is no place in it or follows a digit of a number.
+pub(super) fn mark(text: &str, offset: usize) -> Option<String> {
+    let (before, after) = text.split_at_checked(offset)?;
+    let is_number =
+        text[word_at(text, offset).start as usize..offset].starts_with(|first: char| first.is_ascii_digit());
+    let is_key = before.trim_end_matches(|next| !matches!(next, '"' | '\n')).ends_with("[\"");
+    (!is_number || is_key).then(|| [before, MARKER, after].concat())
+}
+
+/// The place of the marker in a file.
+pub(super) struct Site<'a> {
+    pub file: &'a File,
+    pub cursor: Cursor<'a>,
+    /// The word up to the marker.
+    typed: Span,
+    /// The rest of the line after the whole word.
+    rest: &'a str,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(file: &'a File, offset: usize) -> Self {
+        let (text, word) = (file.source().text(), word_at(file.source().text(), offset));
+        let rest = text[word.end as usize..].lines().next().unwrap_or_default();
+        Self { file, cursor: file.cursor(offset + 1), typed: Span::new(word.start as usize, offset), rest }
+    }
+
+    fn offer(&self, label: &str, kind: Kind) -> Completion {
+        Completion::new(label, kind, self.typed)
+    }
+}
+
+impl Workspace {
+    /// What can be written at `offset`, the likeliest first.
+    pub fn complete(&self, path: impl AsRef<Path>, offset: usize) -> Vec<Completion> {
+        let path = path.as_ref();
+        let marked = self.read(path).and_then(|source| mark(source.text(), offset));
+        // The marked text must not push the real one out of the cache.
+        let trial = marked.map(|text| Self { parsed: self.parsed.fork(), ..self.with_text(path, &text) });
+        let Some(file) = trial.and_then(|trial| trial.open(path)) else { return Vec::new() };
+        let site = Site::new(&file, offset);
+        match site.cursor.place {
+            Place::Body => Vec::new(),
+            Place::BlockKind => site.members(site.cursor.outer_blocks()),
+            Place::Label(position) => site.labels(position),
+            Place::ArgumentName(_) => site.members(&site.cursor.blocks),
+            Place::Value(argument) => site
+                .unevaluated(argument)
+                .unwrap_or_else(|| site.expression(&file.index_at(offset + 1), &|_, _| Some(Vec::new()))),
+        }
+    }
+}

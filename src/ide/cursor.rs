@@ -1,0 +1,177 @@
+//! What stands at an offset in a file.
+
+use crate::diagnostic::Span;
+use crate::module::model::{Argument, MergedBlock, Syntax};
+use crate::syntax::{self, Expr, ExprKind, Loop, Name, Part, Step, StepKind, Visitor};
+
+pub(super) struct Cursor<'a> {
+    pub offset: usize,
+    /// The file's body, and then the blocks around the offset.
+    pub blocks: Vec<&'a MergedBlock>,
+    pub place: Place<'a>,
+    /// The expressions around the offset, outermost first.
+    pub exprs: Vec<&'a Expr>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Place<'a> {
+    /// Between the items of the innermost block.
+    Body,
+    /// The first word of the innermost block.
+    BlockKind,
+    /// The label of the innermost block at this position.
+    Label(usize),
+    ArgumentName(&'a Argument),
+    Value(&'a Argument),
+}
+
+/// Whether `offset` is inside `span` or at one of its ends.
+pub(super) fn within(span: Span, offset: usize) -> bool {
+    (span.start as usize..=span.end as usize).contains(&offset)
+}
+
+pub(super) fn extent(argument: &Argument) -> Span {
+    argument.name.span.to(argument.value.expr.span)
+}
+
+/// The span of the identifier that touches `offset`. It is empty if there is none.
+pub(super) fn word_at(text: &str, offset: usize) -> Span {
+    let is_part = |character: char| character == '-' || unicode_id_start::is_id_continue(character);
+    let offset = text.floor_char_boundary(offset);
+    let (start, end) = (
+        text[..offset].trim_end_matches(is_part).len(),
+        text.len() - text[offset..].trim_start_matches(is_part).len(),
+    );
+    // In `-x` the dash is a sign.
+    Span::new(offset - text[start..offset].trim_start_matches('-').len(), end)
+}
+
+/// The steps of a path in the order in which they are written, with those inside splats.
+pub(super) fn flat_steps(mut steps: &[Step]) -> Vec<&Step> {
+    let (mut flat, mut later) = (Vec::new(), Vec::new());
+    loop {
+        match steps.split_first() {
+            Some((step, rest)) => {
+                flat.push(step);
+                steps = rest;
+                if let StepKind::Splat(each) = &step.kind {
+                    later.push(std::mem::replace(&mut steps, each));
+                }
+            }
+            None if let Some(rest) = later.pop() => steps = rest,
+            None => return flat,
+        }
+    }
+}
+
+/// The term of a path and its steps. Any other expression has no steps.
+pub(super) fn split_path(expr: &Expr) -> (&Expr, Vec<&Step>) {
+    if let ExprKind::Path(term, steps) = &expr.kind { (term, flat_steps(steps)) } else { (expr, Vec::new()) }
+}
+
+/// Calls `visit` with an expression and with each one inside it, outer ones first.
+pub(super) fn for_each_expr<'a>(expr: &'a Expr, visit: impl FnMut(&'a Expr)) {
+    struct Each<F>(F);
+
+    impl<'a, F: FnMut(&'a Expr)> Visitor<'a> for Each<F> {
+        fn visit_expr(&mut self, expr: &'a Expr) {
+            self.0(expr);
+            crate::diagnostic::descend(usize::MAX, || syntax::walk_expr(self, expr));
+        }
+    }
+
+    Each(visit).visit_expr(expr);
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(body: &'a MergedBlock, offset: usize) -> Self {
+        let mut cursor = Self { offset, blocks: vec![body], place: Place::Body, exprs: Vec::new() };
+        cursor.place = cursor.find_in(body).unwrap_or(Place::Body);
+        if let Place::Value(argument) = cursor.place {
+            for_each_expr(&argument.value.expr, |expr| {
+                cursor.exprs.extend(within(expr.span, offset).then_some(expr))
+            });
+        }
+        cursor
+    }
+
+    fn find_in(&mut self, block: &'a MergedBlock) -> Option<Place<'a>> {
+        let offset = self.offset;
+        let is_at = |name: &Name| !name.text.is_empty() && within(name.span, offset);
+        if let Some(argument) = block.arguments.iter().find(|argument| within(extent(argument), offset)) {
+            return Some(if is_at(&argument.name) {
+                Place::ArgumentName(argument)
+            } else {
+                Place::Value(argument)
+            });
+        }
+        // In JSON, blocks share their first words, and their spans overlap.
+        for inner in
+            block.blocks.iter().filter(|inner| inner.syntax == Syntax::Json || within(inner.span, offset))
+        {
+            self.blocks.push(inner);
+            let header = inner
+                .labels
+                .iter()
+                .position(is_at)
+                .map(Place::Label)
+                .or(is_at(&inner.kind).then_some(Place::BlockKind));
+            let place = header
+                .or_else(|| self.find_in(inner))
+                .or((inner.syntax == Syntax::Native).then_some(Place::Body));
+            if place.is_some() {
+                return place;
+            }
+            self.blocks.pop();
+        }
+        None
+    }
+
+    /// The innermost block.
+    pub fn block(&self) -> &'a MergedBlock {
+        self.blocks[self.blocks.len() - 1]
+    }
+
+    /// The blocks around the innermost one.
+    pub fn outer_blocks(&self) -> &[&'a MergedBlock] {
+        &self.blocks[..self.blocks.len() - 1]
+    }
+
+    /// The term of the path at the cursor, and its steps up to the one that the cursor is in.
+    pub fn path(&self) -> Option<(&'a Expr, Vec<&'a Step>)> {
+        self.exprs.iter().rev().take(2).find_map(|expr| {
+            let (term, mut steps) = split_path(expr);
+            let is_in =
+                |step: &&Step| within(step.span, self.offset) && step.span.start as usize != self.offset;
+            steps.truncate(steps.iter().position(is_in)? + 1);
+            Some((term, steps))
+        })
+    }
+
+    /// The object constructor of which the cursor is in a key.
+    pub fn object_of_key(&self) -> Option<&'a Expr> {
+        let [.., object, key] = self.exprs[..] else { return None };
+        let ExprKind::Object(items) = &object.kind else { return None };
+        items.iter().any(|item| std::ptr::eq(&item.key, key)).then_some(object)
+    }
+}
+
+/// The head of a `for` expression, or those of a template's own `%{ for }` directives.
+pub(super) fn loops_of(expr: &Expr) -> Vec<&Loop> {
+    let (mut heads, mut pending) = match &expr.kind {
+        ExprKind::For(each) => return vec![&each.head],
+        ExprKind::Template(parts) => (Vec::new(), Vec::from_iter(parts)),
+        _ => return Vec::new(),
+    };
+    while let Some(part) = pending.pop() {
+        match part {
+            Part::For { head, body } => {
+                heads.push(&**head);
+                pending.extend(body);
+            }
+            Part::If { then, otherwise, .. } => pending.extend(then.iter().chain(otherwise)),
+            _ => {}
+        }
+    }
+    heads
+}

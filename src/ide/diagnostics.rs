@@ -1,0 +1,51 @@
+//! The diagnostics of a module or a file, as `hclx check` finds them.
+
+use std::path::{Path, PathBuf};
+
+use super::Workspace;
+use super::layout::{FileKind, folder_of};
+use crate::diagnostic::Diagnostic;
+use crate::module::Survey;
+
+/// What a check has found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The errors and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The declarations that nothing uses, unless they are among the diagnostics.
+    pub unused: Vec<Diagnostic>,
+    /// What could not be checked and how to mend that, a sentence each.
+    pub unchecked: Vec<String>,
+}
+
+impl Workspace {
+    /// What is checked for the sake of a file: its module's folder, or else the file itself.
+    pub fn unit_of(&self, path: impl AsRef<Path>) -> PathBuf {
+        let path = path.as_ref();
+        if FileKind::of(path) == FileKind::Module { folder_of(path) } else { path.to_owned() }
+    }
+
+    /// Checks a [unit](Self::unit_of). A module's report also covers its local children.
+    pub fn check(&self, unit: impl AsRef<Path>) -> Report {
+        let (unit, survey) = (unit.as_ref(), self.survey());
+        let diagnostics = match FileKind::of(unit) {
+            FileKind::Template => self.check_template(&survey, unit),
+            _ => Survey::merge([survey.check(unit, &self.inputs)]),
+        };
+        Report { diagnostics, ..Report::default() }
+    }
+
+    /// A template is checked by each `templatefile` that names it, and its faults are the causes of that call's.
+    fn check_template(&self, survey: &Survey, path: &Path) -> Vec<Diagnostic> {
+        let Some(file) = self.open_in(survey, path) else { return Vec::new() };
+        let (mut pending, mut found) = (file.module.check(), file.module.redact(file.parsed.errors.clone()));
+        while let Some(diagnostic) = pending.pop() {
+            pending.extend_from_slice(diagnostic.causes());
+            found.extend(
+                diagnostic.location().is_some_and(|at| Self::path_of(at) == path).then_some(diagnostic),
+            );
+        }
+        Survey::merge([found])
+    }
+}
