@@ -32,6 +32,7 @@ impl Module {
     pub(super) fn findings(&self) -> Vec<Diagnostic> {
         let mut findings = Vec::new();
         for member in self.blueprint.family().into_iter().filter(|member| !member.is_downloaded) {
+            findings.extend(member.warnings.iter().cloned());
             let context = self.environment.checking(&member.host);
             // Loading has reported what is wrong with a broken definition.
             let is_whole = |&slot: &usize| !matches!(member.definitions[slot].kind, Kind::Broken(_));

@@ -1,7 +1,7 @@
 //! Addresses that are written as expressions but never evaluated, as in `depends_on` and `moved`.
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits};
-use crate::module::model::{Argument, SourceExpr};
+use crate::module::model::{Argument, SourceExpr, root_name};
 use crate::syntax::{self, Expr, ExprKind, StepKind};
 
 /// One word of an address, and the key that follows it: `web[0]` in `aws_instance.web[0]`.
@@ -29,7 +29,7 @@ pub(super) fn segments(expr: &Expr) -> Option<Vec<Segment<'_>>> {
         ExprKind::Path(root, steps) => (&**root, &steps[..]),
         _ => (expr, &[][..]),
     };
-    let ExprKind::Name(name) = &root.kind else { return None };
+    let name = root_name(root)?;
     let mut segments = vec![Segment { name, key: None }];
     for step in steps {
         match (&step.kind, segments.last_mut()?) {

@@ -1,6 +1,6 @@
 //! Checks a block's labels, arguments and nested blocks against the language's schema.
 
-use crate::diagnostic::{Code, Diagnostic, Fault, Help, Limits, suggest};
+use crate::diagnostic::{Code, Diagnostic, Fault, Help, Limits, closest, suggest};
 use crate::module::model::{Argument, Blueprint, MergedBlock, Syntax};
 use crate::schema::{ArgumentKind, BlockSchema, Others, Presence, language};
 use crate::syntax::{ExprKind, Name};
@@ -51,13 +51,18 @@ pub(super) fn check_file(file: &MergedBlock, module: &mut Blueprint) {
     for block in
         file.blocks.iter().filter(|block| block.schema.is_none() && !block.is_broken && !file.is_broken)
     {
-        report_stray(stray(&block.kind).at(block.location()), file, module);
+        report_stray(stray(&block.kind).at(block.location()), &block.kind.text, file, module);
     }
 }
 
-/// A name that resembles none may come from a newer release. In a `variable` it might make it secret.
-fn report_stray(error: Diagnostic, parent: &MergedBlock, module: &mut Blueprint) {
-    if error.help().is_empty() && !parent.is("variable") {
+/// A name that resembles none may come from a newer release. It still stops every run where it may bear
+/// on a value: in a `variable`, which it might make secret, and among the inputs of a call.
+fn report_stray(error: Diagnostic, name: &str, parent: &MergedBlock, module: &mut Blueprint) {
+    let is_new = |schema: &BlockSchema| {
+        schema.others == Others::None
+            && closest(name, schema.arguments.keys().chain(schema.blocks.keys())).is_none()
+    };
+    if parent.schema.is_some_and(is_new) && !parent.is("variable") {
         module.unrecognized.push(error.clone());
     }
     module.errors.push(error);
@@ -72,7 +77,7 @@ fn stray_argument(block: &MergedBlock, schema: &BlockSchema, argument: &Argument
             suggest(name, schema.arguments.keys())
         };
         let fault = no_place_in(block, "there is no such argument", name).maybe_help(help);
-        report_stray(fault.at(argument.location()), block, module);
+        report_stray(fault.at(argument.location()), name, block, module);
     }
 }
 
@@ -134,7 +139,7 @@ fn stray_block(block: &MergedBlock, schema: &BlockSchema, inner: &MergedBlock, m
             suggest(kind, schema.blocks.keys())
         };
         let fault = no_place_in(block, "there is no such block", kind).maybe_help(help);
-        report_stray(fault.at(inner.location()), block, module);
+        report_stray(fault.at(inner.location()), kind, block, module);
     }
 }
 

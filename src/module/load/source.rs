@@ -73,7 +73,10 @@ fn is_registry_address(package: &str) -> bool {
         |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     match Vec::from_iter(package.split('/')).as_slice() {
         [host, names @ ..] if names.len() == 3 => {
-            host.contains(['.', ':']) && !host.contains('@') && names.iter().all(is_name)
+            host.starts_with(char::is_alphanumeric)
+                && host.contains(['.', ':'])
+                && !host.contains('@')
+                && names.iter().all(is_name)
         }
         names => names.len() == 3 && names.iter().all(is_name),
     }

@@ -31,6 +31,8 @@ pub(crate) struct Blueprint {
     pub has_typed_outputs: OnceLock<bool>,
     /// The errors that were found while loading this module, without those of its children.
     pub errors: Vec<Diagnostic>,
+    /// The warnings that loading found. Only `check` shows them.
+    pub warnings: Vec<Diagnostic>,
     /// Those of the errors that may only mean that the module is written for a newer release.
     pub unrecognized: Vec<Diagnostic>,
     pub unread: Unread,
@@ -68,6 +70,7 @@ impl Blueprint {
             outputs: IndexMap::default(),
             has_typed_outputs: OnceLock::new(),
             errors: Vec::new(),
+            warnings: Vec::new(),
             unrecognized: Vec::new(),
             unread: Unread::default(),
             undeclared_aliases: Vec::new(),

@@ -26,7 +26,9 @@ pub(crate) use definition::{BuiltinValue, Call, Definition, Kind, MissingCall, S
 pub(crate) use file::{ParsedFile, Syntax, is_value_file};
 pub(crate) use graph::{Target, in_order};
 pub(crate) use merged_block::{Dynamic, MergedBlock};
-pub(crate) use names::{Access, NAMESPACES, NameTree, attribute_name, check_instance_symbol, literal_key};
+pub(crate) use names::{
+    Access, NAMESPACES, NameTree, attribute_name, check_instance_symbol, literal_key, root_name,
+};
 pub(crate) use output::Output;
 pub(crate) use repetition::{InstanceFacts, Instances, Mode, Repetition};
 pub(crate) use resource::Resource;

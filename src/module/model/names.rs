@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::check::undeclared;
 use crate::diagnostic::{Code, Fault, Help, Span, shortlist};
-use crate::syntax::{ExprKind, Reference, Step, StepKind};
+use crate::syntax::{Expr, ExprKind, Reference, Step, StepKind};
 use crate::text::Str;
 
 /// The first words of references that every module has.
@@ -51,6 +51,16 @@ impl Access {
             }
             _ => None,
         }
+    }
+}
+
+/// The first word of an address. There a keyword is a name like any other, as for the provider `null`.
+pub(crate) fn root_name(address: &Expr) -> Option<&str> {
+    match &address.kind {
+        ExprKind::Path(root, _) if !matches!(root.kind, ExprKind::Path(..)) => root_name(root),
+        ExprKind::Name(name) => Some(name),
+        ExprKind::Null => Some("null"),
+        _ => None,
     }
 }
 

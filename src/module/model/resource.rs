@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use super::blueprint::Blueprint;
 use super::definition::{Kind, Slot};
 use super::merged_block::MergedBlock;
+use super::names::root_name;
 use super::repetition::{self, Repetition};
 use crate::diagnostic::Diagnostic;
 use crate::providers::NoSchema;
 use crate::schema::{BlockSchema, SchemaKind};
-use crate::syntax;
 use crate::text::Str;
 use crate::types::Type;
 use crate::value::Marks;
@@ -28,7 +28,7 @@ impl Resource {
     pub fn read(block: &MergedBlock) -> Result<Self, Diagnostic> {
         let chosen = block.get("provider").and_then(|provider| match provider.literal_text() {
             Some(quoted) => quoted.split('.').next(),
-            None => Some(syntax::references(&provider.expr).first()?.root),
+            None => root_name(&provider.expr),
         });
         let type_name = &block.labels[0].text;
         Ok(Self {

@@ -2,4 +2,5 @@
 
 #[cfg(feature = "yaml")]
 mod files;
+mod loading;
 pub mod recorded;

@@ -120,7 +120,7 @@ fn an_expression_runs_only_the_outputs_that_it_reads() {
 fn a_remote_module_is_read_if_it_has_been_fetched() {
     let manifest = r#"{"Modules": [{"Key": "", "Source": "", "Dir": "."},
         {"Key": "m", "Source": "git::https://example.com/m.git?ref=v1", "Dir": ".terraform/modules/m"},
-        {"Key": "m.n", "Source": "example.com/acme/n/aws", "Dir": ".terraform/modules/m.n"}]}"#;
+        {"Key": "m.n", "Source": "registry.opentofu.org/acme/n/aws", "Dir": ".terraform/modules/m.n"}]}"#;
     let cases = [
         ("git::https://example.com/m.git?ref=v1", r#"{"a"=".terraform/modules/m.n"}"#),
         ("git::https://example.com/m.git?ref=v2", r#"{"a"=(knownafterapply)}"#),

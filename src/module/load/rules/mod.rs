@@ -1,5 +1,6 @@
 //! The rules of blocks that their schema cannot express. `tofu validate` or every plan refuses what breaks one.
 
+mod constant_inputs;
 mod lifecycle;
 mod provider_passing;
 mod providers;
@@ -23,13 +24,18 @@ pub(super) fn check(module: &mut Blueprint, limits: &Limits) {
                 rules.lifecycle(slot, block);
             }
             "provider" => rules.provider_block(block),
-            "module" => rules.passed_providers(block, blueprint.call(slot).map(|call| &*call.child)),
+            "module" => {
+                rules.passed_providers(block, blueprint.call(slot).map(|call| &*call.child));
+                blueprint.call(slot).into_iter().for_each(|call| rules.constant_inputs(call));
+            }
             _ => {}
         }
     }
     rules.blocks_of("check").for_each(|check| rules.check_block(check));
     let Rules { errors, undeclared_aliases, .. } = rules;
+    let (errors, warnings): (Vec<_>, _) = errors.into_iter().partition(Diagnostic::is_error);
     module.errors.extend(errors);
+    module.warnings = warnings;
     module.undeclared_aliases = undeclared_aliases;
 }
 

@@ -126,8 +126,10 @@ impl<'a> Rules<'a> {
         {
             self.still_declared("what is moved is still declared at its old address", declared, &from);
         } else {
-            self.expect_one(sources, &from, to.text(), "one address is moved to two places");
-            self.expect_one(targets, &to, from.text(), "two addresses are moved to one place");
+            // Validation accepts these, and only a plan refuses them.
+            let forks = repeated(sources, &from, to.text(), "one address is moved to two places");
+            let joins = repeated(targets, &to, from.text(), "two addresses are moved to one place");
+            self.errors.extend(forks.or(joins).map(Diagnostic::into_warning));
         }
         Some(())
     }
@@ -166,20 +168,25 @@ impl<'a> Rules<'a> {
             self.refuse("an import into a child module cannot choose its provider", provider.location());
         }
         match to.find(self.blueprint) {
-            _ if to.resource.is_none() => self.refuse("an import's target must be a resource", to.location),
+            _ if to.resource.is_none() => {
+                self.refuse("an import's target must be a resource", to.location.clone())
+            }
             Err(()) => {
-                let fault = Fault::new(Code::Undeclared, "the import's target is not declared");
-                self.errors.push(fault.at(to.location));
+                let fault = Fault::new(Code::Undeclared, "the import's target is not declared")
+                    .note("a plan fails, unless it is asked to generate the configuration");
+                self.errors.push(fault.at(to.location.clone()).into_warning());
             }
             Ok(Some(declared))
                 if let Some(repetition) = declared.kind.repetition()
                     && takes_key(repetition) != to.has_key() =>
             {
                 let fault = invalid("the address has a key only if its resource has `count` or `for_each`");
-                self.errors.push(fault.at(to.location));
+                self.errors.push(fault.at(to.location.clone()));
             }
-            Ok(_) => self.expect_one(imported, &to, None, "the instance is imported twice"),
+            Ok(Some(declared)) => self.same_provider(block, declared),
+            Ok(None) => {}
         }
+        self.errors.extend(repeated(imported, &to, None, "the instance is imported twice"));
         Some(())
     }
 
@@ -191,22 +198,26 @@ impl<'a> Rules<'a> {
         self.errors.push(fault.at(endpoint.location.clone()));
     }
 
-    /// Reports an address that was seen before, unless it had the same `partner` there.
-    fn expect_one(
-        &mut self,
-        seen: &mut Seen,
-        endpoint: &Endpoint<'_>,
-        partner: Option<String>,
-        summary: &'static str,
-    ) {
-        let Some(text) = endpoint.text() else { return };
-        if let Some((first, earlier)) = seen.insert(text, (endpoint.location.clone(), partner.clone()))
-            && (earlier != partner || partner.is_none())
-        {
-            let fault = Fault::new(Code::Duplicate, summary).related(first, "it stands here too");
-            self.errors.push(fault.at(endpoint.location.clone()));
+    /// An import that names a provider must name the one that its resource does.
+    fn same_provider(&mut self, import: &MergedBlock, resource: &Definition) {
+        let Some((chosen, resource)) = import.get("provider").zip(resource.block.as_ref()) else { return };
+        let mut name = |written: &SourceExpr| Some(self.reference(written, &written.expr)?.configuration);
+        if name(chosen).is_some_and(|chosen| resource.get("provider").and_then(name) != Some(chosen)) {
+            self.refuse("the import and its resource must name the same provider", chosen.location());
         }
     }
+}
+
+/// The error of an address that was seen before, unless it had the same `partner` there.
+fn repeated(
+    seen: &mut Seen,
+    endpoint: &Endpoint<'_>,
+    partner: Option<String>,
+    summary: &'static str,
+) -> Option<Diagnostic> {
+    let (first, earlier) = seen.insert(endpoint.text()?, (endpoint.location.clone(), partner.clone()))?;
+    let fault = Fault::new(Code::Duplicate, summary).related(first, "it stands here too");
+    (earlier != partner || partner.is_none()).then(|| fault.at(endpoint.location.clone()))
 }
 
 fn takes_key(repetition: &Option<(Mode, SourceExpr)>) -> bool {

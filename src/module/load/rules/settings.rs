@@ -34,7 +34,7 @@ impl Rules<'_> {
             self.errors.push(fault.help(format_args!("write `{only}`")).at(edition.location()));
         }
         if let Some(experiments) = block.get("experiments")
-            && matches!(&experiments.expr.kind, ExprKind::Tuple(names) if block.is("terraform") || !names.is_empty())
+            && (block.is("terraform") || experiments.expr.kind != ExprKind::Tuple(Vec::new()))
         {
             let fault = invalid("no release allows these experiments").help("remove the argument");
             self.errors.push(fault.at(experiments.location()));
@@ -57,17 +57,20 @@ impl Rules<'_> {
         }
     }
 
-    /// The ordinary files together may have each setting once. An override file replaces it.
+    /// The ordinary files together may have each setting once. An override file may replace it, once.
     fn unique_settings(&mut self) {
         let mut firsts = foldhash::HashMap::default();
-        let ordinary = self.blueprint.files.iter().filter(|file| !file.is_override);
-        for block in ordinary.flat_map(|file| file.body.blocks_of("terraform")).flat_map(|all| &all.blocks) {
-            let name = match block.kind.text.as_str() {
-                "backend" | "cloud" | "state_store" => "backend".to_owned(),
-                _ => block.address(),
-            };
-            if let Some(first) = firsts.insert(name.clone(), block.location()) {
-                self.errors.push(duplicate(&name, &first, block.location()));
+        for (position, file) in self.blueprint.files.iter().enumerate() {
+            for block in file.body.blocks_of("terraform").flat_map(|settings| &settings.blocks) {
+                let name = match block.kind.text.as_str() {
+                    "backend" | "cloud" | "state_store" => "backend".to_owned(),
+                    "required_providers" if file.is_override => continue,
+                    _ => block.address(),
+                };
+                let key = (name.clone(), file.is_override.then_some(position));
+                if let Some(first) = firsts.insert(key, block.location()) {
+                    self.errors.push(duplicate(&name, &first, block.location()));
+                }
             }
         }
     }
