@@ -79,6 +79,9 @@ pub use engine::{Engine, EngineBuilder, Evaluation, Program, VariableType, eval}
 pub use function::{Arity, Call, Closure, Function, Parameter, Provider, ProviderLookup, Query, Rest};
 pub use host::{Confined, EntryKind, Host, InMemory, Sealed, System};
 pub use module::{Answer, Inputs, Module, Session, State, Survey, is_module_file, spells_secret};
+pub use module::{
+    Explanation, Origin, OriginKind, ResourceInstance, Resources, Unchecked, UncheckedKind, UnlistedBlock,
+};
 pub use providers::Namespace;
 #[cfg(feature = "plugins")]
 pub use providers::{CachedSchema, PluginOptions, SchemaDump, SchemaProgress};

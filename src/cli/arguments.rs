@@ -61,6 +61,13 @@ Examples:
   hclx check -r modules --deny-warnings
   hclx check ./network --var-file prod.tfvars --json")]
     Check(Check),
+    /// List the resources that a module would create, with their arguments
+    #[command(after_help = "\
+Examples:
+  hclx resources --var-file prod.tfvars
+  hclx resources --override 'data.aws_region.current={ region = \"eu-west-1\" }'
+  hclx resources --json | conftest test -")]
+    Resources(super::resources::Resources),
     /// Format files, as `tofu fmt` does
     #[command(after_help = "\
 Examples:
@@ -224,7 +231,16 @@ pub struct Session {
     #[arg(long)]
     pub show_sensitive: bool,
     #[command(flatten)]
+    pub overrides: Overrides,
+    #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Args, Default)]
+pub struct Overrides {
+    /// Give a data source, a resource, a module call or a local a value
+    #[arg(long = "override", value_name = "ADDRESS=EXPR")]
+    pub all: Vec<String>,
 }
 
 // The options of every command that reads source text.

@@ -12,6 +12,8 @@ use super::{Failure, Options, Outcome, abandon, write_out};
 /// The name under which diagnostics show the text of `--expr`.
 const EXPRESSION: &str = "<expr>";
 
+const NULL_FOR_UNKNOWN: &str = "--allow-unset writes null in each unknown place";
+
 pub(super) fn run(eval: &Eval, options: &Options) -> Outcome {
     let module = options.load(&options.path)?;
     if eval.expr.is_none() && module.is_empty() && holds_no_module(&options.path) {
@@ -29,6 +31,12 @@ pub(super) fn run(eval: &Eval, options: &Options) -> Outcome {
         None => session.outputs()?,
     };
     options.report(&answer.warnings);
+    let needs_value = (eval.raw && !answer.value.is_known())
+        || (eval.json && !eval.allow_unset && !answer.value.is_wholly_known());
+    if let Some(expr) = eval.expr.as_ref().filter(|_| needs_value && !answer.shows_type) {
+        let fault = not_known(&session.why(&Source::new(EXPRESSION, expr))?.origins);
+        return Err(if eval.json { fault.note(NULL_FOR_UNKNOWN) } else { fault }.into());
+    }
     let text = match &eval.expr {
         Some(_) => result_text(&answer, eval, options)?,
         None if !eval.json => options.assignments(&answer.value)?,
@@ -84,7 +92,7 @@ fn result_text(answer: &Answer, eval: &Eval, options: &Options) -> Result<String
 /// Plain JSON has no way to tell a null from a value that is missing, so none goes missing in silence.
 fn plain_json(value: &Value, style: JsonStyle, eval: &Eval, options: &Options) -> Result<String, Failure> {
     if !value.is_wholly_known() && !eval.allow_unset {
-        return Err(not_known().note("--allow-unset writes null in each unknown place").into());
+        return Err(not_known(&[]).note(NULL_FOR_UNKNOWN).into());
     }
     if value.holds_hidden() && !options.shows_sensitive {
         options

@@ -9,11 +9,13 @@ mod functions;
 mod limits;
 mod lsp;
 mod options;
+mod overrides;
 #[cfg(feature = "plugins")]
 mod plugins;
 mod print;
 mod repl;
 mod report;
+mod resources;
 #[cfg(feature = "plugins")]
 mod schemas;
 mod values;
@@ -78,6 +80,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Eval(eval) => eval::run(eval, &options),
         Command::Check(check) => check::run(check, &options),
         Command::Fmt(flags) => fmt::run(flags, &options),
+        Command::Resources(flags) => resources::run(flags, &options),
         Command::Type(query) => eval::print_type(&query.expr, &options),
         Command::Render(_) => eval::render(&options),
         Command::Functions(query) => functions::run(query, &options),

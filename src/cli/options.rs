@@ -16,6 +16,8 @@ pub struct Options {
     pub inputs: Inputs,
     /// The address of the child module that expressions are evaluated in.
     pub scope: Option<String>,
+    /// Each `ADDRESS=EXPR` of `--override`.
+    overrides: Vec<String>,
     pub shows_sensitive: bool,
     allows_color: bool,
 }
@@ -46,6 +48,13 @@ impl Options {
                 let options = Self::with_values(&render.common, Folder::Trusted).with_environment(false);
                 Self { shows_sensitive: render.show_sensitive, ..options.at(&render.template) }
             }
+            Command::Resources(flags) => Self {
+                overrides: flags.overrides.all.clone(),
+                shows_sensitive: flags.show_sensitive,
+                ..Self::with_values(&flags.common, Folder::Trusted)
+                    .with_environment(flags.allow_unset)
+                    .at(&flags.path)
+            },
             Command::Check(check) => Self::with_values(&check.common, Folder::Examined),
             Command::Fmt(flags) => {
                 let setup = Setup { no_color: flags.no_color, ..Setup::default() };
@@ -75,6 +84,7 @@ impl Options {
             path: ".".into(),
             inputs: Inputs::new(),
             scope: None,
+            overrides: Vec::new(),
             shows_sensitive: false,
             allows_color: !setup.no_color && !is_set("NO_COLOR") && !is_dumb,
         }
@@ -87,7 +97,12 @@ impl Options {
 
     fn for_session(session: &arguments::Session, allows_unset: bool) -> Self {
         let options = Self::with_values(&session.common, Folder::Trusted).with_environment(allows_unset);
-        Self { scope: session.scope.clone(), shows_sensitive: session.show_sensitive, ..options }
+        Self {
+            scope: session.scope.clone(),
+            overrides: session.overrides.all.clone(),
+            shows_sensitive: session.show_sensitive,
+            ..options
+        }
     }
 
     /// Adds the values in the process's environment.
@@ -136,6 +151,7 @@ impl Options {
     pub fn session(&self, module: &Module) -> Result<Session, Error> {
         let mut session = module.session(&self.inputs)?;
         self.report(session.warnings());
+        self.overrides.iter().try_for_each(|text| super::overrides::apply(text, &mut session))?;
         if let Some(address) = &self.scope {
             session.enter(address)?;
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use hclx::{Answer, Code, Fault, JsonStyle, Type, Value, View};
+use hclx::{Answer, Code, Fault, JsonStyle, Origin, OriginKind, Type, Value, View};
 
 use super::{Options, Outcome};
 
@@ -39,7 +39,7 @@ impl Options {
         let text = match value.view() {
             View::String(text) => text.as_str(),
             View::Number(_) | View::Bool(_) => return value.to_console(self.engine.limits()),
-            View::Unknown => return Err(not_known()),
+            View::Unknown => return Err(not_known(&[])),
             View::Hidden => return Err(hidden("the result is sensitive or ephemeral")),
             View::Null => return Err(Fault::new(Code::NullValue, "the result is null, so it has no text")),
             _ => {
@@ -102,10 +102,28 @@ fn entries(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
         .map(|(name, value)| (name.as_str(), value))
 }
 
-pub(super) fn not_known() -> Fault {
-    Fault::new(Code::MissingVariable, "the result is not known")
-        .detail("it depends on a variable that has no value, or on something that only an apply can tell")
-        .help("give variables their values with --var or --var-file")
+/// The fault of an unknown result, with its `origins` and advice for each kind.
+pub(super) fn not_known(origins: &[Origin]) -> Fault {
+    const MOST_NAMED: usize = 5;
+    let fault = Fault::new(Code::MissingVariable, "the result is not known");
+    let advice = |kind| match kind {
+        OriginKind::Variable => "give variables their values with --var or --var-file",
+        OriginKind::NoSchema => {
+            "read the provider's schema with `hclx schemas`, or give a value with --override"
+        }
+        OriginKind::MissingModule => "fetch the module with `tofu get`, or give it outputs with --override",
+        _ => "give it a value with --override, or take it from a state with --state",
+    };
+    let Some((first, others)) = origins.split_first() else {
+        return fault
+            .detail("it depends on a variable that has no value, or on something that only an apply can tell")
+            .help(advice(OriginKind::Variable));
+    };
+    let more =
+        origins.len().checked_sub(MOST_NAMED).filter(|more| *more > 0).map(|more| format!("and {more} more"));
+    let notes = others.iter().take(MOST_NAMED - 1).map(Origin::to_string).chain(more);
+    let helps: std::collections::BTreeSet<_> = origins.iter().map(|origin| advice(origin.kind)).collect();
+    helps.into_iter().fold(notes.fold(fault.detail(first), Fault::note), Fault::help)
 }
 
 pub(super) fn hidden(summary: &'static str) -> Fault {

@@ -50,6 +50,8 @@ codes! {
     InvalidVariable = "invalid-variable",
     /// A state file is encrypted or malformed.
     InvalidState = "invalid-state",
+    /// An override names what cannot be overridden, or its value does not fit.
+    InvalidOverride = "invalid-override",
     /// An output's value does not fit its type.
     InvalidOutput = "invalid-output",
     /// An output would show a sensitive or ephemeral value.
@@ -110,6 +112,8 @@ codes! {
     DroppedAttribute = "dropped-attribute",
     /// Something is used that its provider or its module has deprecated.
     Deprecated = "deprecated",
+    /// `count`, or the keys of `for_each`, depend on what only an apply can tell.
+    UnknownRepetition = "unknown-repetition",
     /// A slice stands in a file that OpenTofu must also read.
     NonPortable = "non-portable",
 }

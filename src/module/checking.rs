@@ -4,7 +4,7 @@ use super::check::for_showing;
 use super::inputs::Inputs;
 use super::model::Kind;
 use super::{Module, defaults, validation};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 
 impl Module {
     /// Finds what is wrong here and in the local children, and what may fail at plan.
@@ -19,6 +19,8 @@ impl Module {
     pub(super) fn check_given(&self, inputs: &Inputs) -> Vec<Diagnostic> {
         let (blueprint, environment) = (&self.blueprint, &*self.environment);
         let mut findings = [self.errors(), self.findings()].concat();
+        // That is no mistake in the module, so `unchecked` tells it.
+        findings.retain(|finding| finding.code() != Code::MissingProvider);
         if !self.is_plain {
             add_new(&mut findings, validation::errors(blueprint, environment));
             let gathered = inputs.gather(blueprint, environment, true);

@@ -5,9 +5,9 @@
 use std::sync::Arc;
 
 use super::environment::Environment;
-use super::eval::{Instance, Phase, Run};
+use super::eval::{Instance, Phase, Run, sampled_risks, unknown_repetitions};
 use super::inputs::Gathered;
-use super::model::{Argument, Blueprint, Slot, Variable};
+use super::model::{Argument, Blueprint, Slot, SourceExpr, Variable};
 use crate::check::fails_on_purpose;
 use crate::diagnostic::{Code, Diagnostic, Location, Span};
 use crate::syntax::{self, Expr, Reference, Visitor};
@@ -24,13 +24,18 @@ pub(super) fn risks(root: &Arc<Blueprint>, given: &[Slot], environment: &Environ
         (Instance::new(root.clone(), true), Run::new(Phase::Plan, &context, &checking, &inputs));
     instance.given.extend(given.iter().filter_map(|&slot| Some((slot, Ok(root.variable(slot)?.unknown())))));
     instance.complete(&mut run);
-    run.diagnostics.into_iter().filter_map(|found| as_risk(found, root, given)).collect()
+    let mut risks = Vec::from_iter(unknown_repetitions(&instance, &run).into_iter().map(|risk| risk.warning));
+    risks.extend(sampled_risks(root, &mut Run::new(Phase::Sample, &context, &checking, &inputs)));
+    risks.extend(run.diagnostics.into_iter().filter_map(|found| as_risk(found, root, given)));
+    risks
 }
 
 fn as_risk(found: Diagnostic, root: &Arc<Blueprint>, given: &[Slot]) -> Option<Diagnostic> {
     match found.code() {
         code if !found.is_error() => return (code != Code::ConditionFailed).then_some(found),
-        // This holds whatever the variables are, but only if the module is used as a root.
+        Code::SensitiveOutput if found.location().is_some_and(|at| is_always_exposed(root, at)) => {
+            return Some(found);
+        }
         Code::SensitiveOutput => return Some(found.into_warning()),
         code if crate::check::prevents_running(code) => return None,
         _ => {}
@@ -65,6 +70,27 @@ fn as_risk(found: Diagnostic, root: &Arc<Blueprint>, given: &[Slot]) -> Option<D
     Some(
         risk.with_help("handle that value here, or give the variable another default or none").into_warning(),
     )
+}
+
+/// Whether the root's output at `at` reads an attribute of a resource that is there whatever the variables
+/// are. A module that gives a whole resource is usually meant to be called, and may then pass secrets on.
+fn is_always_exposed(root: &Blueprint, at: &Location) -> bool {
+    let is_there = |slot: &&Slot| root.output(**slot).is_some_and(|output| output.value.location() == *at);
+    let Some(&output) = root.outputs.values().find(is_there) else { return false };
+    let uses_variable = |written: &SourceExpr| {
+        let targets = syntax::references(&written.expr).into_iter().filter_map(|found| root.target(found));
+        root.behind(targets.map(|target| target.slot)).any(|slot| root.variable(slot).is_some())
+    };
+    let is_whole_resource = |written: &SourceExpr| {
+        syntax::references(&written.expr).into_iter().any(|found| {
+            root.target(found)
+                .is_some_and(|to| root.resource(to.slot).is_some() && to.steps == found.steps.len())
+        })
+    };
+    let mut repetitions =
+        root.behind([output]).filter_map(|slot| root.definitions[slot].kind.repetition()?.as_ref());
+    !repetitions.any(|(_, written)| uses_variable(written))
+        && root.output(output).is_some_and(|output| !is_whole_resource(&output.value))
 }
 
 /// Whether a condition that does not hold is the author's way to demand an input: a precondition, or a

@@ -80,6 +80,15 @@ impl Module {
         if !self.blueprint.is_shaped_by_inputs {
             return Ok(self.clone());
         }
+        self.reloaded(given, workspace)
+    }
+
+    /// The module read again, with nothing checked yet.
+    pub(super) fn reloaded(
+        &self,
+        given: &[(Slot, Result<Value, Diagnostic>)],
+        workspace: &str,
+    ) -> Result<Self, Fault> {
         let named = given.iter().map(|(slot, value)| {
             (self.blueprint.definitions[*slot].name.clone(), value.clone().unwrap_or(Value::UNKNOWN))
         });

@@ -246,6 +246,9 @@ impl<'a> DefinitionChecker<'a> {
                 checked.items = self.body(*owner, block);
             }
         }
+        if blueprint.overridden.get().is_some_and(|slots| slots.contains(&slot)) {
+            checked.facts = Facts::ANY;
+        }
         Checked { findings: self.findings, needs: self.needs, ..checked }
     }
 

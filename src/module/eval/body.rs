@@ -14,13 +14,15 @@ pub(crate) struct BodyRun<'a> {
     /// The number of definitions, after which the extra slots start.
     first_extra: usize,
     pub context: &'a Context<'a>,
+    /// Whether an argument that fails is taken as unknown.
+    pub is_lenient: bool,
     /// The converted values of the expressions that are the same in every instance.
     shared: foldhash::HashMap<*const Compiled, Value>,
 }
 
 impl<'a> BodyRun<'a> {
     pub fn new(slots: &'a mut Vec<Value>, first_extra: usize, context: &'a Context<'a>) -> Self {
-        Self { slots, first_extra, context, shared: Default::default() }
+        Self { slots, first_extra, context, is_lenient: false, shared: Default::default() }
     }
 
     pub fn set_extra(&mut self, position: usize, value: Value) {

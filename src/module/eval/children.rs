@@ -3,7 +3,6 @@
 use super::instance::{Failure, Instance, Run};
 use super::phase::Phase;
 use crate::diagnostic::{Error, Fault};
-use crate::function::Context;
 use crate::module::model::{Call, Checked, Instances, Selection, Slot, SourceExpr, View};
 use crate::text::Keys;
 use crate::types::Type;
@@ -24,21 +23,6 @@ impl Expansion {
     pub fn new(instances: Instances) -> Self {
         Self { instances, children: Vec::new(), configurations: Vec::new() }
     }
-
-    pub fn of_call(call: &Call, instances: Instances, context: &Context<'_>) -> Result<Self, Fault> {
-        // Calls that fan out exponentially are refused before the first instance is made.
-        context.ensure_room(call.child.tree_size.saturating_mul(BYTES_PER_DEFINITION))?;
-        let each = size_of::<Instance>()
-            + (call.child.definitions.len() + 2 * call.inputs.len()) * BYTES_PER_DEFINITION;
-        context.allocate(each.saturating_mul(instances.len()))?;
-        context.spend_on_bytes(each * instances.len())?;
-        let child = |_| {
-            let mut child = Instance::new(call.child.clone(), false);
-            child.given.extend(call.inputs.keys().map(|&variable| (variable, Err(None))));
-            child
-        };
-        Ok(Self { children: (0..instances.len()).map(child).collect(), ..Self::new(instances) })
-    }
 }
 
 impl Instances {
@@ -57,6 +41,31 @@ impl Instances {
 }
 
 impl Instance {
+    /// Makes the instances of the call at `slot`. They are given their inputs later, one by one.
+    pub(super) fn expand_call(
+        &self,
+        slot: Slot,
+        call: &Call,
+        instances: Instances,
+        run: &Run<'_>,
+    ) -> Result<Expansion, Fault> {
+        // Calls that fan out exponentially are refused before the first instance is made.
+        run.context.ensure_room(call.child.tree_size.saturating_mul(BYTES_PER_DEFINITION))?;
+        let each = size_of::<Instance>()
+            + (call.child.definitions.len() + 2 * (call.inputs.len() + self.path.0.len()))
+                * BYTES_PER_DEFINITION;
+        run.context.allocate(each.saturating_mul(instances.len()))?;
+        run.context.spend_on_bytes(each * instances.len())?;
+        let child = |index| {
+            let (mut child, suffix) = (Instance::new(call.child.clone(), false), instances.suffix(index));
+            child.given.extend(call.inputs.keys().map(|&variable| (variable, Err(None))));
+            child.path = self.path.child(&self.blueprint.definitions[slot].name, suffix.clone());
+            run.supplies().inspect(|supplies| self.override_child(slot, &suffix, &mut child, supplies));
+            child
+        };
+        Ok(Expansion { children: (0..instances.len()).map(child).collect(), ..Expansion::new(instances) })
+    }
+
     /// Evaluates one argument of a call for each instance, and hands it to the child's variable.
     pub fn give(
         &mut self,

@@ -16,10 +16,12 @@ impl BodyRun<'_> {
             return Err(error.clone().into());
         }
         let (mut attributes, mut errors, context) = (schema.unset_attributes(), Vec::new(), self.context);
+        let is_lenient = self.is_lenient;
         // The parts are independent of each other, so all their errors are reported.
         let mut keep = |position: usize, outcome: Result<Value, Error>| match outcome {
             Ok(value) => Ok(attributes[position] = value),
             Err(error) if error.code().is_fatal() => Err(error),
+            Err(_) if is_lenient => Ok(attributes[position] = Value::unknown(&attributes[position].ty())),
             Err(error) => Ok(errors.extend(error)),
         };
         for argument in arguments {
@@ -98,13 +100,8 @@ fn accept(argument: &TypedArgument, given: &Value, context: &Context<'_>) -> Res
     if argument.is_required && given.is_null() {
         return Err(argument.null_refused());
     }
-    if given.plainly_is(&argument.constraint) {
-        return Ok(given.clone());
-    }
-    context
-        .spend_on_bytes(given.weight())
-        .and_then(|()| context.allocate(given.own_weight()))
-        .map_err(here)?;
+    let cost = given.conversion_cost(&argument.constraint);
+    context.spend_on_bytes(cost).and_then(|()| context.allocate(cost)).map_err(here)?;
     let converted = context.limits.with_stack(|| given.convert(&argument.constraint));
     converted.map_err(|mismatch| argument.misfit(mismatch, given.deep_marks().any()))
 }

@@ -1,9 +1,9 @@
 //! How each kind of definition gets its value, once all that it needs has one.
 
 use super::body::BodyRun;
-use super::children::Expansion;
 use super::instance::{Failure, Instance, Run};
 use super::phase::Phase;
+use super::sample::sample_of;
 use crate::check::Compiled;
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::function::Context;
@@ -42,11 +42,12 @@ impl Instance {
             Kind::Resource(_) | Kind::Unnamed(_) | Kind::MissingCall(_) => {
                 let instances =
                     self.instances(definition.kind.repetition().unwrap_or(&None), checked, run)?;
-                self.opaque_instances(slot, instances)
+                self.opaque_instances(slot, instances, run)
             }
             Kind::Call(call) => {
                 let instances = self.instances(&call.repetition, checked, run)?;
-                self.expansions.insert(slot, Expansion::of_call(call, instances, run.context).map_err(here)?);
+                let expansion = self.expand_call(slot, call, instances, run).map_err(here)?;
+                self.expansions.insert(slot, expansion);
                 Value::NULL
             }
             Kind::Input { call, variable, argument } => {
@@ -89,13 +90,21 @@ impl Instance {
         let supposed = || Value::unknown(variable.constraint.ty()).with_marks(variable.marks);
         let value = match (self.given.get(&slot), &variable.default) {
             _ if run.phase == Phase::Validate && self.is_root => supposed(),
+            _ if run.phase == Phase::Sample
+                && self.is_root
+                && let Some(sample) = sample_of(variable) =>
+            {
+                sample
+            }
             (Some(given), _) => given.clone().map_err(|error| Failure(error.map(Error::from)))?,
             (None, Some(default)) => default.clone().with_marks(variable.marks),
             (None, None) if run.inputs.allows_unset || !self.is_root => variable.unknown(),
             (None, None) => return Err(variable.unset().into()),
         };
         self.values[slot] = value.clone();
-        self.validate(&variable.name, &value, checked, run)?;
+        if run.phase != Phase::Sample {
+            self.validate(&variable.name, &value, checked, run)?;
+        }
         Ok(if run.phase == Phase::Validate { supposed() } else { value })
     }
 
@@ -145,12 +154,16 @@ impl Instance {
         &self,
         repetition: &Repetition,
         checked: &Checked,
-        run: &Run<'_>,
+        run: &mut Run<'_>,
     ) -> Result<Instances, Error> {
         let Some((mode, written)) = repetition else { return Ok(Instances::One) };
         let argument = self.main_value(checked, run)?;
         let instances = mode.expand(&argument, run.context).map_err(|fault| fault.at(written.location()))?;
-        Ok(if run.phase == Phase::Validate { Instances::Supposed } else { instances })
+        if run.phase == Phase::Validate {
+            return Ok(Instances::Supposed);
+        }
+        run.has_unknown_instances |= matches!(instances, Instances::Unknown);
+        Ok(instances)
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::address::ModulePath;
 use super::children::Expansion;
 use super::phase::Phase;
+use super::supplied::Supplies;
 use crate::check::prevents_running;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::function::Context;
@@ -17,9 +19,12 @@ pub(crate) struct Run<'a> {
     pub context: &'a Context<'a>,
     pub checking: &'a Context<'a>,
     pub inputs: &'a Gathered,
+    pub supplies: Option<&'a Supplies>,
     pub phase: Phase,
     /// Whether some block has had no instance, so that its expressions have not been run.
     pub has_skipped: bool,
+    /// Whether the instances of some block have turned out to be unknown.
+    pub has_unknown_instances: bool,
     /// Counts the requests of a session. What failed in an earlier one is tried again, to tell why.
     pub request: u32,
     /// The memory counted when a definition last got a value that stays.
@@ -41,13 +46,24 @@ impl<'a> Run<'a> {
             context,
             checking,
             inputs,
+            supplies: None,
             phase,
             has_skipped: false,
+            has_unknown_instances: false,
             request: 0,
             memory_kept: 0,
             diagnostics,
             unreached,
         }
+    }
+
+    /// The state and the overrides. Only a plan uses them.
+    pub fn supplies(&self) -> Option<&'a Supplies> {
+        self.supplies.filter(|_| self.phase == Phase::Plan)
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
     /// Whether a limit or the like has ended the run.
@@ -79,14 +95,30 @@ pub(crate) struct Instance {
     /// What the caller gives each variable. An error that the caller reports itself is `Err(None)`.
     pub given: foldhash::HashMap<Slot, Result<Value, Option<Diagnostic>>>,
     pub expansions: foldhash::HashMap<Slot, Expansion>,
+    pub path: ModulePath,
     pub is_root: bool,
+    /// Whether its call is overridden, so that nothing in it is evaluated.
+    pub is_replaced: bool,
 }
 
 impl Instance {
     pub fn new(blueprint: Arc<Blueprint>, is_root: bool) -> Self {
         let count = blueprint.definitions.len();
-        let (values, states) = (vec![Value::NULL; count], vec![State::Waiting; count]);
-        Self { blueprint, values, states, given: Default::default(), expansions: Default::default(), is_root }
+        Self {
+            blueprint,
+            values: vec![Value::NULL; count],
+            states: vec![State::Waiting; count],
+            given: Default::default(),
+            expansions: Default::default(),
+            path: ModulePath::default(),
+            is_root,
+            is_replaced: false,
+        }
+    }
+
+    /// Gives a definition its value, so that it is never evaluated.
+    pub(super) fn supply(&mut self, slot: Slot, value: Value) {
+        (self.values[slot], self.states[slot]) = (value, State::Done);
     }
 
     pub fn has_value(&self, slot: Slot) -> bool {
@@ -110,10 +142,14 @@ impl Instance {
     pub fn demand(&mut self, slot: Slot, run: &mut Run<'_>) -> bool {
         if !self.has_value(slot) {
             let (blueprint, checking, request) = (self.blueprint.clone(), run.checking, run.request);
+            let supplies = run.supplies();
             in_order(
                 slot,
                 self,
-                |_, slot, index| blueprint.checked(slot, checking).needs.get(index).copied(),
+                |instance, slot, index| match instance.resource_in_state(slot, supplies) {
+                    Some(_) => None,
+                    None => blueprint.checked(slot, checking).needs.get(index).copied(),
+                },
                 |instance, slot| [State::Done, State::Failed { request }].contains(&instance.states[slot]),
                 |instance, slot| {
                     instance.settle(
@@ -144,6 +180,9 @@ impl Instance {
 
     /// Evaluates every definition, here and in all children.
     pub fn complete(&mut self, run: &mut Run<'_>) {
+        if self.is_replaced {
+            return;
+        }
         let blueprint = self.blueprint.clone();
         self.demand_all(run);
         run.has_skipped |= self.expansions.values().any(|expansion| expansion.instances.len() == 0);
@@ -181,6 +220,14 @@ impl Instance {
             .partition(|finding| definition.is_stopped_by(finding));
         let outcome = match Error::unless_clean(blocking) {
             _ if run.is_over() => Err(Failure(None)),
+            _ if let Some(resource) = self.resource_in_state(slot, run.supplies()) => {
+                match self.blueprint.value_slot(resource) == slot {
+                    true => {
+                        self.value_in_state(resource, run).map_err(|fault| definition.error(fault).into())
+                    }
+                    false => Ok(Value::NULL),
+                }
+            }
             Err(error) => Err(error.into()),
             Ok(_) if !checked.needs.iter().all(|&needed| self.has_value(needed)) => Err(Failure(None)),
             Ok(_) => self.evaluate(definition, slot, checked, run),

@@ -8,4 +8,7 @@ pub(crate) enum Phase {
     Validate,
     /// With the given values and the real instances.
     Plan,
+    /// A plan with made-up values, which looks for risks. It tests no conditions, and goes on past an
+    /// argument that fails.
+    Sample,
 }

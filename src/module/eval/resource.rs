@@ -14,11 +14,21 @@ const SELF: usize = 1;
 
 impl Instance {
     /// Keeps the instances of a block, and gives them as objects about which nothing is known.
-    pub(super) fn opaque_instances(&mut self, slot: Slot, instances: Instances) -> Value {
+    pub(super) fn opaque_instances(&mut self, slot: Slot, instances: Instances, run: &Run<'_>) -> Value {
         let marks = self.blueprint.resource(slot).map_or(Marks::NONE, |resource| resource.marks());
-        let value = instances.gather(vec![Value::unknown_object().with_marks(marks); instances.len()], None);
+        let mut objects = vec![Value::unknown_object().with_marks(marks); instances.len()];
+        if self.blueprint.schema_of(slot).is_none() {
+            self.override_each(slot, &instances, &mut objects, run);
+        }
+        let value = instances.gather(objects, None);
         self.expansions.insert(slot, Expansion::new(instances));
         value
+    }
+
+    fn override_each(&self, slot: Slot, instances: &Instances, objects: &mut [Value], run: &Run<'_>) {
+        for (index, object) in objects.iter_mut().enumerate() {
+            *object = self.overridden(slot, || instances.suffix(index), object.clone(), run);
+        }
     }
 
     /// Runs a block's body for each instance of its owner, until one instance fails.
@@ -34,6 +44,7 @@ impl Instance {
         let typed = typed.filter(|_| run.phase != Phase::Validate);
         let (mut body, mut configurations, mut objects) =
             (self.body_run(run.context), Vec::new(), Vec::new());
+        body.is_lenient = run.phase == Phase::Sample;
         for index in 0..instances.len() {
             run.context.spend(10)?;
             body.set_extra(0, instances.symbol(index));
@@ -48,6 +59,7 @@ impl Instance {
                 .map_err(|error| instances.noting(error, &blueprint.definitions[owner].address(), index))?;
         }
         let Some((_, schema)) = typed else { return Ok(self.values[owner].clone()) };
+        self.override_each(owner, &instances, &mut objects, run);
         run.context.allocate(objects.iter().map(Value::own_weight).sum())?;
         self.expansions.entry(owner).and_modify(|expansion| expansion.configurations = configurations);
         Ok(match instances {
@@ -101,6 +113,7 @@ fn failures<'a>(
     for item in items {
         match body.items(std::slice::from_ref(item), &refusal) {
             Err(error) if error.code().is_fatal() => return error.into_iter().collect(),
+            Err(_) if run.phase == Phase::Sample => {}
             // Validation evaluates these conditions, but does not ask them to hold.
             Err(error) if run.phase == Phase::Validate && error.code() == Code::ConditionFailed => {}
             outcome => failures.extend(outcome.err().into_iter().flatten()),

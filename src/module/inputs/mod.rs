@@ -9,3 +9,4 @@ mod value_file;
 pub use given::Inputs;
 pub(super) use precedence::Gathered;
 pub use state::State;
+pub(crate) use state::StoredInstance;

@@ -29,6 +29,8 @@ pub(crate) struct Blueprint {
     pub outputs: IndexMap<Str, Slot, foldhash::fast::RandomState>,
     /// Whether every output declares an exact type, found when a caller first asks.
     pub has_typed_outputs: OnceLock<bool>,
+    /// The locals and outputs that a session overrides. The checker concludes nothing from their text.
+    pub overridden: OnceLock<Vec<Slot>>,
     /// The errors that were found while loading this module, without those of its children.
     pub errors: Vec<Diagnostic>,
     /// The warnings that loading found. Only `check` shows them.
@@ -69,6 +71,7 @@ impl Blueprint {
             names: NameTree::default(),
             outputs: IndexMap::default(),
             has_typed_outputs: OnceLock::new(),
+            overridden: OnceLock::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
             unrecognized: Vec::new(),

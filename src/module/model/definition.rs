@@ -89,7 +89,6 @@ pub(crate) struct Call {
 pub(crate) struct MissingCall {
     pub repetition: Repetition,
     /// The text of `source`, unless it depends on a value that is not given.
-    #[expect(dead_code)]
     pub source: Option<Str>,
 }
 

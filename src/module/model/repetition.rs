@@ -5,7 +5,7 @@ use super::source_expr::SourceExpr;
 use crate::check::{Facts, Reach};
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::function::Context;
-use crate::text::{Keys, Str};
+use crate::text::{Keys, Literal, Str};
 use crate::types::Type;
 use crate::value::{Value, View, access_rule};
 
@@ -203,12 +203,33 @@ impl Instances {
         }
     }
 
+    /// The number or the string that tells one instance from the others.
+    pub fn key(&self, index: usize) -> Option<Value> {
+        match self {
+            Instances::Counted(_) => Some(index.into()),
+            Instances::Keyed(keys, _) => Some(keys[index].clone().into()),
+            _ => None,
+        }
+    }
+
     /// What follows the block's name in the address of one instance: `[0]`, `["a"]` or nothing.
     pub fn suffix(&self, index: usize) -> String {
-        match self {
-            Instances::Counted(_) => format!("[{index}]"),
-            Instances::Keyed(keys, _) => format!("[{:?}]", keys[index]),
+        Self::suffix_of(self.key(index).as_ref())
+    }
+
+    pub fn suffix_of(key: Option<&Value>) -> String {
+        match key.map(Value::view) {
+            Some(View::String(key)) => format!("[{}]", Literal(key)),
+            Some(View::Number(index)) => format!("[{index}]"),
             _ => String::new(),
+        }
+    }
+
+    /// The object of each instance, given the value that [`Instances::gather`] has made of them.
+    pub fn objects_in<'a>(&self, gathered: &'a Value) -> &'a [Value] {
+        match self {
+            Instances::One => std::slice::from_ref(gathered),
+            _ => gathered.elements().unwrap_or_default(),
         }
     }
 

@@ -1,6 +1,11 @@
 //! A module with values for its variables, in which expressions and outputs are evaluated.
 
+mod resources;
+mod supplies;
+mod why;
+
 use std::fmt;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -8,7 +13,7 @@ use indexmap::IndexMap;
 
 use super::check::{DefinitionChecker, Extra, concerns_a_run, for_showing, has_call, without_repeats};
 use super::environment::Environment;
-use super::eval::{Instance, Phase, Run, address, validate_skipped};
+use super::eval::{Instance, Phase, Place, Run, Supplies, address, unknown_repetitions, validate_skipped};
 use super::inputs::{Gathered, Inputs};
 use super::model::{Slot, SourceExpr, View};
 use super::{Answer, Module};
@@ -19,6 +24,8 @@ use crate::syntax::{self, Expr, ExprKind, Reference};
 use crate::text::Str;
 use crate::types::Type;
 use crate::value::Value;
+pub use resources::{ResourceInstance, Resources, UnlistedBlock};
+pub use why::Explanation;
 
 /// A module with values for its variables. Each definition is evaluated when first needed, and kept.
 pub struct Session {
@@ -26,6 +33,7 @@ pub struct Session {
     module: Module,
     root: Instance,
     inputs: Arc<Gathered>,
+    supplies: Arc<Supplies>,
     /// The call and the instance at each level from the root to the module that expressions see.
     scope: Vec<(Slot, usize)>,
     temporaries: IndexMap<Str, Value>,
@@ -68,6 +76,7 @@ impl Session {
             module,
             root,
             inputs: Arc::new(gathered),
+            supplies: Arc::default(),
             scope: Vec::new(),
             temporaries: IndexMap::new(),
             memory_kept: 0,
@@ -88,6 +97,19 @@ impl Session {
 
     /// Evaluates the whole module, and gives an object of its outputs, or of a plain file's attributes.
     pub fn outputs(&mut self) -> Result<Answer, Error> {
+        let (value, warnings) = self.whole_run(|Self { root, .. }, _| {
+            Value::object(
+                root.blueprint.outputs.iter().map(|(name, &slot)| (name.clone(), root.values[slot].clone())),
+            )
+        })?;
+        Ok(Answer { value, shows_type: false, warnings })
+    }
+
+    /// Evaluates the whole module, and gives what `result` makes of it, with the warnings.
+    fn whole_run<T>(
+        &mut self,
+        result: impl FnOnce(&Self, &Run<'_>) -> T,
+    ) -> Result<(T, Vec<Diagnostic>), Error> {
         let errors = self.module.errors();
         // What follows from text that could not be read would only be a cascade.
         if errors.iter().any(|error| error.code().leaves_text_unread()) {
@@ -100,11 +122,7 @@ impl Session {
             (run.diagnostics, run.unreached) = ([errors, cycles].concat(), others);
             session.root.complete(run);
             validate_skipped(&session.root.blueprint, run);
-            let root = &session.root;
-            let outputs = Value::object(
-                root.blueprint.outputs.iter().map(|(name, &slot)| (name.clone(), root.values[slot].clone())),
-            );
-            Some((outputs, false))
+            Some(result(session, run))
         })
     }
 
@@ -115,7 +133,7 @@ impl Session {
             return Err(self.environment.limits.exceeded(Limit::Depth).into());
         }
         let written = SourceExpr::new(source, expr);
-        self.request(|session, run| {
+        let (value, warnings) = self.request(|session, run| {
             let Prepared { compiled, findings, needs, mut temporaries, extra_views } =
                 session.compile(&written, run.checking);
             let (blocking, unreached): (Vec<_>, Vec<_>) =
@@ -131,8 +149,9 @@ impl Session {
             }
             instance.values.splice(instance.blueprint.definitions.len().., temporaries);
             let result = compiled.run(&instance.values, run.context);
-            result.map(|value| (value, shows_type)).map_err(|error| run.diagnostics.extend(error)).ok()
-        })
+            result.map_err(|error| run.diagnostics.extend(error)).ok()
+        })?;
+        Ok(Answer { value, shows_type, warnings })
     }
 
     /// The static type of an expression. Nothing is evaluated but constants.
@@ -220,7 +239,7 @@ impl Session {
                     Ok(child) => session.scope.push(child),
                     Err(fault) => run.diagnostics.push(fault.at(source.at(source.span()))),
                 }
-                Some((Value::NULL, false))
+                Some(())
             })?;
         }
         Ok(())
@@ -235,6 +254,13 @@ impl Session {
         self.scope
             .iter()
             .fold(&self.root, |instance, (call, index)| &instance.expansions[call].children[*index])
+    }
+
+    fn place(&self) -> Rc<Place<'_>> {
+        self.scope.iter().fold(Place::root(&self.root), |place, &(call, index)| {
+            let instance = &place.instance.expansions[&call].children[index];
+            Rc::new(Place { instance, caller: Some((place, call)) })
+        })
     }
 
     fn scoped_mut(&mut self) -> &mut Instance {
@@ -278,38 +304,35 @@ impl Session {
         used
     }
 
-    /// Runs `work` with fresh steps. It gives a value and whether its type is to be shown, or adds errors.
-    fn request(
+    /// Runs `work` with fresh steps. It gives a result, which comes with the warnings, or adds errors.
+    fn request<T>(
         &mut self,
-        work: impl FnOnce(&mut Self, &mut Run<'_>) -> Option<(Value, bool)>,
-    ) -> Result<Answer, Error> {
+        work: impl FnOnce(&mut Self, &mut Run<'_>) -> Option<T>,
+    ) -> Result<(T, Vec<Diagnostic>), Error> {
         self.requests += 1;
         let (environment, blueprint, cancelled) =
             (self.environment.clone(), self.root.blueprint.clone(), self.cancelled.clone());
-        let inputs = self.inputs.clone();
+        let (inputs, supplies) = (self.inputs.clone(), self.supplies.clone());
+        let context =
+            environment.running(&blueprint.host).cancelled_by(cancelled.as_deref()).holding(self.memory_kept);
+        let checking = environment.checking(&blueprint.host);
         let mut run = Run {
-            context: &environment
-                .running(&blueprint.host)
-                .cancelled_by(cancelled.as_deref())
-                .holding(self.memory_kept),
-            checking: &environment.checking(&blueprint.host),
-            inputs: &inputs,
-            phase: Phase::Plan,
-            has_skipped: false,
+            supplies: Some(&supplies),
             request: self.requests,
             memory_kept: self.memory_kept,
-            diagnostics: Vec::new(),
-            unreached: Vec::new(),
+            ..Run::new(Phase::Plan, &context, &checking, &inputs)
         };
         let result = work(self, &mut run);
+        let risks = unknown_repetitions(&self.root, &run);
+        run.unreached.extend(risks.into_iter().map(|risk| risk.warning));
         let Run { diagnostics, unreached, memory_kept, .. } = run;
         self.memory_kept = memory_kept;
         let mut warnings = Error::unless_clean(self.module.redact(without_repeats(diagnostics)))?;
         warnings.extend(self.module.redact(for_showing(unreached)).into_iter().map(Diagnostic::into_warning));
-        let (value, shows_type) = result.ok_or_else(|| {
+        let result = result.ok_or_else(|| {
             Fault::new(Code::InvalidModuleCall, "an input of this module could not be evaluated")
         })?;
-        Ok(Answer { value, shows_type, warnings })
+        Ok((result, warnings))
     }
 }
 
