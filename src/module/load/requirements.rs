@@ -21,7 +21,21 @@ pub(super) fn requirements(blocks: &[Arc<MergedBlock>]) -> Vec<Requirement> {
         source: text_field(value, "source").map(str::to_owned),
         version: text_field(value, "version").or(value.literal_text()).map(str::to_owned),
     };
-    entries(blocks).into_iter().map(requirement).collect()
+    let mut all = Vec::from_iter(entries(blocks).into_iter().map(requirement));
+    // An older module gives the versions in its `provider` block.
+    for block in blocks.iter().filter(|block| block.is("provider")) {
+        let Some(version) = block.get("version").and_then(SourceExpr::literal_text) else { continue };
+        match all.iter_mut().find(|known| known.name == block.name()) {
+            Some(Requirement { version: Some(known), .. }) => *known = format!("{known}, {version}"),
+            Some(known) => known.version = Some(version.to_owned()),
+            None => all.push(Requirement {
+                name: block.name().into(),
+                source: None,
+                version: Some(version.into()),
+            }),
+        }
+    }
+    all
 }
 
 /// One attribute of an object that is written out.
