@@ -17,7 +17,9 @@ pub(super) fn errors(root: &Arc<Blueprint>, environment: &Environment) -> Vec<Di
     let mut errors = Vec::new();
     for member in root.family().into_iter().filter(|member| !member.is_downloaded) {
         let Validation { always, as_root } = of(member, &root.host, environment);
-        errors.extend(always.into_iter().filter(|error| !member.unread.explains(error)));
+        errors.extend(
+            always.into_iter().filter(|error| !member.unread.explains(error) && !member.unread.causes(error)),
+        );
         errors.extend(as_root.into_iter().filter(|_| Arc::ptr_eq(member, root)));
     }
     errors

@@ -135,8 +135,7 @@ impl<'a> Lexer<'a> {
     /// Goes on from `start`, inside the outermost `start.depth` of the blocks that are open now.
     pub fn resume(&mut self, start: ItemStart) {
         let mut fresh = Self::starting_at(self.text, start.offset, Context::File, self.nesting_limit);
-        let known = self.frames().chain([self.closed.0]).filter(|frame| frame.context == Context::Block);
-        known.take(start.depth).for_each(|block| fresh.enter(block.context, block.opener));
+        self.blocks().take(start.depth).for_each(|block| fresh.enter(block.context, block.opener));
         fresh.item_starts = [start; 2];
         *self = fresh;
     }
@@ -157,6 +156,11 @@ impl<'a> Lexer<'a> {
     /// The open frames, from the outermost.
     pub fn frames(&self) -> impl DoubleEndedIterator<Item = Frame> {
         self.outer.iter().copied().chain([self.top])
+    }
+
+    /// The open blocks from the outermost, and then the one that was closed last.
+    pub fn blocks(&self) -> impl Iterator<Item = Frame> {
+        self.frames().chain([self.closed.0]).filter(|frame| frame.context == Context::Block)
     }
 
     /// The frame in which the latest token, at `span`, stands.

@@ -6,7 +6,7 @@ use super::explain::unclosed;
 use super::lexer::{Context, Frame, ItemStart, Lexer};
 use super::parse::Failure;
 use super::repair::repair;
-use super::skip::skip_item;
+use super::skip::{Indents, indent_at, skip_item};
 use super::token::{Lexeme, Token};
 use crate::diagnostic::{Code, Span};
 
@@ -19,7 +19,10 @@ pub(super) fn recover(tree: &mut Builder, lexer: &mut Lexer, Failure { error, st
         return false;
     }
     let start = lexer.item_of(stop);
-    let skipped = skip_item(input.text, start, input.limits.nesting);
+    let around = lexer.blocks().take(start.depth).last();
+    let mut skipped = skip_item(input.text, start, around, input.limits.nesting);
+    let closed = lexer.blocks().skip(skipped.next.depth).take(skipped.doubtful_closers);
+    skipped.next.depth += closed.take_while(|block| goes_on(input.text, *block, skipped.next.offset)).count();
     // A parser that stopped in a later item was led there by a bracket that is never closed.
     let cause = skipped.unclosed.filter(|_| skipped.next.offset <= stop.start as usize);
     tree.bodies.errors.push(cause.map_or(error, |frame| unclosed(&input, frame)));
@@ -37,6 +40,14 @@ pub(super) fn recover(tree: &mut Builder, lexer: &mut Lexer, Failure { error, st
     // At the end of the text, one more run finds a block that is still open.
     let end = input.text.len();
     skipped.next.offset < end || (skipped.unclosed.is_none() && (stop.start as usize) < end)
+}
+
+/// Whether the indentation puts the line at `offset` inside `block`, so that a `}` before it is a stray.
+fn goes_on(text: &str, block: Frame, offset: usize) -> bool {
+    let header_indent = Indents::of(block, text).header;
+    indent_at(text, offset).is_some_and(|indent| {
+        indent > header_indent || (indent == header_indent && text[offset..].starts_with('}'))
+    })
 }
 
 /// Ends the innermost block, which lacks its `}`, before the line that starts with the token at `next`.
@@ -72,6 +83,10 @@ impl<'a> Builder<'a> {
         if !is_block || start.depth >= self.input.limits.nesting {
             self.salvage_attribute(text, start.offset);
             return None;
+        }
+        if start.depth > 0 {
+            // It may have been meant as an attribute.
+            self.bodies.mark_broken();
         }
         self.open_block(kind, labels);
         self.bodies.mark_broken();

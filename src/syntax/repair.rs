@@ -135,6 +135,10 @@ impl Repair<'_> {
         let end = self.tokens.get(at).map_or(self.end, |found| found.span().start).max(start);
         let (gap, point) = (Span { start, end }, Span { start, end: start });
         if expected.is_expression() {
+            // In `f(a,, b)` and `f(a, .b)` the token is more likely a stray.
+            let follows_separator =
+                matches!(self.tokens[at - 1].0, Token::Comma | Token::OpenParen | Token::OpenBracket);
+            self.has_guesses |= follows_separator && found.is_some_and(|found| found.nesting() >= 0);
             self.has_holes = true;
             self.tokens.insert(at, Lexeme(Token::Hole, gap));
         } else if expected.is_after_dot() {

@@ -3,8 +3,6 @@
 //! Its brackets decide where they balance. Where they do not, the layout does: the item ends before
 //! the first line that looks like an item and is indented no further.
 
-use std::cmp::Ordering;
-
 use logos::Logos;
 
 use super::lexer::{Context, Frame, ItemStart, Lexer};
@@ -13,16 +11,36 @@ use super::token::{Lexeme, Token};
 pub(super) struct Skipped {
     /// Where parsing can go on.
     pub next: ItemStart,
+    /// How many of the blocks that end before `next` do so at a `}` in the middle of a line.
+    pub doubtful_closers: usize,
     /// The innermost bracket that the item leaves open.
     pub unclosed: Option<Frame>,
 }
 
-/// Passes over the item at `start`, and always over at least one token.
-pub(super) fn skip_item(text: &str, start: ItemStart, nesting_limit: usize) -> Skipped {
+/// The indentation of a block's first line and of its first item.
+#[derive(Clone, Copy)]
+pub(super) struct Indents {
+    pub header: usize,
+    body: usize,
+}
+
+impl Indents {
+    pub fn of(block: Frame, text: &str) -> Self {
+        let width = |line: Option<&str>| line.map_or(0, |line| line.len() - line.trim_ascii_start().len());
+        let (before, after) = text.split_at(block.opener.start as usize);
+        let first_item = after.lines().skip(1).find(|line| !line.trim_ascii().is_empty());
+        Self { header: width(before.rsplit('\n').next()), body: width(first_item) }
+    }
+}
+
+/// Passes over the item at `start`, and always over at least one token. `block` is the one around it.
+pub(super) fn skip_item(text: &str, start: ItemStart, block: Option<Frame>, nesting_limit: usize) -> Skipped {
     let mut lexer = Lexer::starting_at(text, start.offset, Context::File, nesting_limit);
     let mut item = Item {
         text,
         blocks: start.depth,
+        around: block.map(|block| Indents::of(block, text)),
+        doubtful_closers: 0,
         indent: None,
         lacks_opener: false,
         has_loose_text: false,
@@ -45,7 +63,9 @@ struct Item<'a> {
     text: &'a str,
     /// How many blocks are open around it.
     blocks: usize,
-    /// That of its first line, once that is read.
+    around: Option<Indents>,
+    doubtful_closers: usize,
+    /// That of its first line, once that is read, but no less than that of the block's first item.
     indent: Option<usize>,
     /// Whether it has a stray closing bracket, or indented lines outside all brackets.
     lacks_opener: bool,
@@ -67,16 +87,17 @@ impl Item<'_> {
         let offset = span.start as usize;
         let indent = indent_at(self.text, offset);
         let Some(own_indent) = self.indent else {
-            self.indent = Some(indent.unwrap_or(0));
+            self.indent = Some(indent.unwrap_or(0).max(self.around.map_or(0, |around| around.body)));
             return None;
         };
         let indent = indent.filter(|_| !frame.context.is_text())?;
         let here = self.ending_at(offset, frame);
         let line = classify(&self.text[offset..]);
+        let is_outside = indent < own_indent && self.around.is_some_and(|around| indent <= around.header);
         if frame.context == Context::File {
-            return (!self.continues(token, line, indent.cmp(&own_indent))).then_some(here);
+            return (!self.continues(token, line, indent > own_indent, is_outside)).then_some(here);
         }
-        if token == Token::CloseBrace && indent < own_indent && self.blocks > 0 {
+        if token == Token::CloseBrace && is_outside {
             return Some(self.by_layout.take().unwrap_or(here));
         }
         if line == Line::Other || indent > own_indent {
@@ -89,20 +110,23 @@ impl Item<'_> {
     }
 
     /// Whether a line outside all brackets is still part of the item.
-    fn continues(&mut self, first: Token, line: Line, indent: Ordering) -> bool {
-        self.lacks_opener |= indent.is_gt();
+    fn continues(&mut self, first: Token, line: Line, is_indented: bool, is_outside: bool) -> bool {
+        self.lacks_opener |= is_indented;
         if first == Token::CloseBrace {
-            return self.blocks == 0 || (self.lacks_opener && indent.is_ge());
+            return self.blocks == 0 || (self.lacks_opener && !is_outside);
         }
         let carries_on = first.is_infix() || first.is_closer() || first == Token::OpenBrace;
-        indent.is_gt() || carries_on || (self.has_loose_text && line == Line::Other)
+        is_indented || carries_on || (self.has_loose_text && line == Line::Other)
     }
 
     fn pass(&mut self, Lexeme(token, span): Lexeme, frame: Frame, lexer: &mut Lexer) {
         self.has_loose_text |= matches!(token, Token::UnclosedString | Token::BadHeredoc);
         if token == Token::CloseBrace && frame.context == Context::File {
             let follows_assign = self.text[..span.start as usize].trim_ascii_end().ends_with('=');
-            self.blocks = self.blocks.saturating_sub(usize::from(!self.lacks_opener && !follows_assign));
+            if !self.lacks_opener && !follows_assign && self.blocks > 0 {
+                self.blocks -= 1;
+                self.doubtful_closers += usize::from(indent_at(self.text, span.start as usize).is_none());
+            }
         } else if token.is_closer() && frame.context.closer() != Some(token) {
             self.lacks_opener = true;
             // It closes a bracket further out, or else it is a stray.
@@ -113,7 +137,11 @@ impl Item<'_> {
 
     fn ending_at(&self, offset: usize, frame: Frame) -> Skipped {
         let unclosed = Some(frame).filter(|frame| !frame.context.is_body());
-        Skipped { next: ItemStart { offset, depth: self.blocks }, unclosed }
+        Skipped {
+            next: ItemStart { offset, depth: self.blocks },
+            doubtful_closers: self.doubtful_closers,
+            unclosed,
+        }
     }
 }
 

@@ -133,3 +133,21 @@ pub fn walk_part<'a>(visitor: &mut (impl Visitor<'a> + ?Sized), part: &'a Part) 
         }
     }
 }
+
+impl Expr {
+    /// Whether it is, or holds, an [`ExprKind::Error`].
+    pub fn has_error(&self) -> bool {
+        struct Search(bool);
+
+        impl Visitor<'_> for Search {
+            fn visit_expr(&mut self, expr: &Expr) {
+                self.0 |= matches!(expr.kind, ExprKind::Error(_));
+                walk_expr(self, expr);
+            }
+        }
+
+        let mut search = Search(false);
+        search.visit_expr(self);
+        search.0
+    }
+}

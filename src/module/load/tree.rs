@@ -160,6 +160,7 @@ impl<'a> Tree<'a> {
         link(&mut blueprint, &environment.limits);
         let mut blueprint = Blueprint { files, blocks, ..blueprint };
         rules::check(&mut blueprint, &environment.limits);
+        blueprint.errors.retain(|error| !blueprint.unread.causes(error));
         Loaded { blueprint: Arc::new(blueprint), height, reuse }
     }
 

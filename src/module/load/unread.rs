@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Span};
-use crate::module::model::{ParsedFile, Unread};
+use crate::diagnostic::{Diagnostic, Location, Span};
+use crate::module::model::{MergedBlock, ParsedFile, Unread};
 
 /// `unreadable` has the errors of the files that have no text at all.
 pub(super) fn of(files: &[Arc<ParsedFile>], unreadable: &[Diagnostic]) -> Unread {
-    let mut unread = Unread { has_whole_file: !unreadable.is_empty(), parts: Vec::new() };
+    let mut unread = Unread { has_whole_file: !unreadable.is_empty(), ..Unread::default() };
     for file in files {
         let (top, end) = (&file.body, file.source().span().end);
+        if !file.errors.is_empty() {
+            find_guesses(top, &mut unread.guesses);
+        }
         for error in file.errors.iter().filter(|error| error.code().leaves_text_unread()) {
             let Some(at) = error.location() else {
                 unread.has_whole_file = true;
@@ -27,4 +30,13 @@ pub(super) fn of(files: &[Arc<ParsedFile>], unreadable: &[Diagnostic]) -> Unread
     }
     unread.parts.dedup();
     unread
+}
+
+fn find_guesses(block: &MergedBlock, guesses: &mut Vec<Location>) {
+    let damaged = block.arguments.iter().filter(|argument| argument.value.expr.has_error());
+    guesses.extend(damaged.map(|argument| block.source.at(argument.name.span.to(argument.value.expr.span))));
+    for inner in &block.blocks {
+        guesses.extend(inner.is_broken.then(|| inner.location()));
+        find_guesses(inner, guesses);
+    }
 }

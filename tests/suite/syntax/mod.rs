@@ -1,5 +1,6 @@
 //! The parsers and the formatter.
 
+mod damage;
 mod format;
 mod generated;
 mod json;

@@ -1,0 +1,3 @@
+output "elsewhere" {
+  value = [local.tags, local.hosts, { port = 1 }.prot]
+}
