@@ -16,13 +16,13 @@ const RECORD: &str = r#"["object",{"ids":["set","number"],"extra":"dynamic"}]"#;
 static CALLS: AtomicU32 = AtomicU32::new(0);
 static SOCKET_FOLDER: OnceLock<String> = OnceLock::new();
 
-/// Remembers the folder's mode and path while it exists.
+/// Remembers the folder's path, and the mode of the one that guards it, while it exists.
 #[cfg(unix)]
 pub fn note_socket_folder() -> crate::Outcome {
     use std::os::unix::fs::PermissionsExt;
 
     let folder = env::var("PLUGIN_UNIX_SOCKET_DIR")?;
-    let mode = std::fs::metadata(&folder)?.permissions().mode() & 0o777;
+    let mode = std::fs::metadata(format!("{folder}/.."))?.permissions().mode() & 0o777;
     Ok(SOCKET_FOLDER.set(format!("{mode:o} {folder}"))?)
 }
 

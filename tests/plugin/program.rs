@@ -1,11 +1,16 @@
 //! A provider plugin for the tests. Its file name, `terraform-provider-TYPE`, sets how it behaves.
 //!
-//! The type `six` speaks protocol 6, and the others 5. `ancient` has no functions, and `babbler`,
-//! `future`, `mute` and `stillborn` each fail to start in a way of their own.
+//! The type `six` speaks protocol 6, and the others 5. `tcp`, `tls` and `mutual` differ in how they are
+//! reached. `ancient` has no functions, `terse` lists them only in its schema, and `grumpy` reports
+//! errors as gRPC statuses. `babbler`, `future`, `impostor`, `mute` and `stillborn` fail to start.
 
 mod functions;
 #[path = "../../src/providers/plugin/messages.rs"]
 mod messages;
+mod schema;
+#[path = "../../src/providers/plugin/schema_messages.rs"]
+mod schema_messages;
+mod tls;
 
 use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,6 +20,8 @@ use bytes::Bytes;
 use h2::server::SendResponse;
 use h2::{RecvStream, SendStream};
 use prost::Message;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio_rustls::TlsAcceptor;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -43,7 +50,7 @@ fn main() -> Outcome {
         }
         _ => {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-            runtime.block_on(serve()).ok();
+            runtime.block_on(serve(tls::acceptor()?)).ok();
         }
     }
     // Like a real plugin, it does not notice that its host has gone.
@@ -52,22 +59,33 @@ fn main() -> Outcome {
     }
 }
 
-async fn serve() -> Outcome {
+async fn serve(tls: Option<(TlsAcceptor, String)>) -> Outcome {
+    let (acceptor, certificate) = tls.unzip();
+    let announce = |network, address| {
+        println!("1|{}|{network}|{address}|grpc|{}", protocol(), certificate.unwrap_or_default());
+    };
     #[cfg(unix)]
-    let listener = {
+    if kind() != "tcp" {
         let socket = format!("{}/plugin", env::var("PLUGIN_UNIX_SOCKET_DIR")?);
         let listener = tokio::net::UnixListener::bind(&socket)?;
         functions::note_socket_folder()?;
-        println!("1|{}|unix|{socket}|grpc|", protocol());
-        listener
-    };
-    #[cfg(not(unix))]
-    let listener = {
-        let listener = tokio::net::TcpListener::bind((std::net::Ipv4Addr::LOCALHOST, 0)).await?;
-        println!("1|{}|tcp|{}|grpc|", protocol(), listener.local_addr()?);
-        listener
-    };
-    let mut connection = h2::server::handshake(listener.accept().await?.0).await?;
+        announce("unix", socket);
+        return secure(listener.accept().await?.0, acceptor).await;
+    }
+    let listener = tokio::net::TcpListener::bind((std::net::Ipv4Addr::LOCALHOST, 0)).await?;
+    announce("tcp", listener.local_addr()?.to_string());
+    secure(listener.accept().await?.0, acceptor).await
+}
+
+async fn secure(stream: impl AsyncRead + AsyncWrite + Unpin, acceptor: Option<TlsAcceptor>) -> Outcome {
+    match acceptor {
+        Some(acceptor) => converse(acceptor.accept(stream).await?).await,
+        None => converse(stream).await,
+    }
+}
+
+async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin) -> Outcome {
+    let mut connection = h2::server::handshake(stream).await?;
     while let Some((request, response)) = connection.accept().await.transpose()? {
         tokio::spawn(answer(request, response));
     }
@@ -80,24 +98,32 @@ async fn answer(mut request: http::Request<RecvStream>, mut response: SendRespon
         request.body_mut().flow_control().release_capacity(chunk.len())?;
         body.extend(chunk);
     }
+    let head = http::Response::builder().header("content-type", "application/grpc");
     let path = request.uri().path();
     let message = match path.strip_prefix(&format!("/tfplugin{}.Provider/", protocol())) {
         _ if path == "/plugin.GRPCStdio/StreamStdio" => {
             Some(messages::Printed { data: b"ready\n".to_vec() }.encode_to_vec())
         }
         _ if kind() == "ancient" => None,
-        Some("GetFunctions") => {
+        Some(method) if method == if protocol() == 5 { "GetSchema" } else { "GetProviderSchema" } => {
+            HAS_BEEN_CALLED.store(true, Ordering::Relaxed);
+            Some(schema::schema().encode_to_vec())
+        }
+        Some("GetFunctions") if kind() != "terse" => {
             assert!(HAS_BEEN_CALLED.load(Ordering::Relaxed), "some plugins break if listed before a call");
             Some(functions::declarations().encode_to_vec())
         }
         Some("CallFunction") => {
             HAS_BEEN_CALLED.store(true, Ordering::Relaxed);
             let call = messages::Call::decode(&body[5..])?;
+            if kind() == "grumpy" && matches!(call.name.as_str(), "" | "refuse") {
+                let head = head.header("grpc-status", "2").header("grpc-message", "not%20today");
+                return Ok(response.send_response(head.body(())?, true).map(drop)?);
+            }
             Some(tokio::task::spawn_blocking(move || functions::call(call)).await?)
         }
         _ => None,
     };
-    let head = http::Response::builder().header("content-type", "application/grpc");
     match message {
         Some(message) => send(response.send_response(head.body(())?, false)?, &message),
         None => Ok(response.send_response(head.header("grpc-status", "12").body(())?, true).map(drop)?),

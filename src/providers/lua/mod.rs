@@ -1,13 +1,14 @@
-//! `provider::lua::exec`: Lua 5.4 in a fresh, sealed state for each call.
+//! `provider::lua::exec`: Lua 5.4 in a sealed state, where no call sees a trace of another.
 
 mod convert;
 mod meter;
 mod pattern_cost;
+mod state;
+mod watchdog;
 
-use std::sync::OnceLock;
+use std::cell::Cell;
 
-use mlua::chunk::ChunkMode;
-use mlua::{BorrowedBytes, Lua, LuaOptions, MultiValue, StdLib};
+use mlua::{BorrowedBytes, MultiValue};
 
 use super::Namespace;
 use crate::diagnostic::{Fault, shorten};
@@ -17,12 +18,15 @@ use crate::value::Value;
 use convert::Converter;
 use meter::Meter;
 use pattern_cost::Search;
+use state::State;
+use watchdog::Totals;
 
 const DOCUMENTATION: &str = "Runs Lua 5.4 code that returns a function, and calls that function with the \
     other arguments.\n\nTables count from 1, and nil is null. The code has no files, clock or randomness.";
 
-/// Making a state takes about as long as this many steps.
-const START_STEPS: usize = 4_000;
+/// A call, and the making of a state, take about as long as this many steps of Lua.
+const CALL_STEPS: u64 = 4_000;
+const STATE_STEPS: u64 = 12_000;
 
 pub(super) fn provider() -> Namespace {
     let arguments = Parameter::new("arguments", Type::Dynamic).with_arity(Arity::Variadic);
@@ -30,31 +34,40 @@ pub(super) fn provider() -> Namespace {
     Namespace::new().with(Function::new("exec", parameters, Type::Any, exec).documented(DOCUMENTATION))
 }
 
+/// What the Lua calls of one run share.
+#[derive(Default)]
+struct Run {
+    state: Cell<Option<State>>,
+    totals: Totals,
+}
+
 fn exec(call: &Call<'_>) -> Result<Value, Fault> {
-    call.context.spend(START_STEPS)?;
-    let meter = Meter::new(call.context);
-    let outcome = run(call, &meter);
-    meter.verdict()?;
+    let shared = call.context.state::<Run>();
+    let meter = Meter::new(call.context, &shared.totals);
+    let kept = shared.state.take().and_then(State::restored);
+    meter.prepay(if kept.is_some() { CALL_STEPS } else { CALL_STEPS + STATE_STEPS })?;
+    let state = kept.map_or_else(State::new, Ok).map_err(|error| explain(&error, &meter))?;
+    let outcome = run(call, &state, &meter);
+    meter.finish(&state.lua)?;
+    shared.state.set(Some(state));
     outcome.unwrap_or_else(|error| Err(explain(&error, &meter)))
 }
 
 /// The outer error is Lua's own.
-fn run(call: &Call<'_>, meter: &Meter<'_>) -> mlua::Result<Result<Value, Fault>> {
+fn run(call: &Call<'_>, state: &State, meter: &Meter<'_>) -> mlua::Result<Result<Value, Fault>> {
     let (code, arguments) = call.arguments().split_first().expect("the wrapper has counted the arguments");
-    let lua = Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8, LuaOptions::new())?;
-    lua.scope(|scope| {
-        let charge = scope.create_function(|lua, steps: f64| meter.charge(lua, steps as u64))?;
-        let out_of_memory = scope.create_function(|lua, ()| meter.stop(lua, meter.out_of_memory()))?;
-        let rehearse = scope.create_function(
-            |lua, (search, text, pattern, start, most): (Search, BorrowedBytes, BorrowedBytes, i64, i64)| {
-                let pay = |steps| meter.charge(lua, steps).is_ok();
-                meter.charge(lua, search.rehearse(&text, &pattern, start, most, &pay))
+    state.lua.scope(|scope| {
+        let charge = scope.create_function(|_, steps: f64| meter.charge(state, steps as u64))?;
+        let out_of_memory = scope.create_function(|_, ()| meter.stop(state, meter.out_of_memory()))?;
+        let pay_for_search = scope.create_function(
+            |_, (search, text, pattern, start, most): (Search, BorrowedBytes, BorrowedBytes, i64, i64)| {
+                let pay = |steps| meter.charge(state, steps).is_ok();
+                meter.charge(state, search.count_steps(&text, &pattern, start, most, &pay))
             },
         )?;
-        let (remember, metatables) = sandbox(&lua)?.call((&charge, out_of_memory, rehearse))?;
-        meter.watch(&lua, charge, metatables)?;
-        let chunk = lua.load(code.as_str().unwrap_or_default()).set_name("=code").set_mode(ChunkMode::Text);
-        let function = match chunk.call(())? {
+        state.begin.call::<()>((&charge, out_of_memory, pay_for_search))?;
+        meter.watch(&state.lua, charge)?;
+        let function = match state.compile(code.as_str().unwrap_or_default())?.call(())? {
             mlua::Value::Function(function) => function,
             other => {
                 let fault = Fault::argument(0, "the Lua code must return a function");
@@ -62,24 +75,11 @@ fn run(call: &Call<'_>, meter: &Meter<'_>) -> mlua::Result<Result<Value, Fault>>
                 return Ok(Err(fault.help("write it as `return function(…) … end`")));
             }
         };
-        let mut converter = Converter::new(&lua, remember, call.context);
+        let mut converter = Converter::new(&state.lua, state.remember.clone(), call.context);
         let arguments = arguments.iter().map(|argument| converter.pass_in(argument));
         let result = function.call(arguments.collect::<mlua::Result<MultiValue>>()?)?;
         Ok(converter.take_back(&result))
     })
-}
-
-/// The chunk that seals a state. Compiling it takes longer than most calls do, so that happens once.
-fn sandbox(lua: &Lua) -> mlua::Result<mlua::Function> {
-    static BYTECODE: OnceLock<Vec<u8>> = OnceLock::new();
-    let bytecode = match BYTECODE.get() {
-        Some(bytecode) => bytecode,
-        None => {
-            let compiled = lua.load(include_str!("sandbox.lua")).set_name("=sandbox").into_function()?;
-            BYTECODE.get_or_init(|| compiled.dump(false))
-        }
-    };
-    lua.load(bytecode).set_mode(ChunkMode::Binary).into_function()
 }
 
 fn explain(error: &mlua::Error, meter: &Meter<'_>) -> Fault {

@@ -38,7 +38,7 @@ impl FromLua for Search {
 impl Search {
     /// Walks through the search for `most` matches from Lua's position `start`, and gives the steps
     /// that it has not paid for yet. It gives up as soon as `pay` refuses an instalment.
-    pub fn rehearse(
+    pub fn count_steps(
         self,
         text: &[u8],
         pattern: &[u8],

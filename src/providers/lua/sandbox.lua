@@ -1,6 +1,6 @@
 -- Seals a fresh state. It takes away what reaches outside or differs between runs, and makes the
 -- library functions whose loops no hook can interrupt pay in advance.
-local charge, out_of_memory, rehearse = ...
+local charge, out_of_memory, pay_for_search
 
 local error, getmetatable, rawget, select, type = error, getmetatable, rawget, select, type
 local next_by_hash, pcall, setmetatable, tostring = next, pcall, setmetatable, tostring
@@ -235,7 +235,7 @@ local is_text = { string = true, number = true }
 
 local function charge_search(search, text, pattern, start, most)
   if is_text[type(text)] and is_text[type(pattern)] then
-    rehearse(search, text, pattern, tointeger(start or 1) or 1, tointeger(most or 0x7fffffffffffffff) or 0)
+    pay_for_search(search, text, pattern, tointeger(start or 1) or 1, tointeger(most or 0x7fffffffffffffff) or 0)
   end
 end
 
@@ -277,4 +277,29 @@ local function remember(t, nulls)
   })
 end
 
-return remember, metatables
+-- Calls. These tables are all that one call could change for the next.
+
+local originals = {}
+
+for _, t in ipairs({ _G, math, string, table, utf8, getmetatable("") }) do
+  local original = {}
+  for key, value in next_by_hash, t do original[key] = value end
+  originals[t] = original
+end
+
+local function begin(...)
+  charge, out_of_memory, pay_for_search = ...
+end
+
+local function restore()
+  passed_in = {}
+  for t, original in next_by_hash, originals do
+    if getmetatable(t) ~= nil then return false end
+    walks[t] = nil
+    for key in next_by_hash, t do t[key] = original[key] end
+    for key, value in next_by_hash, original do t[key] = value end
+  end
+  return true
+end
+
+return begin, restore, remember, metatables

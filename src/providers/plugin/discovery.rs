@@ -1,8 +1,10 @@
-//! Finds plugins in folders laid out as `HOST/NAMESPACE/TYPE/VERSION/OS_ARCH/`.
+//! Finds plugins in folders laid out as `HOST/NAMESPACE/TYPE/VERSION/OS_ARCH/`, or as
+//! `HOST/NAMESPACE/TYPE/terraform-provider-TYPE_VERSION_OS_ARCH.zip`.
 
 use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
 
+use super::package::is_packed;
 use crate::host::{Host, System};
 use crate::providers::address::{Address, PUBLIC_HOSTS};
 use crate::schema::{SchemaRequest, Version};
@@ -13,8 +15,9 @@ pub(super) fn newest(
     address: &Address,
     request: &SchemaRequest,
 ) -> Option<(Version, PathBuf)> {
+    let rank = |(version, path): &(Version, PathBuf)| (version.clone(), !is_packed(path));
     let fits = |(version, _): &(Version, PathBuf)| request.fits(version);
-    folders.iter().find_map(|folder| releases_of(folder, address).filter(fits).max())
+    folders.iter().find_map(|folder| releases_of(folder, address).filter(fits).max_by_key(rank))
 }
 
 pub(super) fn versions(folder: &Path, address: &Address) -> impl Iterator<Item = Version> {
@@ -42,13 +45,16 @@ pub(super) fn installed(folders: &[PathBuf]) -> Vec<Address> {
 
 /// The versions below `home` that have a program for this platform.
 fn releases(home: &Path, kind: &str) -> Vec<(Version, PathBuf)> {
-    let release =
-        |(name, path): (String, PathBuf)| Some((name.parse().ok()?, program(&path.join(platform()), kind)?));
+    let (start, end) = (format!("terraform-provider-{kind}_"), format!("_{}.zip", platform()));
+    let release = |(name, path): (String, PathBuf)| match name.strip_prefix(&start) {
+        Some(rest) => Some((rest.strip_suffix(&end)?.parse().ok()?, path.canonicalize().ok()?)),
+        None => Some((name.parse().ok()?, program(&path.join(platform()), kind)?)),
+    };
     entries(home).into_iter().filter_map(release).collect()
 }
 
 /// The program in a folder, by the folder's real path, so that links to one cached copy share a process.
-fn program(folder: &Path, kind: &str) -> Option<PathBuf> {
+pub(super) fn program(folder: &Path, kind: &str) -> Option<PathBuf> {
     let stem = format!("terraform-provider-{kind}");
     let is_program = |(name, path): &(String, PathBuf)| {
         name.strip_prefix(&stem).is_some_and(|rest| rest.is_empty() || rest.starts_with(['_', '.']))

@@ -1,6 +1,7 @@
 //! As much of gRPC as a plugin needs, on one HTTP/2 connection.
 
 use std::error::Error;
+use std::io::ErrorKind;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::Poll;
@@ -11,8 +12,11 @@ use h2::client::SendRequest;
 use http::HeaderMap;
 use percent_encoding::percent_decode_str;
 use prost::Message;
+use tokio::io::{AsyncRead, AsyncWrite};
 
+use super::process::Handshake;
 use super::socket::{Driver, Socket};
+use super::tls::{self, Identity};
 
 /// The largest schemas have tens of megabytes.
 const LARGEST_MESSAGE: usize = 256 << 20;
@@ -40,6 +44,10 @@ impl<E: Error> From<E> for Failure {
     }
 }
 
+trait Transport: AsyncRead + AsyncWrite + Send + Unpin {}
+
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Transport for T {}
+
 /// A connection. It makes progress only during a request.
 pub(super) struct Channel {
     driver: Arc<Driver>,
@@ -49,13 +57,28 @@ pub(super) struct Channel {
 }
 
 impl Channel {
-    pub fn connect(address: &str) -> Result<Self, Box<dyn Error>> {
+    /// Connects as the handshake says, and waits for TLS to be set up for as long as `is_patient` says.
+    pub fn connect(
+        handshake: &Handshake,
+        identity: Option<&Identity>,
+        is_patient: impl Fn() -> bool,
+    ) -> Result<Self, Box<dyn Error>> {
         let driver = Arc::<Driver>::default();
-        let socket = Socket::connect(address, driver.clone())?;
+        let socket = Socket::connect(&handshake.endpoint, driver.clone())?;
+        let Some(certificate) = &handshake.certificate else { return Self::over(Box::new(socket), driver) };
+        let mut connecting = tls::connect(socket, certificate, identity)?;
+        let stream = driver.run(|context| match Pin::new(&mut connecting).poll(context) {
+            Poll::Pending if !is_patient() => Poll::Ready(Err(ErrorKind::TimedOut.into())),
+            progress => progress,
+        })?;
+        Self::over(Box::new(stream), driver)
+    }
+
+    fn over(stream: Box<dyn Transport>, driver: Arc<Driver>) -> Result<Self, Box<dyn Error>> {
         let mut builder = h2::client::Builder::new();
         builder.initial_window_size(WINDOW).initial_connection_window_size(WINDOW);
         // This reads nothing, so it cannot hang.
-        let mut handshake = pin!(builder.handshake(socket));
+        let mut handshake = pin!(builder.handshake(stream));
         let (client, connection) = driver.run(|context| handshake.as_mut().poll(context))?;
         Ok(Self { driver, client, background: vec![Box::pin(async { drop(connection.await) })] })
     }

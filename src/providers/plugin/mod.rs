@@ -3,17 +3,20 @@
 
 mod cache;
 mod client;
+mod connection;
 mod decode;
 mod discovery;
 mod encode;
 mod grpc;
 mod messages;
 mod options;
+mod package;
 mod process;
 mod remote;
 mod schema_messages;
 mod socket;
 mod tail;
+mod tls;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -69,6 +72,7 @@ impl Plugins {
                 .chain(folders.iter().map(|folder| working_folder.join(folder)))
                 .collect(),
             cache: cache.as_ref().map(|folder| CacheFolder(working_folder.join(folder).join("schemas"))),
+            unpacks_in: cache.as_ref().map(|folder| working_folder.join(folder).join("plugins")),
             runs_in: if root.purpose == Purpose::Run { module_folder } else { working_folder },
             only_checks: root.purpose == Purpose::Check,
         }
@@ -80,6 +84,7 @@ pub(super) struct Search<'a> {
     plugins: &'a Plugins,
     folders: Vec<PathBuf>,
     cache: Option<CacheFolder>,
+    unpacks_in: Option<PathBuf>,
     runs_in: PathBuf,
     only_checks: bool,
 }
@@ -123,7 +128,7 @@ impl Search<'_> {
         let release = self.release(address, &version, program.clone());
         let in_background = self.plugins.options.reads_in_background;
         if let Some(program) = program.filter(|_| !in_background) {
-            return Ok(Functions::Callable(self.plugin(format!("{address} {version}"), program, release)));
+            return Ok(Functions::Callable(self.plugin((address, &version), program, release)));
         }
         let warning = (!self.only_checks && !in_background).then(|| missing().warning);
         Ok(Functions::Uncallable(match release.functions() {
@@ -153,7 +158,7 @@ impl Search<'_> {
             // A schema depends on no module, so the plugin runs in its own folder.
             let client = |program: PathBuf| {
                 let folder = program.parent().unwrap_or(&program).to_owned();
-                self.client(format!("{address} {version}"), program, folder)
+                self.client((address, version), program, folder)
             };
             Release::new((address, version), entry, program.map(client).zip(stamp), &self.plugins.options)
         };
@@ -163,17 +168,28 @@ impl Search<'_> {
             .clone()
     }
 
-    fn plugin(&self, label: String, program: PathBuf, release: Release) -> Arc<Plugin> {
+    fn plugin(&self, name: (&Address, &Version), program: PathBuf, release: Release) -> Arc<Plugin> {
         let key = (program.clone(), self.runs_in.clone());
         let prefers_cache = self.only_checks && self.cache.is_some();
         let new = || {
-            Arc::new(Plugin::new(self.client(label, program, self.runs_in.clone()), release, prefers_cache))
+            Arc::new(Plugin::new(self.client(name, program, self.runs_in.clone()), release, prefers_cache))
         };
         lock(&self.plugins.by_program).entry(key).or_insert_with(new).clone()
     }
 
-    fn client(&self, label: String, program: PathBuf, working_folder: PathBuf) -> Client {
-        Client::new(label, Launch { program, working_folder }, self.plugins.options.timeout)
+    fn client(
+        &self,
+        (address, version): (&Address, &Version),
+        program: PathBuf,
+        working_folder: PathBuf,
+    ) -> Client {
+        let launch = Launch {
+            program,
+            kind: address.kind.clone(),
+            working_folder,
+            unpacks_in: self.unpacks_in.clone(),
+        };
+        Client::new(format!("{address} {version}"), launch, self.plugins.options.timeout)
     }
 
     fn missing_schema(&self, address: &Address, request: &SchemaRequest) -> MissingSchema {

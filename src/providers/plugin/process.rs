@@ -1,5 +1,6 @@
 //! A plugin's process: its start, its handshake and its end.
 
+use std::fs;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -7,9 +8,13 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 use tempfile::TempDir;
 
+use super::socket::Endpoint;
 use super::tail::Tail;
+use super::tls::Identity;
 use crate::diagnostic::shorten;
 
 const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
@@ -18,7 +23,10 @@ const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d
 const GO_SETTINGS: [(&str, &str); 2] = [("GOMAXPROCS", "1"), ("GOGC", "400")];
 
 /// A socket's whole path may have about 100 bytes.
-const LONGEST_TEMPORARY_FOLDER: usize = 64;
+const LONGEST_TEMPORARY_FOLDER: usize = 48;
+
+/// The socket's place in the private folder.
+const SOCKET_FOLDER: &str = "socket";
 
 const LONGEST_HANDSHAKE: u64 = 4096;
 
@@ -27,27 +35,42 @@ const GRACE: Duration = Duration::from_millis(200);
 
 /// What to run, and where.
 pub(super) struct Launch {
+    /// The program, or the zip file that holds it.
     pub program: PathBuf,
+    /// The provider's type, which is part of the program's name.
+    pub kind: String,
     pub working_folder: PathBuf,
+    pub unpacks_in: Option<PathBuf>,
 }
 
 /// What a plugin announces on its first line.
 #[derive(Debug, PartialEq)]
 pub(super) struct Handshake {
     pub protocol: u8,
-    pub address: String,
+    pub endpoint: Endpoint,
+    /// The plugin's certificate in DER, if it speaks TLS.
+    pub certificate: Option<Vec<u8>>,
 }
 
 impl Handshake {
     fn parse(line: &str) -> Result<Self, String> {
-        let network = if cfg!(unix) { "unix" } else { "tcp" };
         match line.trim().split('|').collect::<Vec<_>>()[..] {
             [""] => Err("it gave no handshake".into()),
             ["1", protocol, ..] if !matches!(protocol, "5" | "6") => {
                 Err(format!("it speaks protocol {}, but 5 or 6 is needed", shorten(protocol, 20)))
             }
-            ["1", protocol, offered, address, "grpc", ..] if offered == network => {
-                Ok(Self { protocol: if protocol == "5" { 5 } else { 6 }, address: address.to_owned() })
+            ["1", protocol, network, address, "grpc", ref rest @ ..] => {
+                let endpoint = Endpoint::parse(network, address).ok_or_else(|| {
+                    format!("it listens on {:?}, which is no socket of this machine", shorten(address, 100))
+                })?;
+                // go-plugin ignores a field that is too short to be a certificate.
+                let certificate = rest.first().filter(|text| text.len() > 50);
+                let certificate = certificate.map(|text| STANDARD_NO_PAD.decode(text.trim_end_matches('=')));
+                Ok(Self {
+                    protocol: if protocol == "5" { 5 } else { 6 },
+                    endpoint,
+                    certificate: certificate.transpose().map_err(|_| "its certificate is not in Base64")?,
+                })
             }
             _ => Err(format!("it printed {:?} in place of a handshake", shorten(line.trim(), 100))),
         }
@@ -57,6 +80,7 @@ impl Handshake {
 /// A running plugin. Dropping it ends the process.
 pub(super) struct Process {
     child: Child,
+    folder: Option<TempDir>,
     guard: Guard,
     first_line: Receiver<String>,
     /// Nothing is sent: it disconnects once all of standard error has been read.
@@ -64,25 +88,36 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// Starts a plugin, which is to put its socket in `folder`.
-    pub fn spawn(launch: &Launch, folder: &Path, mut tail: Tail) -> io::Result<Self> {
-        let mut command = Command::new(&launch.program);
+    /// Starts a plugin. With an identity, it is asked for mutual TLS.
+    pub fn spawn(
+        program: &Path,
+        working_folder: &Path,
+        identity: Option<&Identity>,
+        mut tail: Tail,
+    ) -> io::Result<Self> {
+        let folder = private_folder()?;
+        let sockets = folder.path().join(SOCKET_FOLDER);
+        fs::create_dir(&sockets)?;
+        let mut command = Command::new(program);
         command
-            .current_dir(&launch.working_folder)
+            .current_dir(working_folder)
+            // A plugin is killed, and so cannot remove its temporary files itself.
+            .env("TMPDIR", folder.path())
             .env("TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE)
             .env("PLUGIN_PROTOCOL_VERSIONS", "5,6")
-            .env("PLUGIN_UNIX_SOCKET_DIR", folder)
+            .env("PLUGIN_UNIX_SOCKET_DIR", sockets)
             .env("TF_LOG_SDK", "off")
             .env_remove("PLUGIN_CLIENT_CERT")
-            .env_remove("PLUGIN_MULTIPLEX_GRPC");
+            .env_remove("PLUGIN_MULTIPLEX_GRPC")
+            .envs(identity.map(|identity| ("PLUGIN_CLIENT_CERT", identity.pem())));
         for (name, value) in GO_SETTINGS.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()) {
             command.env(name, value);
         }
-        let guard = Guard::over(&mut command, folder)?;
+        let guard = Guard::over(&mut command, folder.path())?;
         let ((stdout, stdout_writer), (mut stderr, stderr_writer)) = (io::pipe()?, io::pipe()?);
         let child = command.stdin(Stdio::null()).stdout(stdout_writer).stderr(stderr_writer).spawn()?;
         let ((line_sender, first_line), (end_sender, stderr_end)) = (mpsc::channel(), mpsc::channel());
-        let process = Self { child, guard, first_line, stderr_end };
+        let process = Self { child, folder: Some(folder), guard, first_line, stderr_end };
         // Both pipes are read to their ends: a full one stalls the plugin, and a closed one kills it.
         thread::Builder::new().spawn(move || {
             let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
@@ -100,6 +135,11 @@ impl Process {
     pub fn handshake(&self, timeout: Duration) -> Result<Handshake, String> {
         let line = self.first_line.recv_timeout(timeout);
         Handshake::parse(&line.map_err(|_| format!("it gave no handshake within {timeout:?}"))?)
+    }
+
+    /// A connection outlasts the socket's name, and nobody else can connect once that is gone.
+    pub fn unlink_socket(&self) {
+        self.folder.iter().for_each(|folder| drop(fs::remove_dir_all(folder.path().join(SOCKET_FOLDER))));
     }
 
     pub fn is_running(&mut self) -> bool {
@@ -121,6 +161,7 @@ impl Process {
     /// An unconfigured plugin has nothing to save, and its socket is gone already, so it is not asked.
     fn kill(&mut self) {
         self.child.kill().ok();
+        self.folder = None;
         self.guard.release();
         self.child.wait().ok();
     }
@@ -133,7 +174,7 @@ impl Drop for Process {
 }
 
 /// A new folder that only this user can enter. It is all that keeps others from the plugin's socket.
-pub(super) fn private_folder() -> io::Result<TempDir> {
+fn private_folder() -> io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));

@@ -3,10 +3,7 @@
 //! A call takes about a tenth of a millisecond, so handing it to a runtime's thread would double its cost.
 
 use std::io::{self, ErrorKind, Read, Write};
-#[cfg(not(unix))]
-use std::net::TcpStream as Stream;
-#[cfg(unix)]
-use std::os::unix::net::UnixStream as Stream;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -19,8 +16,41 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 /// The longest that one read or write blocks, and so how soon a wait can be given up.
 const LONGEST_BLOCK: Duration = Duration::from_millis(20);
 
+/// Where a plugin listens.
+#[derive(Debug, PartialEq)]
+pub(super) enum Endpoint {
+    #[cfg(unix)]
+    Unix(String),
+    Loopback(SocketAddr),
+}
+
+impl Endpoint {
+    /// Reads the network and the address of a handshake. An address on another machine is refused.
+    pub fn parse(network: &str, address: &str) -> Option<Self> {
+        match network {
+            #[cfg(unix)]
+            "unix" => Some(Self::Unix(address.to_owned())),
+            "tcp" => {
+                let (host, port) = address.rsplit_once(':')?;
+                let ip = match host {
+                    "" | "localhost" | "0.0.0.0" => Ipv4Addr::LOCALHOST.into(),
+                    "[::]" => Ipv6Addr::LOCALHOST.into(),
+                    _ => host.trim_matches(['[', ']']).parse().ok()?,
+                };
+                let address = SocketAddr::new(ip, port.parse().ok()?);
+                ip.is_loopback().then_some(Self::Loopback(address))
+            }
+            _ => None,
+        }
+    }
+}
+
+trait Stream: Read + Write + Send {}
+
+impl<T: Read + Write + Send> Stream for T {}
+
 pub(super) struct Socket {
-    stream: Stream,
+    stream: Box<dyn Stream>,
     /// Held back until the next read, so that acknowledgements travel with the next request.
     unsent: BytesMut,
     driver: Arc<Driver>,
@@ -54,18 +84,23 @@ impl Wake for Driver {
 }
 
 impl Socket {
-    pub fn connect(address: &str, driver: Arc<Driver>) -> io::Result<Self> {
-        #[cfg(unix)]
-        let stream = Stream::connect(address)?;
-        #[cfg(not(unix))]
-        let stream = {
-            let port = address.parse::<std::net::SocketAddr>().map_err(io::Error::other)?.port();
-            let stream = Stream::connect((std::net::Ipv4Addr::LOCALHOST, port))?;
-            stream.set_nodelay(true)?;
-            stream
+    pub fn connect(endpoint: &Endpoint, driver: Arc<Driver>) -> io::Result<Self> {
+        let stream: Box<dyn Stream> = match endpoint {
+            #[cfg(unix)]
+            Endpoint::Unix(path) => {
+                let stream = std::os::unix::net::UnixStream::connect(path)?;
+                stream.set_read_timeout(Some(LONGEST_BLOCK))?;
+                stream.set_write_timeout(Some(LONGEST_BLOCK))?;
+                Box::new(stream)
+            }
+            Endpoint::Loopback(address) => {
+                let stream = TcpStream::connect(address)?;
+                stream.set_nodelay(true)?;
+                stream.set_read_timeout(Some(LONGEST_BLOCK))?;
+                stream.set_write_timeout(Some(LONGEST_BLOCK))?;
+                Box::new(stream)
+            }
         };
-        stream.set_read_timeout(Some(LONGEST_BLOCK))?;
-        stream.set_write_timeout(Some(LONGEST_BLOCK))?;
         Ok(Self { stream, unsent: BytesMut::new(), driver })
     }
 }

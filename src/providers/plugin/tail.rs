@@ -1,4 +1,4 @@
-//! The end of what a plugin has printed, kept for the day that it fails.
+//! The end of what a plugin has printed, kept to show if the plugin fails.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};

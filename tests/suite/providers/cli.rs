@@ -22,8 +22,8 @@ fn module() -> TempDir {
 }
 
 fn hclx(module: &TempDir, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hclx"));
-    command.args(arguments.split(' ')).current_dir(module).env_remove("TF_PLUGIN_CACHE_DIR");
+    let mut command = crate::program::hclx(module.path());
+    command.args(arguments.split(' '));
     command
 }
 
@@ -64,6 +64,24 @@ fn check_runs_a_plugin_only_from_where_it_is_told_to() {
         ("TF_PLUGIN_CACHE_DIR=.terraform/providers hclx check", Says("", "no errors, no warnings")),
     ];
     assert_scripts(&module, &cases);
+}
+
+#[test]
+fn plugins_are_found_where_opentofu_keeps_them() {
+    let module = module();
+    fs::rename(module.path().join(".terraform"), module.path().join("data")).unwrap();
+    let count = |setting: &str| format!("{setting} hclx eval -e 'provider::p::count(0)'");
+    let scripts = [
+        "TF_DATA_DIR=data",
+        r#"echo 'plugin_cache_dir = "$HOME/data/providers"' > rc; TF_CLI_CONFIG_FILE=rc"#,
+        r#"mkdir -p x/opentofu; echo '{"plugin_cache_dir": "data/providers"}' > x/opentofu/a.tfrc.json; XDG_CONFIG_HOME=x"#,
+        r#"printf '\357\273\277credentials "a" { "token" = 1 }\r\nplugin_cache_dir = "${D}/providers"' > .terraformrc; D=data"#,
+    ]
+    .map(count);
+    let none = count("");
+    let mut cases = vec![(none.as_str(), Says("(known after apply)", "missing-provider"))];
+    cases.extend(scripts.iter().map(|script| (script.as_str(), Says("1", ""))));
+    cases.iter().for_each(|case| assert_scripts(&module, std::slice::from_ref(case)));
 }
 
 #[test]

@@ -155,3 +155,33 @@ fn memory_and_depth_are_limited() {
         ("for _ = 1, 100 do x = { x, x } end return x", "0", Fails(Code::Limit, "memory")),
     ]);
 }
+
+/// The calls of one run share a state.
+#[test]
+fn no_call_sees_a_trace_of_another() {
+    let changes = [
+        "leak = 1",
+        "pairs = nil",
+        "string.leak, string.upper = 1, nil",
+        "math.mininteger = -2.0 ^ 63",
+        "getmetatable('').__index = { leak = 1 }",
+        "setmetatable(_G, { __index = function() return 1 end })",
+        "setmetatable(string, { __index = { leak = 1 }, __metatable = false })",
+        "_ENV = { leak = 1 }",
+        "leak = 1 error('failed')",
+    ];
+    let look = "local seen = leak or ('').leak or not pairs or not ('').upper or math.type(math.mininteger) == 'float'";
+    let calls = |change| {
+        let code = format!("{look} return function(n) if n % 2 == 0 then {change} end return seen end");
+        format!(r#"anytrue([for n in range(4) : try(provider::lua::exec("{code}", n), n % 2 == 1)])"#)
+    };
+    assert_outcomes(&Engine::default(), &changes.map(|change| (calls(change), Gives("false"))));
+}
+
+#[test]
+fn try_does_not_hide_steps_that_take_too_long() {
+    let body = "local a, b = ('x'):rep(2e7), ('x'):rep(2e7) while a == b do end";
+    let expr =
+        format!(r#"[for n in range(1000) : try(provider::lua::exec("return function() {body} end", n), 0)]"#);
+    assert_outcomes(&Engine::default(), &[(expr, Fails(Code::Limit, "too long for its steps"))]);
+}

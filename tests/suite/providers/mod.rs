@@ -9,3 +9,5 @@ mod lua;
 mod modules;
 #[cfg(feature = "plugins")]
 pub mod plugins;
+#[cfg(all(unix, feature = "cli", feature = "plugins"))]
+mod schemas;

@@ -10,23 +10,29 @@ use std::{fs, thread};
 use hclx::{Code, Engine, PluginOptions};
 use tempfile::TempDir;
 
+use crate::program::ROOT;
 use crate::providers::functions::Expect::{Fails, Gives};
 use crate::providers::functions::{assert_outcomes, eval};
 
-/// `cargo test` builds it, unless it is told to build one test alone.
-static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+/// `cargo test` does not build it when it is told to build one test alone.
+pub static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let profile = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
     let program = profile.join(format!("examples/test-plugin{EXE_SUFFIX}"));
-    if !program.exists() {
+    let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
+    let mut sources = fs::read_dir(Path::new(ROOT).join("tests/plugin")).unwrap();
+    if sources.any(|source| modified(&source.unwrap().path()) > modified(&program)) {
         let release = profile.ends_with("release").then_some("--release");
-        Command::new(env!("CARGO"))
-            .args(["build", "--example", "test-plugin"])
-            .args(release)
-            .status()
-            .unwrap();
+        let arguments = ["build", "--example", "test-plugin"].into_iter().chain(release);
+        assert!(Command::new(env!("CARGO")).args(arguments).status().unwrap().success());
     }
     program
 });
+
+/// This platform, as in `linux_amd64`.
+pub fn platform() -> String {
+    let architecture = std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64");
+    format!("{}_{architecture}", std::env::consts::OS.replace("macos", "darwin"))
+}
 
 /// A new folder, on the file system that holds the test plugin.
 pub fn folder() -> TempDir {
@@ -36,9 +42,7 @@ pub fn folder() -> TempDir {
 /// Installs the test plugin as `HOST/NAMESPACE/TYPE/VERSION`.
 pub fn install(folder: &Path, release: &str) {
     let kind = release.split('/').nth(2).unwrap();
-    let os = std::env::consts::OS.replace("macos", "darwin");
-    let architecture = std::env::consts::ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64");
-    let home = folder.join(release).join(format!("{os}_{architecture}"));
+    let home = folder.join(release).join(platform());
     fs::create_dir_all(&home).unwrap();
     fs::hard_link(&*PROGRAM, home.join(format!("terraform-provider-{kind}{EXE_SUFFIX}"))).unwrap();
 }
@@ -46,7 +50,9 @@ pub fn install(folder: &Path, release: &str) {
 /// An engine that finds every type of the test plugin.
 fn engine_with(options: PluginOptions) -> (Engine, TempDir) {
     let folder = folder();
-    for kind in ["five", "six", "ancient", "babbler", "future", "mute", "stillborn"] {
+    for kind in
+        "five six tcp tls mutual ancient terse grumpy babbler future impostor mute stillborn".split(' ')
+    {
         install(folder.path(), &format!("registry.opentofu.org/acme/{kind}/1.0.0"));
     }
     let options = PluginOptions { folders: vec![folder.path().to_owned()], ..options };
@@ -65,7 +71,7 @@ pub fn is_alive(pid: &str) -> bool {
 }
 
 #[test]
-fn values_cross_in_both_protocols() {
+fn values_cross_to_every_kind_of_plugin() {
     let values = [
         "null",
         "tostring(null)",
@@ -77,7 +83,7 @@ fn values_cross_in_both_protocols() {
         r#"join("", [for n in range(1000) : format("%05000d", n)])"#,
     ];
     let (engine, _folder) = engine();
-    for name in ["five", "six"] {
+    for name in ["five", "six", "tcp", "tls", "mutual", "terse", "grumpy"] {
         assert_outcomes(
             &engine,
             &values.map(|value| (format!("provider::{name}::echo({value})"), Gives(value))),
@@ -153,6 +159,8 @@ fn a_refusal_is_an_ordinary_error() {
             (r#"provider::five::refuse("this", 0)"#, Fails(Code::InvalidArgument, "this will not do")),
             (r#"provider::five::refuse("this", 2)"#, Fails(Code::CallFailed, "this will not do")),
             (r#"try(provider::five::refuse("this", 0), 1)"#, Gives("1")),
+            (r#"provider::grumpy::refuse("this", 0)"#, Fails(Code::CallFailed, "not today")),
+            (r#"try(provider::grumpy::refuse("this", 0), provider::grumpy::count(0))"#, Gives("1")),
             (
                 r#"provider::five::refuse(sensitive(upper("hunter2")), 0)"#,
                 Fails(Code::InvalidArgument, "withheld"),
@@ -222,10 +230,43 @@ fn a_plugin_that_cannot_start_says_why() {
             ("can(provider::stillborn::echo(1))", failure("cannot be started\nexit\ncannot load libexample")),
             ("provider::babbler::echo(1)", failure("\"Welcome!\" in place of a handshake")),
             ("provider::future::echo(1)", failure("protocol 7")),
+            ("provider::impostor::echo(1)", failure("invalid peer certificate")),
             ("provider::ancient::echo(1)", Fails(Code::UnknownFunction, "")),
             ("provider::fiev::echo(1)", Fails(Code::Undeclared, "did you mean `five`?")),
         ],
     );
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_packed_mirror_is_unpacked_once() {
+    let (mirror, cache) = (folder(), folder());
+    let home = mirror.path().join("registry.opentofu.org/acme/five");
+    fs::create_dir_all(&home).unwrap();
+    let create = |name: String| fs::File::create(home.join(name)).unwrap();
+    create("terraform-provider-five_2.0.0_plan9_386.zip".into());
+    let mut zip = zip::ZipWriter::new(create(format!("terraform-provider-five_1.0.0_{}.zip", platform())));
+    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    zip.start_file(format!("terraform-provider-five{EXE_SUFFIX}"), stored).unwrap();
+    std::io::copy(&mut fs::File::open(&*PROGRAM).unwrap(), &mut zip).unwrap();
+    zip.finish().unwrap();
+    // The command runs apart from this process, whose other threads could inherit the open program.
+    let program = |cache: &Path| {
+        let mut command = crate::program::hclx(mirror.path());
+        command.env("XDG_CACHE_HOME", cache).args([
+            "eval",
+            "--raw",
+            "--plugin-dir=.",
+            "-e",
+            "provider::five::program()",
+        ]);
+        let ran = crate::program::run(&mut command, "");
+        assert_eq!(ran.status, Some(0), "{ran:?}");
+        PathBuf::from(ran.out)
+    };
+    let kept = program(cache.path());
+    assert!(kept.starts_with(cache.path()) && kept.exists() && kept == program(cache.path()), "{kept:?}");
+    assert!(!program(&kept).exists(), "with no cache to write to, the copy is temporary");
 }
 
 #[test]
