@@ -91,7 +91,8 @@ impl Blueprint {
         let result = compile(index);
         for (_, target) in &mut index.references[first_reference..] {
             if let Target::Slot(slot) = *target
-                && let Some(extra) = slot.checked_sub(self.definitions.len())
+                && let Some(extra) =
+                    slot.checked_sub(self.definitions.len()).filter(|&extra| extra < extras.len())
             {
                 // Only the first extra can lack a name.
                 *target = Target::Scoped(first_name + extra - unnamed);

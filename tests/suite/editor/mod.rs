@@ -1,5 +1,13 @@
-//! The REPL, completion and the language server.
+//! The REPL, the features of `ide`, and the language server.
 
+mod completion;
+mod fixture;
+mod information;
+#[cfg(all(feature = "cli", unix))]
+mod lsp;
+#[cfg(all(feature = "cli", unix))]
+mod lsp_client;
+mod navigation;
 #[cfg(all(feature = "cli", unix))]
 mod pipes;
 #[cfg(feature = "cli")]
