@@ -6,11 +6,12 @@ use super::Workspace;
 use super::cursor::{Cursor, Place, split_path, within, word_at};
 use super::describe::{self, Documentation, Kind};
 use super::file::File;
-use super::members::{Form, Member, nested_schema, root_schema};
-use super::occurrences::{Occurrence, follow, words};
+use super::members::{Form, Member, document_attribute, root_schema};
+use super::occurrences::{follow, words};
+use crate::check::Index;
 use crate::diagnostic::Span;
+use crate::function::Function;
 use crate::module::model::{Blueprint, Slot, attribute_name};
-use crate::schema::BlockSchema;
 use crate::syntax::{Expr, ExprKind, Step};
 use crate::types::Type;
 
@@ -34,122 +35,99 @@ impl Workspace {
     /// Describes the name at `offset`.
     pub fn hover(&self, path: impl AsRef<Path>, offset: usize) -> Option<Hover> {
         let file = self.open(path.as_ref())?;
-        let (cursor, span) = (file.cursor(offset), word_at(file.source().text(), offset));
-        let occurrence = file.occurrence_at(offset);
-        let definition = occurrence.as_ref().and_then(|found| file.definition_at(&found.declaration));
-        let hover = match (cursor.place, definition) {
-            _ if span.start == span.end => return None,
-            (Place::Value(_), _) => self.expression(&file, &cursor, definition, occurrence.as_ref())?,
-            (place, Some((module, slot))) => {
-                let is_own =
-                    std::ptr::eq(module, file.blueprint()) && file.receiver(&cursor.blocks).is_none();
-                let expression =
-                    own_expression(module, slot).filter(|_| is_own || matches!(place, Place::Label(_)));
+        let span = Some(word_at(file.source().text(), offset)).filter(|span| span.start < span.end)?;
+        let (cursor, name) = (file.cursor(offset), file.text(span));
+        let hover = match cursor.place {
+            Place::Value(_) => self.in_value(&file, &cursor, span)?,
+            _ if let Some((module, slot)) = file.definition_named_at(offset) => {
+                // In a call or a file of values, the name is a variable's but the value is another.
+                let is_given =
+                    matches!(cursor.place, Place::ArgumentName(_)) && file.receiver(&cursor.blocks).is_some();
+                let expression = own_expression(module, slot).filter(|_| !is_given);
                 Hover {
                     value: expression.and_then(|text| self.values(&file)?.show(&text)),
                     ..of_definition(&file, module, slot)
                 }
             }
-            (Place::ArgumentName(argument), None) => {
-                of_member(file.member(&cursor.blocks, &argument.name.text)?)
-            }
-            (Place::BlockKind, None) => {
-                of_member(file.member(cursor.outer_blocks(), &cursor.block().kind.text)?)
-            }
-            (Place::Label(_), None) if cursor.block().is("dynamic") => {
-                of_member(file.member(cursor.outer_blocks(), cursor.block().name())?)
-            }
-            (Place::Label(0), None) => {
-                let schema = root_schema(file.blueprint(), cursor.block())?;
-                Hover {
-                    heading: file.text(span).to_owned(),
-                    documentation: Documentation::plain(&schema.description),
-                    ..Hover::default()
-                }
-            }
-            _ => return None,
+            Place::ArgumentName(_) => of_member(file.member(&cursor.blocks, name)?),
+            Place::Label(0) if let Some(schema) = root_schema(file.blueprint(), cursor.block()) => Hover {
+                heading: name.to_owned(),
+                documentation: Documentation::plain(&schema.description),
+                ..Hover::default()
+            },
+            Place::BlockKind | Place::Label(_) => of_member(file.member(cursor.outer_blocks(), name)?),
+            Place::Body => return None,
         };
         Some(Hover { span, ..hover })
     }
 
-    fn expression(
-        &self,
-        file: &File,
-        cursor: &Cursor<'_>,
-        definition: Option<(&Blueprint, Slot)>,
-        occurrence: Option<&Occurrence>,
-    ) -> Option<Hover> {
+    fn in_value(&self, file: &File, cursor: &Cursor<'_>, word: Span) -> Option<Hover> {
         let (innermost, index) = (*cursor.exprs.last()?, file.index_at(cursor.offset));
-        if let ExprKind::Call(call) = &innermost.kind
-            && within(call.name.span, cursor.offset)
-        {
-            let function = index.function(call.name.span)?;
-            let result = index
-                .type_of(innermost.span)
-                .map(|typed| typed.ty)
-                .filter(|ty| ty != function.result_type() && *ty != Type::Any && *ty != Type::Never);
-            let notes = Vec::from_iter(result.map(|ty| format!("Here it gives {}.", ty.brief())));
-            return Some(Hover {
-                heading: function.to_string(),
-                notes,
-                documentation: Documentation::of_function(function),
-                ..Hover::default()
-            });
-        }
-        let name = file.text(word_at(file.source().text(), cursor.offset));
-        if let Some(object) = cursor.object_of_key() {
-            let ty = file.expected_object(cursor, object).or_else(|| Some(index.type_of(object.span)?.ty))?;
-            let Type::Object(object) = ty else { return None };
-            return Some(Hover {
-                heading: format!("{name}: {}", describe::spread(object.get(name)?)),
-                ..Hover::default()
-            });
-        }
-        let is_name = matches!(innermost.kind, ExprKind::Name(_));
-        let (term, steps) = match cursor.path().filter(|_| !is_name) {
-            Some((term, steps)) if steps.last().is_some_and(|step| attribute_name(step).is_some()) => {
-                (term, steps)
+        let typed = |ty: &Type| Hover { heading: heading(file.text(word), ty), ..Hover::default() };
+        Some(match (&innermost.kind, cursor.path()) {
+            (ExprKind::Call(call), _) if within(call.name.span, cursor.offset) => {
+                of_function(index.function(call.name.span)?, &index.type_of(innermost.span)?.ty)
             }
-            _ if is_name => whole_name(file, cursor),
-            // A loop's variable is declared here.
-            _ => {
-                let typed = index.type_of(occurrence?.location.span)?;
-                return Some(Hover {
-                    heading: format!("{name}: {}", describe::spread(&typed.ty)),
-                    ..Hover::default()
-                });
+            _ if let Some(object) = cursor.object_of_key() => match file.expected_object(cursor, object)? {
+                Type::Object(object) => typed(object.get(file.text(word))?),
+                _ => return None,
+            },
+            (ExprKind::Name(_), _) => {
+                let (term, steps) = whole_name(file, cursor);
+                self.of_path(file, &index, term, &steps)
             }
-        };
+            (_, Some((term, steps))) if steps.last().is_some_and(|step| attribute_name(step).is_some()) => {
+                self.of_path(file, &index, term, &steps)
+            }
+            _ => typed(&index.scoped_at(word)?.ty),
+        })
+    }
+
+    fn of_path(&self, file: &File, index: &Index, term: &Expr, steps: &[&Step]) -> Hover {
         let span = steps.last().map_or(term.span, |last| term.span.to(last.span));
+        let (text, last) = (
+            file.text(span),
+            steps.split_last().and_then(|(last, before)| Some((attribute_name(last)?, before))),
+        );
+        let (definition, typed) = (file.definition_named_at(span.end as usize), index.type_of(span));
         let mut hover =
             definition.map(|(module, slot)| of_definition(file, module, slot)).unwrap_or_default();
-        let typed = index.type_of(span);
-        let is_short = matches!(term.kind, ExprKind::Name(_))
-            && file.text(span).len() < 60
-            && !file.text(span).contains('\n');
+        let is_reference = matches!(term.kind, ExprKind::Name(_));
         // A variable's declared type also tells which attributes are optional.
         if definition.is_none_or(|(module, slot)| module.variable(slot).is_none()) {
-            let ty = typed.as_ref().map_or(&Type::Any, |typed| &typed.ty);
-            hover.heading =
-                format!("{}: {}", if is_short { file.text(span) } else { name }, describe::spread(ty));
+            let is_short = is_reference && text.len() < 60 && !text.contains('\n');
+            let name = last.filter(|_| !is_short).map_or(text, |(name, _)| name);
+            hover.heading = heading(name, typed.as_ref().map_or(&Type::Any, |typed| &typed.ty));
         }
-        if let Some(typed) = typed {
-            hover.notes.retain(|note| note != MAY_BE_NULL);
-            hover.notes.extend(typed.may_be_null.then(|| MAY_BE_NULL.to_owned()));
-        }
-        if let Some((name, owner)) = steps
-            .split_last()
-            .and_then(|(last, before)| attribute_name(last).zip(file.schema_of_path(term, before)))
+        // A guard around this use may rule null out.
+        hover.notes.retain(|note| note != MAY_BE_NULL);
+        hover.notes.extend(typed.filter(|typed| typed.may_be_null).map(|_| MAY_BE_NULL.to_owned()));
+        if let Some((name, owner)) =
+            last.and_then(|(name, before)| Some((name, file.schema_of_path(term, before)?)))
         {
             hover.documentation = document_attribute(&owner, name).0;
         }
         // A loop's variable or `each` has no one value, and a whole resource is mostly unknown.
-        let is_whole_resource =
-            definition.is_some_and(|(module, slot)| Kind::of(&module.definitions[slot]) == Kind::Resource);
-        if index.scoped_in(span).next().is_none() && !is_whole_resource {
-            hover.value = self.values(file).and_then(|mut values| values.show(file.text(span)));
+        let is_resource = definition.is_some_and(|(module, slot)| module.resource(slot).is_some());
+        if is_reference && !is_resource && index.scoped_in(span).next().is_none() {
+            hover.value = self.values(file).and_then(|mut values| values.show(text));
         }
-        Some(hover)
+        hover
+    }
+}
+
+fn heading(name: &str, ty: &Type) -> String {
+    format!("{name}: {}", describe::spread(ty))
+}
+
+fn of_function(function: &Function, result: &Type) -> Hover {
+    let says_more = result != function.result_type() && !matches!(result, Type::Any | Type::Never);
+    let notes = Vec::from_iter(says_more.then(|| format!("Here it gives {}.", result.brief())));
+    Hover {
+        heading: function.to_string(),
+        notes,
+        documentation: Documentation::of_function(function),
+        ..Hover::default()
     }
 }
 
@@ -181,11 +159,7 @@ fn of_definition(file: &File, module: &Blueprint, slot: Slot) -> Hover {
     let (definition, variable) = (&module.definitions[slot], module.variable(slot));
     let heading = match Kind::of(definition) {
         Kind::Module => definition.address(),
-        _ => format!(
-            "{}: {}",
-            definition.address(),
-            describe::spread(&describe::type_of(&file.module, module, slot))
-        ),
+        _ => heading(&definition.address(), &describe::type_of(&file.module, module, slot)),
     };
     let default = variable.map(|variable| variable.default.as_ref());
     let marks = variable.map(|variable| variable.marks).or(module.output(slot).map(|output| output.marks));
@@ -205,7 +179,7 @@ fn of_definition(file: &File, module: &Blueprint, slot: Slot) -> Hover {
 
 fn of_member(member: Member) -> Hover {
     let heading = match &member.form {
-        Form::Argument(Some(ty)) => format!("{}: {}", member.name, describe::spread(ty)),
+        Form::Argument(Some(ty)) => heading(&member.name, ty),
         Form::Argument(None) => member.name.to_string(),
         Form::Block { .. } => format!("{} {{ … }}", member.name),
     };
@@ -215,25 +189,5 @@ fn of_member(member: Member) -> Hover {
         notes: notes.into_iter().flatten().map(Into::into).collect(),
         documentation: member.documentation,
         ..Hover::default()
-    }
-}
-
-/// What a provider says about an attribute, and whether it is deprecated.
-pub(super) fn document_attribute(owner: &BlockSchema, name: &str) -> (Documentation, bool) {
-    let argument = owner.arguments.get(name).map(|argument| (&argument.description, argument.is_deprecated));
-    let block = || owner.blocks.get(name).map(|nested| (&nested.body.description, nested.body.is_deprecated));
-    argument
-        .or_else(block)
-        .map(|(text, is_deprecated)| (Documentation::plain(text), is_deprecated))
-        .unwrap_or_default()
-}
-
-impl File {
-    /// The provider's schema for the object that a path from a resource leads to.
-    pub fn schema_of_path(&self, term: &Expr, steps: &[&Step]) -> Option<std::sync::Arc<BlockSchema>> {
-        let (module, nodes) = (self.blueprint(), follow(self.blueprint(), &words(term, steps)));
-        let resource = module.definitions[nodes.last()?.slot?].block.as_ref()?;
-        let mut names = steps[nodes.len() - 1..].iter().filter_map(|step| attribute_name(step));
-        names.try_fold(root_schema(module, resource)?, |schema, name| nested_schema(&schema, name))
     }
 }

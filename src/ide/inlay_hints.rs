@@ -68,7 +68,9 @@ impl Workspace {
                 && matches!(Kind::of(definition), Kind::Resource | Kind::Module)
                 && overlaps(place.span)
                 && place.source == *file.source()
-                && let Some(count) = values.as_mut().and_then(|values| values.count(&definition.address()))
+                && let Some(count) = values.as_mut().and_then(|values| {
+                    values.session.instance_count(&Vec::from_iter(definition.address().split('.')))
+                })
             {
                 let label = format!("{count} instance{}", if count == 1 { "" } else { "s" });
                 hints.push(InlayHint { offset: place.span.end as usize, label, is_type: false });

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::describe::{Documentation, deprecation};
 use super::file::File;
 use super::layout::FileKind;
-use crate::module::model::{Blueprint, MergedBlock, Resource};
+use super::occurrences::{follow, words};
+use crate::module::model::{Blueprint, MergedBlock, Resource, attribute_name};
 use crate::schema::{ArgumentKind, BlockSchema, Others, Presence, SchemaKind, language};
+use crate::syntax::{Expr, Step};
 use crate::text::Str;
 use crate::types::Type;
 
@@ -98,6 +100,14 @@ impl File {
         }
         Some(schema).filter(|_| !blocks[blocks.len() - 1].is("dynamic"))
     }
+
+    /// The provider's schema for the object that a path from a resource leads to.
+    pub fn schema_of_path(&self, term: &Expr, steps: &[&Step]) -> Option<Arc<BlockSchema>> {
+        let (module, nodes) = (self.blueprint(), follow(self.blueprint(), &words(term, steps)));
+        let resource = module.definitions[nodes.last()?.slot?].block.as_ref()?;
+        let mut names = steps[nodes.len() - 1..].iter().filter_map(|step| attribute_name(step));
+        names.try_fold(root_schema(module, resource)?, |schema, name| nested_schema(&schema, name))
+    }
 }
 
 /// Which of a provider's schemas describes a block, if it is one that names a provider's type.
@@ -123,7 +133,7 @@ pub(super) fn root_schema(module: &Blueprint, block: &MergedBlock) -> Option<Arc
 }
 
 /// The schema of a nested block, or of the objects in an argument.
-pub(super) fn nested_schema(schema: &BlockSchema, name: &str) -> Option<Arc<BlockSchema>> {
+fn nested_schema(schema: &BlockSchema, name: &str) -> Option<Arc<BlockSchema>> {
     match schema.arguments.get(name).map(|argument| &argument.kind) {
         Some(ArgumentKind::Nested(_, body)) => Some(body.clone()),
         _ => Some(schema.blocks.get(name).or(schema.argument_as_blocks(name))?.body.clone()),
@@ -176,4 +186,14 @@ impl Member {
         block.argument(&self.name).is_some()
             || block.blocks.iter().any(|inner| inner.generated_kind().text == self.name.as_str())
     }
+}
+
+/// What a provider says about an attribute, and whether it is deprecated.
+pub(super) fn document_attribute(owner: &BlockSchema, name: &str) -> (Documentation, bool) {
+    let argument = owner.arguments.get(name).map(|argument| (&argument.description, argument.is_deprecated));
+    let block = || owner.blocks.get(name).map(|nested| (&nested.body.description, nested.body.is_deprecated));
+    argument
+        .or_else(block)
+        .map(|(text, is_deprecated)| (Documentation::plain(text), is_deprecated))
+        .unwrap_or_default()
 }

@@ -81,6 +81,11 @@ impl File {
             .find(|found| within(found.location.span, offset))
     }
 
+    /// The definition, here or in a child, that the name at `offset` declares or means.
+    pub fn definition_named_at(&self, offset: usize) -> Option<(&Blueprint, Slot)> {
+        self.definition_at(&self.occurrence_at(offset)?.declaration)
+    }
+
     /// The occurrences of `name` in the labels and arguments whose span is `wanted`.
     fn find(&self, name: &str, wanted: impl Fn(Span) -> bool) -> Vec<Occurrence> {
         let index = &self.index(|argument| wanted(extent(argument)));

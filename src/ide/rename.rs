@@ -48,7 +48,6 @@ impl Workspace {
             edits.retain(|edit| edit.location != declared.at);
             edits.push(iterator);
         }
-        self.verify(&declared, &edits, new_name)?;
         if let Role::Definition(slot) = declared.role {
             edits.extend(record_move(
                 &declared.file,
@@ -56,7 +55,7 @@ impl Workspace {
                 new_name,
             )?);
         }
-        Ok(edits)
+        self.verify(&declared, &edits, new_name).map(|()| edits)
     }
 
     fn renamable(&self, path: &Path, offset: usize) -> Result<Declared, Fault> {

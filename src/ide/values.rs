@@ -65,12 +65,6 @@ impl Values {
         let shown = value.to_console(&self.limits).map_or_else(|_| value.brief(), |text| cut_lines(&text));
         value.is_known().then_some(shown)
     }
-
-    /// The number of instances of a resource or a module call, if it is known.
-    pub fn count(&mut self, address: &str) -> Option<usize> {
-        let value = self.session.eval(&Source::from(address)).ok()?.value;
-        value.elements().map(<[_]>::len)
-    }
 }
 
 /// Whether an error may have cost a value its mark, as a half-typed `sensitive = tr` does.

@@ -9,8 +9,8 @@ use crate::function::Function;
 use crate::ide::cursor::{Place, within};
 use crate::ide::describe::{self, Documentation, Kind};
 use crate::ide::expected::literal_text;
-use crate::ide::hover::document_attribute;
 use crate::ide::layout::FileKind;
+use crate::ide::members::document_attribute;
 use crate::ide::occurrences::{follow, narrow, words};
 use crate::module::Module;
 use crate::module::model::{NameTree, attribute_name};
@@ -172,9 +172,10 @@ impl Site<'_> {
         let Some(known) = at_hand(term, before) else { return BTreeMap::new() };
         let mut keys: BTreeMap<_, _> = known.into_iter().map(|key| (key, None)).collect();
         let operand = before.last().map_or(term.span, |last| term.span.to(last.span));
-        // The checker gives up on `each.` with a wrong attribute before it records a type.
+        // The checker refuses a wrong attribute of `each` or of a resource before it records any type.
         let owner = before.is_empty().then(|| self.scoped_type(index, term)).flatten();
         let owner = owner.or_else(|| index.owner_of(step.span)).or_else(|| Some(index.type_of(operand)?.ty));
+        let owner = owner.or_else(|| Some(self.file.schema_of_path(term, before)?.checked_type().clone()));
         for alternative in owner.iter().flat_map(Type::alternatives) {
             if let Type::Object(object) = alternative {
                 keys.extend(object.attributes().map(|(name, ty)| (name.clone(), Some(ty.clone()))));

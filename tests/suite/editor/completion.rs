@@ -86,7 +86,7 @@ const CASES: &[(&str, &str)] = &[
     ("resource \"$0\"", "cloud_server terraform_data"),
     ("module \"m\" {\n source = \"./app\"\n $0\n}", "port tls …"),
     ("module \"m\" {\n source = \"./app\"\n tls = { $0 }\n}", "key days"),
-    ("module \"m\" {\n source = \"./app\"\n tls = {\n key = 1\n $0\n}\n}", "days"),
+    ("module \"m\" {\n source = \"./app\"\n tls = {\n  key = 1\n  $0\n }\n}", "days"),
     ("module \"m\" {\n source = \"./app\"\n typo = var.$0\n}", "servers region"),
     ("variable \"v\" { type = list($0) }", "string number bool any list set map object tuple"),
     ("variable \"v\" {\n type = object({ a = bool })\n default = { $0 }\n}", "a"),
