@@ -78,7 +78,7 @@ pub use diagnostic::{
 pub use engine::{Engine, EngineBuilder, Evaluation, Program, VariableType, eval};
 pub use function::{Arity, Call, Closure, Function, Parameter, Provider, ProviderLookup, Query, Rest};
 pub use host::{Confined, EntryKind, Host, InMemory, Sealed, System};
-pub use module::{Answer, Inputs, Module, Session, State, Survey, is_module_file, spells_secret};
+pub use module::{Answer, Inputs, Module, PlainFiles, Session, State, Survey, is_module_file, spells_secret};
 pub use module::{
     Explanation, Origin, OriginKind, ResourceInstance, Resources, Unchecked, UncheckedKind, UnlistedBlock,
 };
@@ -90,7 +90,7 @@ pub use providers::{decode_plugin_result, read_schema_archive};
 pub use text::Str;
 pub use types::{ObjectType, TupleType, Type};
 pub use value::{
-    FromValue, IntoValue, JsonError, JsonStyle, Mapping, Number, NumberError, Typed, Value, View,
+    FromValue, IntoValue, JsonError, JsonStyle, Located, Mapping, Number, NumberError, Typed, Value, View,
     as_sensitive,
 };
 

@@ -5,7 +5,7 @@ use super::{Engine, Shared};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits};
 use crate::function::{Closure, Function, Provider, ProviderLookup};
 use crate::host::Host;
-use crate::module::Environment;
+use crate::module::{Environment, PlainFiles};
 use crate::providers::Providers;
 use crate::syntax::is_identifier;
 
@@ -42,6 +42,12 @@ impl EngineBuilder {
     /// a bool, or that is null where its type has neither `optional(…)` nor `any`.
     pub fn strict_inputs(mut self, is_strict: bool) -> Self {
         self.has_strict_inputs = is_strict;
+        self
+    }
+
+    /// Sets which parts of a module's language plain files may use.
+    pub fn plain_files(mut self, options: PlainFiles) -> Self {
+        self.environment.plain_files = options;
         self
     }
 
@@ -129,6 +135,10 @@ impl EngineBuilder {
             }
         }
         Error::unless_clean(std::mem::take(&mut self.errors))?;
+        if self.environment.plain_files.has_engine_variables {
+            self.environment.plain_variables =
+                variables.values().map(|variable| variable.declaration()).collect();
+        }
         Ok(self.finish(variables))
     }
 

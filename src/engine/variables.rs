@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::check::{Binding, Facts, Scope, undeclared};
-use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location, Source, Span};
 use crate::module::parse_type;
 use crate::syntax::Reference;
 use crate::text::Str;
@@ -60,6 +60,12 @@ impl Variable {
     pub fn new(name: &str, ty: VariableType, limits: &Limits) -> Result<Self, Diagnostic> {
         let constraint = ty.parse(name, limits)?;
         Ok(Self { name: name.into(), facts: Facts::declared(constraint.static_type()), constraint })
+    }
+
+    /// Its name and its type, with a text that reports can show as its declaration.
+    pub fn declaration(&self) -> (Str, TypeConstraint, Location) {
+        let source = Source::new(format!("<type of {}>", self.name), self.constraint.to_string());
+        (self.name.clone(), self.constraint.clone(), source.at(source.span()))
     }
 }
 

@@ -2,12 +2,16 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::plain_files::PlainFiles;
 use crate::builtins;
 use crate::diagnostic::Limits;
+use crate::diagnostic::Location;
 use crate::function::{Context, Registry};
 use crate::host::path::clean;
 use crate::host::{EntryKind, Host, Sealed};
 use crate::providers::Providers;
+use crate::text::Str;
+use crate::value::TypeConstraint;
 
 /// What an engine gives to everything that it compiles and runs.
 #[derive(Clone)]
@@ -17,6 +21,9 @@ pub(crate) struct Environment {
     pub host: Arc<dyn Host>,
     pub limits: Limits,
     pub shortcuts: bool,
+    pub plain_files: PlainFiles,
+    /// The engine's variables, if plain files see them, each with its type and where that is written.
+    pub plain_variables: Vec<(Str, TypeConstraint, Location)>,
     /// Where `tofu init` keeps its files. A relative path starts at the root module's folder.
     pub data_folder: PathBuf,
 }
@@ -29,6 +36,8 @@ impl Default for Environment {
             host: Arc::new(Sealed),
             limits: Limits::default(),
             shortcuts: true,
+            plain_files: PlainFiles::default(),
+            plain_variables: Vec::new(),
             data_folder: ".terraform".into(),
         }
     }

@@ -14,6 +14,7 @@ mod inputs;
 mod load;
 mod loaded;
 pub(crate) mod model;
+mod plain_files;
 #[cfg(feature = "plugins")]
 mod schemas;
 mod secrets;
@@ -30,6 +31,7 @@ pub(crate) use load::FileCache;
 pub use load::files::is_module_file;
 pub use loaded::Module;
 pub(crate) use model::constant::parse_type;
+pub use plain_files::PlainFiles;
 pub(crate) use secrets::redact;
 pub use secrets::spells_secret;
 pub use session::{Explanation, ResourceInstance, Resources, Session, UnlistedBlock};

@@ -218,6 +218,10 @@ impl<'a> DefinitionChecker<'a> {
                     None => Type::tuple(types),
                 });
             }
+            Kind::Blocks(blocks) => {
+                (checked.items, checked.facts) =
+                    (vec![Item::Blocks(self.block_templates(blocks))], Facts::ANY);
+            }
             Kind::Variable(variable) => {
                 checked.items = self.assertions(&variable.rules);
                 checked.facts = variable.facts();

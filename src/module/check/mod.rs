@@ -8,6 +8,7 @@ mod dropped;
 mod findings;
 mod index;
 mod misplaced;
+mod plain;
 mod resource;
 
 pub(super) use body::wrong_message;

@@ -6,7 +6,7 @@ use crate::function::Context;
 use crate::module::check::wrong_message;
 use crate::module::model::{Assertion, Item};
 use crate::types::{Mismatch, Type};
-use crate::value::{Value, View, access_rule};
+use crate::value::{Marks, Value, View, access_rule};
 
 /// Runs the items of one block, for one instance after another.
 pub(crate) struct BodyRun<'a> {
@@ -37,6 +37,7 @@ impl<'a> BodyRun<'a> {
             Item::Assertion(rule) => self.assertion(rule, refusal),
             Item::Postcondition(rule) => self.assertion(rule, refusal),
             Item::Configuration(configuration) => self.configuration(configuration).map(drop),
+            Item::Blocks(templates) => self.blocks(templates, Marks::NONE).map(drop),
             Item::Dynamic(for_each, position, content) => {
                 self.for_each_element(for_each, *position, |this, _| this.items(content, refusal)).map(drop)
             }

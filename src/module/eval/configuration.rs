@@ -5,7 +5,6 @@ use crate::diagnostic::{Code, Diagnostic, Error, Fault};
 use crate::function::Context;
 use crate::module::model::{BlockGroup, Configuration, DynamicHead, GroupMember, TypedArgument};
 use crate::text::Str;
-use crate::types::Type;
 use crate::value::{Marks, Value};
 
 impl BodyRun<'_> {
@@ -76,13 +75,11 @@ impl BodyRun<'_> {
 
     fn label(&self, head: &DynamicHead) -> Result<Str, Error> {
         let Some(labels) = &head.labels else { return Ok(Str::default()) };
-        let value = self.value(labels)?.convert(&Type::list(Type::String)).ok();
-        match value.as_ref().and_then(Value::as_sequence) {
-            Some([label]) if let Some(text) = label.as_string() => Ok(text.clone()),
-            _ => {
-                let need = "`labels` must hold one string that is known and not sensitive";
-                Err(Fault::new(Code::InvalidBlock, need).at(labels.location()).into())
-            }
+        match &self.labels(labels)?[..] {
+            [label] => Ok(label.text.clone()),
+            _ => Err(Fault::new(Code::InvalidBlock, "`labels` must hold one string")
+                .at(labels.location())
+                .into()),
         }
     }
 }

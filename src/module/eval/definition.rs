@@ -37,6 +37,7 @@ impl Instance {
             Kind::BuiltinValue(_) if let Some(Ok(given)) = self.given.get(&slot) => given.clone(),
             Kind::BuiltinValue(builtin) => self.builtin(*builtin, run),
             Kind::Group(keys, members) => self.group(keys.as_ref(), members),
+            Kind::Blocks(_) => self.generate_blocks(slot, checked, run)?,
             Kind::Variable(variable) => self.variable(variable, slot, checked, run)?,
             Kind::Output(output) => self.output(&definition.name, output, checked, run)?,
             Kind::Resource(_) | Kind::Unnamed(_) | Kind::MissingCall(_) => {

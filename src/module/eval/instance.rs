@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::function::Context;
 use crate::module::check::{DefinitionChecker, concerns_a_run};
 use crate::module::inputs::Gathered;
+use crate::module::model::document::Member;
 use crate::module::model::{Blueprint, Checked, Definition, Kind, Slot, SourceExpr, in_order};
 use crate::value::Value;
 
@@ -96,6 +97,8 @@ pub(crate) struct Instance {
     pub given: foldhash::HashMap<Slot, Result<Value, Option<Diagnostic>>>,
     pub expansions: foldhash::HashMap<Slot, Expansion>,
     pub path: ModulePath,
+    /// The blocks behind each value of a [`Kind::Blocks`].
+    pub generated: foldhash::HashMap<Slot, Vec<Member>>,
     pub is_root: bool,
     /// Whether its call is overridden, so that nothing in it is evaluated.
     pub is_replaced: bool,
@@ -110,6 +113,7 @@ impl Instance {
             states: vec![State::Waiting; count],
             given: Default::default(),
             expansions: Default::default(),
+            generated: Default::default(),
             path: ModulePath::default(),
             is_root,
             is_replaced: false,

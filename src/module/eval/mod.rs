@@ -9,6 +9,7 @@ mod instance;
 mod origin;
 mod overrides;
 mod phase;
+mod plain;
 mod resource;
 mod sample;
 mod supplied;

@@ -47,6 +47,12 @@ fn targets(blueprint: &Blueprint, slot: Slot) -> Option<(Slot, Vec<Target>)> {
             });
             resource.unwrap_or(slot)
         }
+        Kind::Blocks(blocks) => {
+            for block in blocks {
+                references_in(block, &mut Vec::new(), false, &mut |reference, _| add(reference, None));
+            }
+            slot
+        }
         kind => {
             let own = blueprint.variable(slot).map(|_| slot);
             for_each_expression(kind, |written| for_each_reference(&written.expr, |found| add(found, own)));

@@ -116,12 +116,14 @@ impl Loader {
 
     /// A file that is no part of a module. Its relative paths start from `folder`.
     pub fn plain_file(&self, path: &Path, source: &Source, folder: &Path) -> Arc<Blueprint> {
-        let (limits, file) = (&self.environment.limits, self.parse(path, source, None));
+        let (limits, file) =
+            (&self.environment.limits, self.parse(path, source, plain::schema(self.environment.plain_files)));
         let root =
             Root::new(folder.to_owned(), if self.shares_modules() { Purpose::Check } else { Purpose::Run });
         let mut blueprint = Blueprint { errors: file.errors.clone(), ..self.blank(folder, ".", &root, &[]) };
-        limits.with_stack(|| plain::declare(&mut blueprint, &file.body));
+        limits.with_stack(|| plain::declare(&mut blueprint, &file.body, &self.environment));
         link(&mut blueprint, limits);
+        plain::excuse_unused_variables(&mut blueprint, &self.environment);
         Arc::new(Blueprint { files: vec![file], ..blueprint })
     }
 

@@ -3,6 +3,7 @@
 use super::arguments::Assertion;
 use super::configuration::Configuration;
 use super::definition::Slot;
+use super::document::BlockTemplate;
 use super::repetition::InstanceFacts;
 use crate::check::{Compiled, Facts};
 use crate::diagnostic::Diagnostic;
@@ -29,6 +30,8 @@ pub(crate) enum Item {
     Assertion(Box<Assertion<Compiled>>),
     /// A `dynamic` block: its `for_each`, the position of its iterator among the extra slots, and its content.
     Dynamic(Box<Compiled>, usize, Vec<Item>),
+    /// A plain file's blocks of one kind, of which `dynamic` makes some.
+    Blocks(Vec<BlockTemplate>),
     /// A condition on `self`.
     Postcondition(Box<Assertion<Compiled>>),
 }

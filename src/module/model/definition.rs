@@ -39,6 +39,8 @@ pub(crate) enum Kind {
     Local(SourceExpr),
     /// A plain file's block as an object, or its repeated blocks as a tuple.
     Group(Option<Keys>, Vec<Slot>),
+    /// A plain file's blocks of one kind, of which `dynamic` makes some.
+    Blocks(Vec<Arc<MergedBlock>>),
     BuiltinValue(BuiltinValue),
     Output(Box<Output>),
     /// A resource, a data source or an ephemeral resource.

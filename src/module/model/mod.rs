@@ -6,6 +6,7 @@ mod checked;
 mod configuration;
 pub(crate) mod constant;
 mod definition;
+pub(crate) mod document;
 mod file;
 mod graph;
 mod json_blocks;

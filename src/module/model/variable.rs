@@ -41,6 +41,21 @@ pub(crate) struct Variable {
 }
 
 impl Variable {
+    /// A required variable that has no more than a type.
+    pub fn typed(name: Str, constraint: TypeConstraint, location: Location) -> Self {
+        Self {
+            name,
+            constraint,
+            type_location: Some(location.clone()),
+            location,
+            default: None,
+            is_nullable: true,
+            marks: Marks::NONE,
+            deprecation: None,
+            rules: Vec::new(),
+        }
+    }
+
     pub fn read(block: &MergedBlock, limits: &Limits) -> Result<Self, Diagnostic> {
         let name = Str::from(block.name());
         if RESERVED.contains(&name.as_str()) {

@@ -31,7 +31,7 @@ pub use why::Explanation;
 pub struct Session {
     environment: Arc<Environment>,
     module: Module,
-    root: Instance,
+    pub(super) root: Instance,
     inputs: Arc<Gathered>,
     supplies: Arc<Supplies>,
     /// The call and the instance at each level from the root to the module that expressions see.

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::iter::Enumerate;
 use std::slice;
 
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Error as _, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Error as _, Unexpected, Visitor};
 
-use super::Misfit;
-use crate::diagnostic::{Code, Error, Fault, Limit, Limits};
+use super::{Misfit, visit_newtype_at};
+use crate::diagnostic::{Code, Error, Fault, Limit, Limits, Location};
 use crate::text::Str;
 use crate::types::{PathStep, Type};
 use crate::value::{Mapping, Number, Value, View};
@@ -30,10 +30,34 @@ impl Value {
     pub(crate) fn decode<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Misfit> {
         let limits = Limits::default();
         match self.depth() {
-            0 => T::deserialize(Decoder(self)),
+            0 => T::deserialize(Decoder(self, None)),
             depth if depth > limits.depth => Err(limits.exceeded(Limit::Depth).into()),
-            _ => limits.with_stack(|| T::deserialize(Decoder(self))),
+            _ => limits.with_stack(|| T::deserialize(Decoder(self, None))),
         }
+    }
+
+    /// The same for a value that is written in a file, where `locate` finds its parts. The caller sees to the stack.
+    pub(crate) fn decode_written<'a, S: DeserializeSeed<'a>>(
+        &'a self,
+        seed: S,
+        locate: &dyn Fn(&[PathStep]) -> Location,
+    ) -> Result<S::Value, Misfit> {
+        seed.deserialize(Decoder(self, Some(&Place::Whole(locate))))
+    }
+
+    /// The value as serde describes it in an error.
+    pub(crate) fn as_unexpected(&self) -> Option<Unexpected<'_>> {
+        Some(match self.view() {
+            View::Hidden | View::Unknown => return None,
+            View::Null => Unexpected::Unit,
+            View::Bool(flag) => Unexpected::Bool(flag),
+            View::Number(number) => {
+                number.to_i64().map_or_else(|| Unexpected::Float(number.to_f64()), Unexpected::Signed)
+            }
+            View::String(text) => Unexpected::Str(text),
+            View::List(_) | View::Set(_) | View::Tuple(_) => Unexpected::Seq,
+            View::Map(_) | View::Object(_) => Unexpected::Map,
+        })
     }
 
     /// Why a value that is unknown or sensitive cannot be read.
@@ -71,17 +95,46 @@ impl Primitive {
 
 fn float(number: &Number) -> Result<f64, &'static str> {
     let nearest = number.to_f64();
-    if nearest.is_infinite() == number.is_infinite() {
-        Ok(nearest)
-    } else {
-        Err("the number is too large for a float")
-    }
+    if nearest.is_infinite() == number.is_infinite() { Ok(nearest) } else { Err("the number is too large") }
 }
 
 #[derive(Clone, Copy)]
-struct Decoder<'de>(&'de Value);
+struct Decoder<'de, 'p>(&'de Value, Option<&'p Place<'p>>);
 
-impl<'de> Decoder<'de> {
+/// The way to a part of a value that is written in a file.
+enum Place<'p> {
+    /// The whole value, with what finds a part of it by its path.
+    Whole(&'p dyn Fn(&[PathStep]) -> Location),
+    Part(&'p Place<'p>, PathStep),
+}
+
+impl Place<'_> {
+    fn location(&self) -> Location {
+        let (mut place, mut path) = (self, Vec::new());
+        loop {
+            match place {
+                Place::Whole(locate) => return locate(&path),
+                Place::Part(outer, step) => {
+                    path.insert(0, step.clone());
+                    place = outer;
+                }
+            }
+        }
+    }
+}
+
+/// Reads the part of a value that `step` leads to from `outer`.
+fn decode_part<'de, S: DeserializeSeed<'de>>(
+    part: &'de Value,
+    outer: Option<&Place<'_>>,
+    step: impl Fn() -> PathStep,
+    seed: S,
+) -> Result<S::Value, Misfit> {
+    let place = outer.map(|outer| Place::Part(outer, step()));
+    seed.deserialize(Decoder(part, place.as_ref())).map_err(|misfit| misfit.within(step()))
+}
+
+impl<'de> Decoder<'de, '_> {
     /// Why the value is not of the kind that is wanted.
     fn wrong(self, wanted: &Type) -> Misfit {
         // The whole type would show the keys of a sensitive part.
@@ -104,8 +157,8 @@ impl<'de> Decoder<'de> {
         self.converted(&Type::Number)?.as_number().cloned().ok_or_else(|| self.wrong(&Type::Number))
     }
 
-    fn sequence<V: Visitor<'de>>(items: &'de [Value], visitor: V) -> Result<V::Value, Misfit> {
-        let mut elements = Elements(items.iter().enumerate());
+    fn sequence<V: Visitor<'de>>(self, items: &'de [Value], visitor: V) -> Result<V::Value, Misfit> {
+        let mut elements = Elements(items.iter().enumerate(), self.1);
         let result = visitor.visit_seq(&mut elements)?;
         match elements.0.len() {
             0 => Ok(result),
@@ -137,7 +190,7 @@ macro_rules! alike {
     )+)*};
 }
 
-impl<'de> Deserializer<'de> for Decoder<'de> {
+impl<'de> Deserializer<'de> for Decoder<'de, '_> {
     type Error = Misfit;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
@@ -147,8 +200,10 @@ impl<'de> Deserializer<'de> for Decoder<'de> {
             View::Bool(flag) => visitor.visit_bool(flag),
             View::Number(number) => visit_number(number, visitor),
             View::String(text) => visitor.visit_borrowed_str(text),
-            View::List(items) | View::Set(items) | View::Tuple(items) => Self::sequence(items, visitor),
-            View::Map(entries) | View::Object(entries) => visitor.visit_map(Entries { entries, next: 0 }),
+            View::List(items) | View::Set(items) | View::Tuple(items) => self.sequence(items, visitor),
+            View::Map(entries) | View::Object(entries) => {
+                visitor.visit_map(Entries { entries, next: 0, place: self.1 })
+            }
         }
     }
 
@@ -163,7 +218,7 @@ impl<'de> Deserializer<'de> for Decoder<'de> {
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
         let wide = float(&self.number()?).map_err(Misfit::new)?;
         if wide.is_finite() && (wide as f32).is_infinite() {
-            return Err(Misfit::new("the number is too large for an `f32`"));
+            return Err(Misfit::new("the number is too large"));
         }
         visitor.visit_f32(wide as f32)
     }
@@ -185,23 +240,18 @@ impl<'de> Deserializer<'de> for Decoder<'de> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Misfit> {
-        visitor.visit_newtype_struct(self)
+        visit_newtype_at(name, || self.1.map(Place::location), self, visitor)
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        match (self.0.as_sequence(), self.0.view()) {
-            (Some(items), _) => Self::sequence(items, visitor),
-            // A block that may be repeated is an object when it is written only once.
-            (None, View::Object(_)) => visitor.visit_seq(Single(Some(self))),
-            _ => Err(self.wrong(&Type::list(Type::Dynamic))),
-        }
+        self.sequence(self.0.as_sequence().ok_or_else(|| self.wrong(&Type::list(Type::Dynamic)))?, visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Misfit> {
-        Self::sequence(self.0.as_sequence().ok_or_else(|| self.wrong(&Type::tuple([])))?, visitor)
+        self.sequence(self.0.as_sequence().ok_or_else(|| self.wrong(&Type::tuple([])))?, visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -215,7 +265,18 @@ impl<'de> Deserializer<'de> for Decoder<'de> {
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
         let entries = self.0.as_mapping().ok_or_else(|| self.wrong(&Type::object::<Str>([])))?;
-        visitor.visit_map(Entries { entries, next: 0 })
+        visitor.visit_map(Entries { entries, next: 0, place: self.1 })
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Misfit> {
+        let needs_object =
+            !matches!(self.0.view(), View::Map(_) | View::Object(_) | View::Hidden | View::Unknown);
+        self.deserialize_map(visitor).map_err(|misfit| Misfit { needs_object, ..misfit })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -227,7 +288,11 @@ impl<'de> Deserializer<'de> for Decoder<'de> {
         match self.0.view() {
             View::String(name) => visitor.visit_enum(de::value::BorrowedStrDeserializer::new(name)),
             View::Map(entries) | View::Object(entries) if entries.len() == 1 => {
-                visitor.visit_enum(de::value::MapAccessDeserializer::new(Entries { entries, next: 0 }))
+                visitor.visit_enum(de::value::MapAccessDeserializer::new(Entries {
+                    entries,
+                    next: 0,
+                    place: self.1,
+                }))
             }
             View::Hidden | View::Unknown => Err(self.0.unreadable().into()),
             _ => Err(Misfit::custom("a string, or an object with one attribute, is needed")),
@@ -243,18 +308,17 @@ impl<'de> Deserializer<'de> for Decoder<'de> {
         deserialize_u8(), deserialize_u16(), deserialize_u32(), deserialize_u64(), deserialize_u128() => deserialize_i64;
         deserialize_char(), deserialize_string(), deserialize_identifier() => deserialize_str;
         deserialize_bytes(), deserialize_byte_buf(), deserialize_unit(), deserialize_unit_struct(&str) => deserialize_any;
-        deserialize_struct(&str, &[&str]) => deserialize_map;
     }
 }
 
-struct Elements<'de>(Enumerate<slice::Iter<'de, Value>>);
+struct Elements<'de, 'p>(Enumerate<slice::Iter<'de, Value>>, Option<&'p Place<'p>>);
 
-impl<'de> de::SeqAccess<'de> for Elements<'de> {
+impl<'de> de::SeqAccess<'de> for Elements<'de, '_> {
     type Error = Misfit;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Misfit> {
         let Some((index, item)) = self.0.next() else { return Ok(None) };
-        seed.deserialize(Decoder(item)).map(Some).map_err(|misfit| misfit.within(PathStep::Index(index)))
+        decode_part(item, self.1, || PathStep::Index(index), seed).map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -262,37 +326,24 @@ impl<'de> de::SeqAccess<'de> for Elements<'de> {
     }
 }
 
-/// An object as a sequence of one. The element can only be a mapping, so no recursive type reads it forever.
-struct Single<'de>(Option<Decoder<'de>>);
-
-impl<'de> de::SeqAccess<'de> for Single<'de> {
-    type Error = Misfit;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Misfit> {
-        let entries = self.0.take().and_then(|object| object.0.as_mapping());
-        let element =
-            entries.map(|entries| de::value::MapAccessDeserializer::new(Entries { entries, next: 0 }));
-        element.map(|element| seed.deserialize(element)).transpose()
-    }
-}
-
-struct Entries<'de> {
+struct Entries<'de, 'p> {
     entries: Mapping<'de>,
     next: usize,
+    place: Option<&'p Place<'p>>,
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'de> {
+impl<'de> de::MapAccess<'de> for Entries<'de, '_> {
     type Error = Misfit;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Misfit> {
         let Some(key) = self.entries.keys().get(self.next) else { return Ok(None) };
-        seed.deserialize(Key(key)).map(Some).map_err(|misfit| misfit.within(PathStep::Attribute(key.clone())))
+        decode_key(key, seed).map(Some).map_err(|misfit| misfit.within(PathStep::Attribute(key.clone())))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Misfit> {
         let (key, value) = (&self.entries.keys()[self.next], &self.entries.values()[self.next]);
         self.next += 1;
-        seed.deserialize(Decoder(value)).map_err(|misfit| misfit.within(PathStep::Attribute(key.clone())))
+        decode_part(value, self.place, || PathStep::Attribute(key.clone()), seed)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -300,12 +351,16 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
     }
 }
 
-/// A key, which Rust may want as a number, a bool or an enum.
+/// Reads a key or a label, which Rust may want as a number, a bool or an enum.
+pub(crate) fn decode_key<'de, S: DeserializeSeed<'de>>(key: &'de Str, seed: S) -> Result<S::Value, Misfit> {
+    seed.deserialize(Key(key))
+}
+
 struct Key<'de>(&'de Str);
 
 impl<'de> Key<'de> {
     fn number<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        visit_number(&Decoder(&self.0.clone().into()).number()?, visitor)
+        visit_number(&Decoder(&self.0.clone().into(), None).number()?, visitor)
     }
 }
 

@@ -1,8 +1,10 @@
 use std::fmt::{self, Display};
 
+use serde::de::{Expected, Unexpected};
 use serde::{de, ser};
 
-use crate::diagnostic::{Code, Fault, shorten, suggest};
+use super::wording::{found, needed};
+use crate::diagnostic::{Code, Fault, Help, shorten, suggest};
 use crate::types::{Mismatch, PathStep};
 
 /// Why a value and a Rust type do not go together, and where inside the value.
@@ -11,6 +13,8 @@ pub(crate) struct Misfit {
     pub fault: Fault,
     /// The steps from the whole value to the part at fault.
     pub path: Vec<PathStep>,
+    /// Whether a struct was to be read from something that is no object.
+    pub needs_object: bool,
 }
 
 impl Misfit {
@@ -22,7 +26,7 @@ impl Misfit {
 
     /// Places the misfit one step further inside.
     #[cold]
-    pub(super) fn within(mut self, step: PathStep) -> Self {
+    pub fn within(mut self, step: PathStep) -> Self {
         self.path.insert(0, step);
         self
     }
@@ -30,7 +34,7 @@ impl Misfit {
 
 impl From<Fault> for Misfit {
     fn from(fault: Fault) -> Self {
-        Self { fault, path: Vec::new() }
+        Self { fault, path: Vec::new(), needs_object: false }
     }
 }
 
@@ -41,7 +45,7 @@ impl From<Mismatch> for Misfit {
 }
 
 impl From<Misfit> for Fault {
-    fn from(Misfit { fault, path }: Misfit) -> Self {
+    fn from(Misfit { fault, path, .. }: Misfit) -> Self {
         if path.is_empty() || fault.is_fatal() {
             return fault;
         }
@@ -65,7 +69,22 @@ impl ser::Error for Misfit {
 
 impl de::Error for Misfit {
     fn custom<T: Display>(problem: T) -> Self {
-        Self::new(problem)
+        let problem = problem.to_string();
+        // serde names the Rust type here, which means nothing to the value's author.
+        let is_untagged = problem.starts_with("data did not match any variant of untagged enum");
+        Self::new(if is_untagged { "this has none of the forms that are taken here" } else { &problem })
+    }
+
+    fn invalid_type(unexpected: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        Self::new(format_args!("{} is needed, but this is {}", needed(expected), found(unexpected)))
+    }
+
+    fn invalid_value(unexpected: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        Self::invalid_type(unexpected, expected)
+    }
+
+    fn invalid_length(length: usize, expected: &dyn Expected) -> Self {
+        Self::new(format_args!("{} is needed, but this has {length}", needed(expected)))
     }
 
     fn missing_field(name: &'static str) -> Self {
@@ -85,6 +104,11 @@ impl de::Error for Misfit {
 impl Misfit {
     fn unexpected(name: &str, expected: &[&str]) -> Self {
         let fault = Self::new(format_args!("`{}` is not expected here", shorten(name, 60))).fault;
-        fault.maybe_help(suggest(name, expected)).into()
+        let choice = || {
+            (1..=12)
+                .contains(&expected.len())
+                .then(|| Help::new(format!("write `{}`", expected.join("` or `"))))
+        };
+        fault.maybe_help(suggest(name, expected).or_else(choice)).into()
     }
 }

@@ -155,14 +155,18 @@ macro_rules! from_integers {
 from_integers!(i8, i16, i128, u8, u16, u128);
 
 macro_rules! from_floats {
-    ($($rust:ty),*) => {$(
+    ($($rust:ty: $short:expr),*) => {$(
         /// The number that the float prints as, so that Rust's `0.1` is the language's `0.1`. NaN is an error.
         impl TryFrom<$rust> for Value {
             type Error = NumberError;
 
+            #[inline]
             fn try_from(number: $rust) -> Result<Self, NumberError> {
                 if number.is_nan() {
                     return Err(NumberError::NotANumber);
+                }
+                if let Some(short) = $short(number) {
+                    return Ok(short.into());
                 }
                 Ok(eco_format!("{number:?}").parse::<Number>()?.into())
             }
@@ -170,7 +174,19 @@ macro_rules! from_floats {
     )*};
 }
 
-from_floats!(f32, f64);
+from_floats!(f32: |_| None::<Number>, f64: short_decimal);
+
+/// The decimal of at most 15 digits that reads as `float`, if it has few places. No other as short does.
+#[inline]
+fn short_decimal(float: f64) -> Option<Number> {
+    const PLACES: u32 = 6;
+    const SCALE: f64 = 10u32.pow(PLACES) as f64;
+    let digits = (float * SCALE + 0.5f64.copysign(float)) as i64;
+    // Both operands are exact, so the quotient is rounded once, as it is when the decimal is parsed.
+    let reads_back =
+        digits.unsigned_abs() < 10u64.pow(15) && (digits as f64 / SCALE).to_bits() == float.to_bits();
+    reads_back.then(|| Number::from_decimal(digits, PLACES))
+}
 
 impl<T: Typed> Typed for Option<T> {
     fn ty() -> Type {

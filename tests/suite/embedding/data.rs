@@ -45,6 +45,18 @@ fn floats_come_back_unchanged() {
 }
 
 #[test]
+fn a_float_is_the_number_that_it_prints_as() {
+    let mut random = fastrand::Rng::with_seed(9);
+    let short =
+        (0..3000).map(|_| (random.i64(..) >> random.u32(5..60)) as f64 / 10f64.powi(random.i32(0..9)));
+    for float in short.chain([0.0, -0.0, 0.1 + 0.2, 1e-7, 999_999_999.999_999]) {
+        let (value, printed) =
+            (Value::try_from(float).unwrap(), eval(&format!("tonumber(\"{float:?}\")")).unwrap());
+        assert_eq!((value.to_string(), value), (printed.to_string(), printed));
+    }
+}
+
+#[test]
 fn from_gives_the_rust_types_element_type() {
     let cases = [
         (Value::from(Vec::<String>::new()), "list(string)"),
@@ -68,8 +80,11 @@ fn reading_says_what_does_not_fit_and_where() {
         eval(expr)?.deserialize::<T>().map(|_| Value::NULL)
     }
     let cases = [
-        (read::<BTreeMap<String, Vec<u8>>>("{ a = [1, 256] }"), "!at a[1]: invalid value: integer `256`"),
-        (read::<i64>("1.5"), "!floating point `1.5`, expected i64"),
+        (
+            read::<BTreeMap<String, Vec<u8>>>("{ a = [1, 256] }"),
+            "!at a[1]: a whole number from 0 to 255 is needed, but this is 256",
+        ),
+        (read::<i64>("1.5"), "!a whole number that fits 64 bits is needed, but this is 1.5"),
         (read::<f64>("1e400"), "!too large"),
         (read::<f32>("1e40"), "!too large"),
         (read::<String>("null"), "!a string is needed, but this is null"),
@@ -123,7 +138,7 @@ fn a_files_errors_point_at_the_value() {
         ("rule {\n  ports = []\n}\nrule {\n  ports = true\n}\n", "app.hcl:5:11"),
         ("rule {\n  ports = concat([1], [-1])\n}\n", "app.hcl:2:11"),
         ("service = { web = { ports = [\"http\"] } }\n", "app.hcl:1:30"),
-        ("\nrules = []\n", "app.hcl:2:9"),
+        ("\nrules = []\n", "app.hcl:2:1"),
     ];
     for (text, place) in cases {
         let error = config(text).deserialize::<Config>(&Inputs::new()).unwrap_err();

@@ -212,7 +212,7 @@ fn with_functions() -> Engine {
 fn closures_are_functions() {
     let cases = [
         (r#"shout("a", "3")"#, r#""AAA""#),
-        (r#"shout("a", 300)"#, "!integer `300`, expected u8"),
+        (r#"shout("a", 300)"#, "!a whole number from 0 to 255 is needed, but this is 300"),
         (r#"shout("a")"#, "!shout(arg1: string, arg2: number) -> string"),
         ("shout(null, 1)", "!must not be null"),
         ("half(0.2)", "0.1"),

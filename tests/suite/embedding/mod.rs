@@ -1,5 +1,6 @@
 //! The library as programs use it.
 
+mod config;
 mod data;
 pub mod engine;
 mod inputs;

@@ -32,9 +32,14 @@ pub(super) struct Declarer<'a> {
 }
 
 impl<'a> Declarer<'a> {
+    /// Starts with no names, as a plain file does.
+    pub fn bare(blueprint: &'a mut Blueprint, limits: &'a Limits) -> Self {
+        Self { blueprint, limits, unique: Default::default() }
+    }
+
     /// Starts with the names that every module has.
     pub fn new(blueprint: &'a mut Blueprint, limits: &'a Limits) -> Self {
-        let mut declarer = Self { blueprint, limits, unique: Default::default() };
+        let mut declarer = Self::bare(blueprint, limits);
         for namespace in NAMESPACES {
             declarer.blueprint.names.entry(&[namespace]);
         }
@@ -106,7 +111,7 @@ impl<'a> Declarer<'a> {
     }
 
     /// Adds a definition that references can name by `path`.
-    fn define(&mut self, path: &[&str], definition: Definition) -> Slot {
+    pub fn define(&mut self, path: &[&str], definition: Definition) -> Slot {
         let slot = self.blueprint.add(definition);
         let earlier = *self.blueprint.names.entry(path).slot.get_or_insert(slot);
         self.reject_duplicate(earlier, slot);

@@ -120,7 +120,7 @@ impl Plan {
         self.constraint.apply(&value).map_err(|mismatch| {
             let (path, part) = value.follow_in_the_open(mismatch.path());
             let (path, is_secret) = (path.to_vec(), part.deep_marks().any());
-            Misfit { fault: wrong_input(mismatch).withheld_if(is_secret), path }
+            Misfit { path, ..wrong_input(mismatch).withheld_if(is_secret).into() }
         })
     }
 
