@@ -350,3 +350,43 @@ fn a_plain_file_is_checked_against_the_engines_variables() {
     assert_eq!(file.deserialize::<Mount>(&inputs).unwrap().size, 8);
     assert_eq!(file.deserialize::<Mount>(&Inputs::new()).unwrap_err().code(), Code::MissingVariable);
 }
+
+#[test]
+fn any_file_gives_a_value_or_errors_with_places() {
+    #[derive(Debug, Deserialize)]
+    #[serde(untagged)]
+    #[expect(dead_code, reason = "only whether it can be read matters")]
+    enum Either {
+        One(Mount),
+        Many(Vec<Driver>),
+    }
+    fn body(random: &mut fastrand::Rng, depth: usize) -> String {
+        let mut lines =
+            vec!["size = 1", "tls = 2", "cpu = []", "driver = \"docker\"", "address = x", "auth = {}"];
+        random.shuffle(&mut lines);
+        let mut text: String = lines.iter().take(random.usize(..4)).map(|line| format!("{line}\n")).collect();
+        for _ in 0..random.usize(..=depth) {
+            let kind = random.choice(["task", "run", "mount", "auth", "rule", "service"]).unwrap();
+            let labels = random.choice(["", "", "", "\"a\"", "\"size\" \"b\""]).unwrap();
+            text += &format!("{kind} {labels} {{\n{}}}\n", body(random, depth - 1));
+        }
+        text
+    }
+    let mut random = fastrand::Rng::with_seed(3);
+    for text in (0..300).map(|_| body(&mut random, 3)) {
+        let file = load(&text);
+        let inputs = &Inputs::new();
+        let errors = [
+            file.deserialize::<Job>(inputs).err(),
+            file.deserialize::<Flattened>(inputs).err(),
+            file.deserialize::<Driver>(inputs).err(),
+            file.deserialize::<BTreeMap<String, Either>>(inputs).err(),
+            file.deserialize::<BTreeMap<String, Vec<Driver>>>(inputs).err(),
+        ];
+        for error in errors.into_iter().flatten() {
+            let (found, shown) = (error.diagnostics(), error.to_string());
+            assert!(!found.is_empty() && found.iter().all(|it| it.location().is_some()), "{text}\n{shown}");
+            assert!(!shown.contains("probe") && !shown.contains('$'), "{text}\n{shown}");
+        }
+    }
+}

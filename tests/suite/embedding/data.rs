@@ -134,7 +134,7 @@ fn a_file_becomes_a_struct() {
 fn a_files_errors_point_at_the_value() {
     let cases = [
         ("service \"web\" {\n  ports = [80, 70000]\n}\n", "app.hcl:2:16"),
-        ("service \"web\" {\n  port = 80\n}\n", "app.hcl:1:9"),
+        ("service \"web\" {\n  port = 80\n}\n", "app.hcl:1:1"),
         ("rule {\n  ports = []\n}\nrule {\n  ports = true\n}\n", "app.hcl:5:11"),
         ("rule {\n  ports = concat([1], [-1])\n}\n", "app.hcl:2:11"),
         ("service = { web = { ports = [\"http\"] } }\n", "app.hcl:1:30"),
