@@ -1,9 +1,17 @@
 - id: hclx-check
   name: hclx check
-  description: Finds type errors in the OpenTofu and Terraform modules that a commit changes.
-  entry: hclx check
+  description: Finds mistakes in the repository's OpenTofu and Terraform modules.
+  entry: hclx check --recursive
   language: rust
-  files: \.(tf|tofu)(\.json)?$
-  exclude: (^|/)\.terraform/
-  # One process reads a child module once and reports each mistake once. It is parallel by itself.
-  require_serial: true
+  # A change breaks files that it does not touch: a deleted variables.tf its module, a renamed variable each
+  # caller. And pre-commit never names a deleted file. So every commit checks all modules.
+  pass_filenames: false
+  always_run: true
+
+- id: hclx-fmt
+  name: hclx fmt
+  description: Formats the OpenTofu and Terraform files that a commit changes.
+  entry: hclx fmt
+  language: rust
+  files: \.(tf|tofu|tfvars|tftest\.hcl|tofutest\.hcl)$
+  exclude: (^|/)\.terraform/|(^|/)\.[^/]*$

@@ -55,8 +55,14 @@
 //! By default an engine reads no file and no environment variable, and starts no process. Nothing shows a
 //! sensitive value until it is [revealed](Value::revealed).
 
+#[cfg(feature = "cli-library")]
+extern crate self as hclx;
+
 mod builtins;
 mod check;
+#[cfg(feature = "cli-library")]
+#[doc(hidden)]
+pub mod cli;
 mod diagnostic;
 mod engine;
 mod eval;
@@ -78,7 +84,9 @@ pub use diagnostic::{
 pub use engine::{Engine, EngineBuilder, Evaluation, Program, VariableType, eval};
 pub use function::{Arity, Call, Closure, Function, Parameter, Provider, ProviderLookup, Query, Rest};
 pub use host::{Confined, EntryKind, Host, InMemory, Sealed, System};
-pub use module::{Answer, Inputs, Module, PlainFiles, Session, State, Survey, is_module_file, spells_secret};
+pub use module::{
+    Answer, FileKind, Inputs, Module, PlainFiles, Session, State, Survey, is_module_file, spells_secret,
+};
 pub use module::{
     Explanation, Origin, OriginKind, ResourceInstance, Resources, Unchecked, UncheckedKind, UnlistedBlock,
 };

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use super::check::Check;
 use super::fmt::Fmt;
 use super::limits::LimitFlags;
+use super::usage;
 use super::values::Values;
 
 /// The options that OpenTofu spells with one dash.
@@ -21,6 +23,7 @@ const ONE_DASH: &[&str] = &[
     "-raw",
     "-recursive",
     "-show-sensitive",
+    "-state",
     "-var",
     "-var-file",
     "-version",
@@ -59,8 +62,17 @@ Examples:
 Examples:
   hclx check
   hclx check -r modules --deny-warnings
-  hclx check ./network --var-file prod.tfvars --json")]
+  hclx check ./network --var-file prod.tfvars --json
+  hclx check -r --write-baseline .hclx-baseline.json")]
     Check(Check),
+    /// Explain a diagnostic's code, or list the codes
+    #[command(after_help = "\
+Examples:
+  hclx explain never-equal")]
+    Explain {
+        /// The code, as in error[CODE]
+        code: Option<String>,
+    },
     /// List the resources that a module would create, with their arguments
     #[command(after_help = "\
 Examples:
@@ -142,9 +154,9 @@ pub struct Eval {
     /// A module's folder, a file, or - for standard input
     #[arg(default_value = ".")]
     pub path: PathBuf,
-    /// Print this expression's value, with PATH as its scope
-    #[arg(short, long, allow_hyphen_values = true)]
-    pub expr: Option<String>,
+    /// Print this expression's value, with PATH as its scope. It can be repeated
+    #[arg(id = "expr", short, long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub expressions: Vec<String>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -156,24 +168,6 @@ pub struct Eval {
     pub allow_unset: bool,
     #[command(flatten)]
     pub session: Session,
-}
-
-#[derive(Args)]
-pub struct Check {
-    /// Modules' folders, files, or - for standard input
-    #[arg(default_value = ".", value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// Check every module below each PATH, except in .terraform and what git ignores
-    #[arg(short, long)]
-    pub recursive: bool,
-    /// Print the report to standard output, as `tofu validate -json` does
-    #[arg(long)]
-    pub json: bool,
-    /// Exit with status 1 for warnings too
-    #[arg(long)]
-    pub deny_warnings: bool,
-    #[command(flatten)]
-    pub common: Common,
 }
 
 #[derive(Args)]
@@ -230,6 +224,9 @@ pub struct Session {
     /// Print sensitive values
     #[arg(long)]
     pub show_sensitive: bool,
+    /// Give resources their values from a state file, or from standard input for -
+    #[arg(long, value_name = "FILE")]
+    pub state: Option<PathBuf>,
     #[command(flatten)]
     pub overrides: Overrides,
     #[command(flatten)]
@@ -275,24 +272,28 @@ pub struct Setup {
 }
 
 impl Arguments {
-    /// The command that the words name. Wrong usage, `--help` and `--version` end the process.
-    pub fn read(words: impl IntoIterator<Item = OsString>) -> Command {
+    /// The command that the words name. `--help` and `--version` are errors too.
+    pub fn read(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
         let mut words = with_two_dashes(words);
         // Bare `hclx` has nothing to parse, so it skips the building of the parser.
         if words.len() <= 1 {
-            return Command::Repl(Repl::default());
+            return Ok(Command::Repl(Repl::default()));
         }
         let is_plain = words.iter().any(|word| word == "--no-color");
         let mut parser = Self::command().color(if is_plain { ColorChoice::Never } else { ColorChoice::Auto });
         put_command_first(&mut words[1..], &parser);
-        let parsed = parser.try_get_matches_from_mut(words).and_then(|found| Self::from_arg_matches(&found));
-        let Self { command, session } = parsed.unwrap_or_else(|error| error.exit());
+        usage::refuse_split_value(&words, &mut parser)?;
+        usage::refuse_second_input(&words, &mut parser)?;
+        let parsed = parser.try_get_matches_from_mut(&words).and_then(|found| Self::from_arg_matches(&found));
+        let Self { command, session } =
+            parsed.map_err(|error| usage::without_secret(error, &words, &mut parser))?;
         let command = command.unwrap_or(Command::Repl(Repl { path: None, session }));
-        if let Command::Eval(Eval { expr: None, session: Session { scope: Some(_), .. }, .. }) = command {
+        if matches!(&command, Command::Eval(eval) if eval.expressions.is_empty() && eval.session.scope.is_some())
+        {
             let kind = clap::error::ErrorKind::MissingRequiredArgument;
-            parser.error(kind, "--scope is the scope of an expression, so it needs --expr").exit();
+            return Err(parser.error(kind, "--scope is the scope of an expression, so it needs --expr"));
         }
-        command
+        Ok(command)
     }
 }
 

@@ -7,7 +7,7 @@ use hclx::{Answer, Diagnostic, Error, JsonStyle, Module, Session, Source, Value}
 use super::arguments::Eval;
 use super::check::{holds_no_module, no_module};
 use super::print::{hidden, not_known};
-use super::{Failure, Options, Outcome, abandon, write_out};
+use super::{Failure, Options, Outcome, abandon, namespace, write_out};
 
 /// The name under which diagnostics show the text of `--expr`.
 const EXPRESSION: &str = "<expr>";
@@ -16,37 +16,69 @@ const NULL_FOR_UNKNOWN: &str = "--allow-unset writes null in each unknown place"
 
 pub(super) fn run(eval: &Eval, options: &Options) -> Outcome {
     let module = options.load(&options.path)?;
-    if eval.expr.is_none() && module.is_empty() && holds_no_module(&options.path) {
+    let text = if eval.expressions.is_empty() {
+        whole(&module, eval, options)
+    } else {
+        each(&module, eval, options)
+    };
+    abandon(module);
+    write_out(text?)
+}
+
+/// What is printed for a module's outputs, or a plain file's attributes.
+fn whole(module: &Module, eval: &Eval, options: &Options) -> Result<String, Failure> {
+    if module.is_empty() && holds_no_module(&options.path) {
         return Err(no_module(&options.path)
             .help("name a module or a file, or give an expression with -e")
             .into());
     }
     // A run of the whole module reports its errors together with those that loading found.
-    let mut session = match options.session(&module) {
-        Ok(session) if eval.expr.is_none() => session,
-        started => unless_broken(&module, started, options)?,
+    let mut session = options.session(module).or_else(|error| unless_broken(module, Err(error), options))?;
+    let answer = session.outputs()?;
+    options.report_run(&answer.warnings, &[]);
+    let text = match (eval.json, module.is_plain()) {
+        (false, _) => options.assignments(&answer.value)?,
+        (true, true) => plain_json(&answer.value, JsonStyle::default().indented(0), eval, options)?,
+        (true, false) => options.outputs_json(&answer.value)? + "\n",
     };
-    let answer = match &eval.expr {
-        Some(expr) => session.eval(&Source::new(EXPRESSION, expr))?,
-        None => session.outputs()?,
-    };
-    options.report(&answer.warnings);
-    let needs_value = (eval.raw && !answer.value.is_known())
-        || (eval.json && !eval.allow_unset && !answer.value.is_wholly_known());
-    if let Some(expr) = eval.expr.as_ref().filter(|_| needs_value && !answer.shows_type) {
-        let fault = not_known(&session.why(&Source::new(EXPRESSION, expr))?.origins);
-        return Err(if eval.json { fault.note(NULL_FOR_UNKNOWN) } else { fault }.into());
-    }
-    let text = match &eval.expr {
-        Some(_) => result_text(&answer, eval, options)?,
-        None if !eval.json => options.assignments(&answer.value)?,
-        None if module.is_plain() => {
-            plain_json(&answer.value, JsonStyle::default().indented(0), eval, options)?
+    abandon((session, answer));
+    Ok(text)
+}
+
+/// What is printed for the expressions, each from the start of a line.
+fn each(module: &Module, eval: &Eval, options: &Options) -> Result<String, Failure> {
+    let mut session = unless_broken(module, options.session(module), options)?;
+    let mut text = String::new();
+    for (expression, number) in eval.expressions.iter().zip(1..) {
+        let name =
+            if eval.expressions.len() == 1 { EXPRESSION.to_owned() } else { format!("<expr {number}>") };
+        let source = Source::new(name, expression);
+        let answer = namespace::evaluate(&mut session, &source)?;
+        options.report_run(&answer.warnings, std::slice::from_ref(&source));
+        if answer.warnings.iter().any(Diagnostic::is_error) {
+            return Err(Failure::Reported);
         }
-        None => options.outputs_json(&answer.value)? + "\n",
-    };
-    abandon((module, session, answer));
-    write_out(text)
+        let needs_value = (eval.raw && !answer.value.is_known())
+            || (eval.json && !eval.allow_unset && !answer.value.is_wholly_known());
+        if needs_value && !answer.shows_type {
+            let fault = not_known(&session.why(&source).map(|why| why.origins).unwrap_or_default());
+            return Err(if eval.json { fault.note(NULL_FOR_UNKNOWN) } else { fault }.into());
+        }
+        let result = result_text(&answer, eval, options)?;
+        let separator = if eval.raw
+            && !answer.shows_type
+            && number < eval.expressions.len()
+            && !io::stdout().is_terminal()
+        {
+            "\n"
+        } else {
+            ""
+        };
+        text = if text.is_empty() { result } else { text + &result } + separator;
+        abandon(answer);
+    }
+    abandon(session);
+    Ok(text)
 }
 
 pub(super) fn print_type(expr: &str, options: &Options) -> Outcome {

@@ -3,11 +3,13 @@
 mod arguments;
 mod check;
 mod eval;
-mod flags;
+mod explain;
 mod fmt;
 mod functions;
+mod inputs;
 mod limits;
 mod lsp;
+mod namespace;
 mod options;
 mod overrides;
 #[cfg(feature = "plugins")]
@@ -18,11 +20,11 @@ mod report;
 mod resources;
 #[cfg(feature = "plugins")]
 mod schemas;
+mod usage;
 mod values;
 
 use std::ffi::OsString;
 use std::io;
-use std::process::ExitCode;
 
 use clap::CommandFactory;
 use hclx::{Diagnostic, Error, Fault};
@@ -72,39 +74,50 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// Runs the command that `arguments` name. Wrong usage ends the process with status 2.
-pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let command = Arguments::read(arguments);
-    let options = Options::of(&command);
-    let outcome = match &command {
-        Command::Eval(eval) => eval::run(eval, &options),
-        Command::Check(check) => check::run(check, &options),
-        Command::Fmt(flags) => fmt::run(flags, &options),
-        Command::Resources(flags) => resources::run(flags, &options),
-        Command::Type(query) => eval::print_type(&query.expr, &options),
-        Command::Render(_) => eval::render(&options),
-        Command::Functions(query) => functions::run(query, &options),
-        #[cfg(feature = "plugins")]
-        Command::Schemas(query) => schemas::run(query, &options),
-        Command::Repl(_) => repl::run(&options),
-        Command::Lsp(_) => lsp::run(&options),
-        Command::Completions { shell } => print_completions(*shell),
+/// Runs the command that `arguments` name. The first is the program's name. It gives the exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = match Arguments::read(arguments) {
+        Ok(command) => command,
+        Err(usage) => {
+            usage.print().ok();
+            return usage.exit_code() as u8;
+        }
     };
+    let mut options = Options::of(&command);
+    let outcome = options.read_inputs().map_err(Failure::from).and_then(|()| dispatch(&command, &options));
     options.engine.stop_plugins();
-    exit_code(outcome, &options)
+    exit_status(outcome, &options)
 }
 
-fn exit_code(outcome: Outcome, options: &Options) -> ExitCode {
+fn dispatch(command: &Command, options: &Options) -> Outcome {
+    match command {
+        Command::Eval(eval) => eval::run(eval, options),
+        Command::Check(check) => check::run(check, options),
+        Command::Explain { code } => explain::run(code.as_deref()),
+        Command::Fmt(flags) => fmt::run(flags, options),
+        Command::Resources(flags) => resources::run(flags, options),
+        Command::Type(query) => eval::print_type(&query.expr, options),
+        Command::Render(_) => eval::render(options),
+        Command::Functions(query) => functions::run(query, options),
+        #[cfg(feature = "plugins")]
+        Command::Schemas(query) => schemas::run(query, options),
+        Command::Repl(_) => repl::run(options),
+        Command::Lsp(_) => lsp::run(options),
+        Command::Completions { shell } => print_completions(*shell),
+    }
+}
+
+fn exit_status(outcome: Outcome, options: &Options) -> u8 {
     match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
+        Ok(()) => return 0,
         // The reader has all that it wants, as `head` does.
-        Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
         Err(Failure::Io(error)) => report::say(format_args!("error: input or output failed: {error}\n")),
         Err(Failure::Input(error)) => options.report(error.diagnostics()),
-        Err(Failure::Status(status)) => return status.into(),
+        Err(Failure::Status(status)) => return status,
         Err(Failure::Reported) => {}
     }
-    ExitCode::FAILURE
+    1
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Outcome {

@@ -4,16 +4,20 @@ use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use hclx::{Code, Engine, Error, Fault, Inputs, Limits, Module, Session, Source, System};
+use hclx::{Engine, Error, Inputs, Limits, Module, Session, Source, State, System};
 
 use super::arguments::{self, Command, Common, Setup};
+use super::check::Policy;
+use super::inputs::Request;
 
 /// The settings of one run.
 pub struct Options {
     pub engine: Engine,
     /// The module, plain file or template to work on.
     pub path: PathBuf,
+    pub(super) request: Request,
     pub inputs: Inputs,
+    pub state: Option<State>,
     /// The address of the child module that expressions are evaluated in.
     pub scope: Option<String>,
     /// Each `ADDRESS=EXPR` of `--override`.
@@ -35,7 +39,8 @@ impl Options {
     pub(super) fn of(command: &Command) -> Self {
         match command {
             Command::Eval(eval) => {
-                Self::for_session(&eval.session, eval.allow_unset || eval.expr.is_some()).at(&eval.path)
+                Self::for_session(&eval.session, eval.allow_unset || !eval.expressions.is_empty())
+                    .at(&eval.path)
             }
             Command::Repl(repl) => {
                 Self::for_session(&repl.session, true).at(repl.path.as_deref().unwrap_or(".".as_ref()))
@@ -66,23 +71,28 @@ impl Options {
                 Self::new(&query.setup, Limits::default(), Folder::Trusted).at(&query.path)
             }
             Command::Lsp(lsp) => {
-                Self::new(&lsp.setup, lsp.limits.limits(), Folder::Edited).with_environment(true)
+                let options =
+                    Self::new(&lsp.setup, lsp.limits.limits(), Folder::Edited).with_environment(true);
+                // Editors start the server in the project's folder.
+                let config = Policy::new(&[".".into()], &[], &options.engine).config(".".as_ref());
+                let engine = engine(&lsp.setup, lsp.limits.limits(), Folder::Edited, &config.engine);
+                Self { engine, ..options }
             }
-            Command::Completions { .. } => Self::new(&Setup::default(), Limits::default(), Folder::Examined),
+            Command::Completions { .. } | Command::Explain { .. } => {
+                Self::new(&Setup::default(), Limits::default(), Folder::Examined)
+            }
         }
     }
 
     fn new(setup: &Setup, limits: Limits, folder: Folder) -> Self {
-        let mut engine = with_plugins(Engine::builder().host(System).limits(limits), setup, folder);
-        if let Some(path) = env::var_os("TF_DATA_DIR").filter(|path| !path.is_empty()) {
-            engine = engine.data_folder(path);
-        }
         let is_set = |name| env::var_os(name).is_some_and(|text| !text.is_empty());
         let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
         Self {
-            engine: engine.build().expect("an engine with no declarations builds"),
+            engine: engine(setup, limits, folder, &EngineSettings::default()),
             path: ".".into(),
+            request: Request::default(),
             inputs: Inputs::new(),
+            state: None,
             scope: None,
             overrides: Vec::new(),
             shows_sensitive: false,
@@ -92,12 +102,13 @@ impl Options {
 
     fn with_values(common: &Common, folder: Folder) -> Self {
         let options = Self::new(&common.setup, common.limits.limits(), folder);
-        Self { inputs: common.values.add_to(Inputs::new()), ..options }
+        Self { request: Request { values: common.values.clone(), ..Request::default() }, ..options }
     }
 
     fn for_session(session: &arguments::Session, allows_unset: bool) -> Self {
         let options = Self::with_values(&session.common, Folder::Trusted).with_environment(allows_unset);
         Self {
+            request: Request { state: session.state.clone(), ..options.request },
             scope: session.scope.clone(),
             overrides: session.overrides.all.clone(),
             shows_sensitive: session.show_sensitive,
@@ -107,17 +118,7 @@ impl Options {
 
     /// Adds the values in the process's environment.
     fn with_environment(self, allows_unset: bool) -> Self {
-        let mut variables = Vec::new();
-        for (name, text) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"TF_")) {
-            let name = name.to_string_lossy().into_owned();
-            if text.to_str().is_none() && name.starts_with("TF_VAR_") {
-                let fault = Fault::new(Code::Encoding, "an environment variable is not UTF-8")
-                    .detail(format_args!("the invalid bytes of {name} are read as U+FFFD"));
-                self.report(&[fault.nowhere().into_warning()]);
-            }
-            variables.push((name, text.to_string_lossy().into_owned()));
-        }
-        Self { inputs: self.inputs.environment(variables).allow_unset(allows_unset), ..self }
+        Self { request: Request { uses_environment: true, allows_unset, ..self.request }, ..self }
     }
 
     fn at(self, path: &Path) -> Self {
@@ -151,12 +152,39 @@ impl Options {
     pub fn session(&self, module: &Module) -> Result<Session, Error> {
         let mut session = module.session(&self.inputs)?;
         self.report(session.warnings());
-        self.overrides.iter().try_for_each(|text| super::overrides::apply(text, &mut session))?;
+        self.supply(&mut session)?;
         if let Some(address) = &self.scope {
             session.enter(address)?;
         }
         Ok(session)
     }
+
+    /// Gives a new session the state and the overrides.
+    pub fn supply(&self, session: &mut Session) -> Result<(), Error> {
+        self.state.iter().try_for_each(|state| session.use_state(state.clone()))?;
+        self.overrides.iter().try_for_each(|text| super::overrides::apply(text, session))
+    }
+
+    /// An engine for `check` that has the settings of a configuration file.
+    pub(super) fn engine_with(&self, setup: &Setup, settings: &EngineSettings) -> Engine {
+        engine(setup, *self.engine.limits(), Folder::Examined, settings)
+    }
+}
+
+/// What a configuration file can set on an engine.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EngineSettings {
+    pub is_strict: bool,
+    pub plugin_dirs: Vec<PathBuf>,
+}
+
+fn engine(setup: &Setup, limits: Limits, folder: Folder, settings: &EngineSettings) -> Engine {
+    let mut engine =
+        with_plugins(Engine::builder().host(System).limits(limits), setup, folder, &settings.plugin_dirs);
+    if let Some(path) = env::var_os("TF_DATA_DIR").filter(|path| !path.is_empty()) {
+        engine = engine.data_folder(path);
+    }
+    engine.build().expect("an engine with no declarations builds")
 }
 
 pub(super) fn is_standard_input(path: &Path) -> bool {
@@ -164,8 +192,14 @@ pub(super) fn is_standard_input(path: &Path) -> bool {
 }
 
 #[cfg(feature = "plugins")]
-fn with_plugins(engine: hclx::EngineBuilder, setup: &Setup, folder: Folder) -> hclx::EngineBuilder {
+fn with_plugins(
+    engine: hclx::EngineBuilder,
+    setup: &Setup,
+    folder: Folder,
+    dirs: &[PathBuf],
+) -> hclx::EngineBuilder {
     let mut options = super::plugins::options(setup, folder == Folder::Trusted);
+    options.folders.extend_from_slice(dirs);
     if folder == Folder::Edited {
         options.reads_in_background = true;
         options.progress = Some(std::sync::Arc::new(super::lsp::CheckAgain));
@@ -174,6 +208,6 @@ fn with_plugins(engine: hclx::EngineBuilder, setup: &Setup, folder: Folder) -> h
 }
 
 #[cfg(not(feature = "plugins"))]
-fn with_plugins(engine: hclx::EngineBuilder, _: &Setup, _: Folder) -> hclx::EngineBuilder {
+fn with_plugins(engine: hclx::EngineBuilder, _: &Setup, _: Folder, _: &[PathBuf]) -> hclx::EngineBuilder {
     engine
 }

@@ -2,32 +2,24 @@
 
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
-use hclx::Inputs;
 
 /// The values that the command line gives, in its order.
-#[derive(Default)]
-pub struct Values(Vec<Given>);
+#[derive(Clone, Default)]
+pub struct Values(pub Vec<Given>);
 
 #[derive(Clone)]
-enum Given {
+pub enum Given {
     Text { name: String, text: String },
     File(PathBuf),
 }
 
-impl Values {
-    pub fn add_to(&self, inputs: Inputs) -> Inputs {
-        self.0.iter().fold(inputs, |inputs, given| match given {
-            Given::Text { name, text } => inputs.text_from(format!("--var {name}"), name, text),
-            Given::File(path) => inputs.file(path),
-        })
-    }
-}
-
-fn assignment(word: &str) -> Result<Given, &'static str> {
+fn assignment(word: &str) -> Result<Given, clap::Error> {
     match word.split_once('=') {
         Some((name, text)) if !name.is_empty() => Ok(Given::Text { name: name.into(), text: text.into() }),
-        _ => Err("write it as NAME=VALUE"),
+        // The parser's own message would quote the word, which may be a secret.
+        _ => Err(clap::Error::raw(ErrorKind::ValueValidation, "write the value of --var as NAME=VALUE\n")),
     }
 }
 
@@ -35,14 +27,11 @@ impl Args for Values {
     fn augment_args(command: Command) -> Command {
         let option = |name| Arg::new(name).long(name).action(ArgAction::Append).help_heading("Values");
         command.args([
-            option("var")
-                .value_name("NAME=VALUE")
-                .value_parser(assignment)
-                .help("Give a variable a value. Of several, the last wins"),
+            option("var").value_name("NAME=VALUE").help("Give a variable a value. Of several, the last wins"),
             option("var-file")
                 .value_name("FILE")
                 .value_parser(value_parser!(PathBuf))
-                .help("Give the values in a .tfvars, .json or .yaml file"),
+                .help("Give the values in a .tfvars, .json or .yaml file, or in standard input for -"),
         ])
     }
 
@@ -54,7 +43,8 @@ impl Args for Values {
 impl FromArgMatches for Values {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let positions = |name| matches.indices_of(name).into_iter().flatten();
-        let texts = matches.get_many::<Given>("var").into_iter().flatten().cloned();
+        let texts = matches.get_many::<String>("var").into_iter().flatten().map(|word| assignment(word));
+        let texts = texts.collect::<Result<Vec<_>, _>>()?;
         let files = matches.get_many::<PathBuf>("var-file").into_iter().flatten().cloned().map(Given::File);
         let mut given: Vec<_> = positions("var").zip(texts).chain(positions("var-file").zip(files)).collect();
         given.sort_by_key(|(position, _)| *position);

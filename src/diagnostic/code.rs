@@ -1,4 +1,9 @@
 use std::fmt;
+use std::str::FromStr;
+
+use serde::de::{self, Deserialize, Deserializer};
+
+use super::{Fault, did_you_mean, shorten};
 
 macro_rules! codes {
     ($($(#[doc = $doc:literal])+ $variant:ident = $name:literal,)*) => {
@@ -12,6 +17,15 @@ macro_rules! codes {
         impl Code {
             /// Every code.
             pub const ALL: &[Code] = &[$(Code::$variant),*];
+
+            pub(crate) const NAMES: &[&str] = &[$($name),*];
+
+            /// What it means, in one sentence.
+            pub fn description(self) -> &'static str {
+                match self {
+                    $(Code::$variant => concat!($($doc),+).trim_ascii_start(),)*
+                }
+            }
 
             /// The name that reports show, such as `missing-attribute`.
             pub fn name(self) -> &'static str {
@@ -114,6 +128,12 @@ codes! {
     Deprecated = "deprecated",
     /// `count`, or the keys of `for_each`, depend on what only an apply can tell.
     UnknownRepetition = "unknown-repetition",
+    /// Nothing refers to a variable, a local or a data source.
+    Unused = "unused",
+    /// An ignore comment names no code, or one that does not exist.
+    InvalidIgnore = "invalid-ignore",
+    /// An ignore comment silences nothing.
+    UnusedIgnore = "unused-ignore",
     /// A slice stands in a file that OpenTofu must also read.
     NonPortable = "non-portable",
 }
@@ -127,6 +147,26 @@ impl Code {
     /// Whether a fault of this kind ends the evaluation, even inside `try` and `can`.
     pub(crate) fn is_fatal(self) -> bool {
         matches!(self, Code::Limit | Code::Cancelled | Code::ProviderFailure)
+    }
+}
+
+impl FromStr for Code {
+    type Err = Fault;
+
+    fn from_str(name: &str) -> Result<Self, Fault> {
+        Code::ALL.iter().copied().find(|code| code.name() == name).ok_or_else(|| {
+            Fault::new(Code::Undeclared, "there is no such code")
+                .detail(format_args!("no code is named `{}`", shorten(name, 60)))
+                .maybe_help(did_you_mean(name, Code::NAMES))
+        })
+    }
+}
+
+/// Reads a code from its name.
+impl<'de> Deserialize<'de> for Code {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        name.parse().map_err(|_| de::Error::unknown_variant(&name, Code::NAMES))
     }
 }
 

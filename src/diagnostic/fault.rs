@@ -160,6 +160,7 @@ impl Fault {
         let Parts { code, summary, derived: Derived { detail, notes, help, related, causes }, .. } = *self.0;
         Diagnostic::from_parts(super::report::Report {
             severity: Severity::Error,
+            is_unreached: false,
             code,
             summary: summary.into(),
             location: None,

@@ -57,7 +57,8 @@ impl PartialEq for Redaction {
 impl Code {
     /// False if a message of this kind never quotes the text at fault, nor a value computed from it.
     fn may_quote(self) -> bool {
-        !self.is_fatal() && !matches!(self, Code::SensitiveOutput | Code::Cycle | Code::MissingVariable)
+        !self.is_fatal()
+            && !matches!(self, Code::SensitiveOutput | Code::Cycle | Code::MissingVariable | Code::Unused)
     }
 }
 

@@ -29,6 +29,7 @@ pub struct Diagnostic(pub(super) Box<Report>);
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Report {
     pub severity: Severity,
+    pub is_unreached: bool,
     pub code: Code,
     pub summary: Cow<'static, str>,
     pub location: Option<Location>,
@@ -97,6 +98,23 @@ impl Diagnostic {
     pub fn into_warning(mut self) -> Self {
         self.0.severity = Severity::Warning;
         self
+    }
+
+    /// The same report as an error.
+    pub fn into_error(mut self) -> Self {
+        self.0.severity = Severity::Error;
+        self
+    }
+
+    /// The same report as a warning, for a run that did not reach its place.
+    pub(crate) fn into_unreached(mut self) -> Self {
+        self.0.is_unreached = self.is_error();
+        self.into_warning()
+    }
+
+    /// True for an error of the checker that is only a warning here, because the run did not reach it.
+    pub fn is_unreached(&self) -> bool {
+        self.0.is_unreached
     }
 
     /// Whether it is an error or a warning.

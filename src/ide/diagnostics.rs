@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Workspace;
 use super::layout::{FileKind, folder_of};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::module::Survey;
 
 /// What a check has found.
@@ -13,7 +13,7 @@ use crate::module::Survey;
 pub struct Report {
     /// The errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
-    /// The declarations that nothing uses, unless they are among the diagnostics.
+    /// The declarations that nothing uses.
     pub unused: Vec<Diagnostic>,
     /// What could not be checked and how to mend that, a sentence each.
     pub unchecked: Vec<String>,
@@ -28,12 +28,17 @@ impl Workspace {
 
     /// Checks a [unit](Self::unit_of). A module's report also covers its local children.
     pub fn check(&self, unit: impl AsRef<Path>) -> Report {
-        let (unit, survey) = (unit.as_ref(), self.survey());
+        let (unit, survey) = (unit.as_ref(), self.survey().finding_unused(true));
         let diagnostics = match FileKind::of(unit) {
             FileKind::Template => self.check_template(&survey, unit),
-            _ => Survey::merge([survey.check(unit, &self.inputs)]),
+            _ => Survey::merge([survey.check(unit, &self.inputs), survey.unused_ignores()]),
         };
-        Report { diagnostics, ..Report::default() }
+        let (unused, diagnostics) = diagnostics.into_iter().partition(|found| found.code() == Code::Unused);
+        let unchecked = survey
+            .unchecked()
+            .into_iter()
+            .map(|it| format!("hclx could not check {it}; {}.", it.advice.message()));
+        Report { diagnostics, unused, unchecked: unchecked.collect() }
     }
 
     /// A template is checked by each `templatefile` that names it, and its faults are the causes of that call's.

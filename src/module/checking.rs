@@ -1,7 +1,9 @@
 //! All that `check` finds in a module: by loading, by inference, and by evaluating with unknown values.
 
-use super::check::for_showing;
-use super::inputs::Inputs;
+use std::sync::Arc;
+
+use super::check::{Ignores, Rule, sorted};
+use super::inputs::{Gathered, Inputs};
 use super::model::Kind;
 use super::{Module, defaults, validation};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -12,22 +14,45 @@ impl Module {
     /// It needs no values. It reads the files that expressions name, and calls no function of a provider
     /// or of the host.
     pub fn check(&self) -> Vec<Diagnostic> {
-        self.check_given(&Inputs::new())
+        let ignores = Ignores::default();
+        let gathered = self.gather_for_check(&Inputs::new());
+        let findings = self.reported(self.check_given(&gathered), &ignores);
+        sorted([findings, unused_ignores(self.ignore_rules(&ignores, false), &ignores)].concat())
     }
 
-    /// The same, for a module whose variables keep their defaults unless `inputs` has a value for them.
-    pub(super) fn check_given(&self, inputs: &Inputs) -> Vec<Diagnostic> {
+    /// The findings as they leave the library: in order, with no secrets, and without those that are silenced.
+    pub(super) fn reported(&self, mut findings: Vec<Diagnostic>, ignores: &Ignores) -> Vec<Diagnostic> {
+        findings.extend(self.blueprint.files.iter().flat_map(|file| ignores.malformed(file.source())));
+        ignores.silence(&mut findings);
+        self.redact(sorted(findings))
+    }
+
+    /// The ignore comments in its own files that a check can judge, each with its warning for silencing nothing.
+    pub(super) fn ignore_rules(&self, ignores: &Ignores, finds_unused: bool) -> Vec<(Arc<Rule>, Diagnostic)> {
+        let rules = self.blueprint.files.iter().flat_map(|file| ignores.rules(file.source()));
+        let (rules, warnings): (Vec<_>, Vec<_>) =
+            rules.filter(|(rule, _)| !rule.is_used() && (finds_unused || rule.code != Code::Unused)).unzip();
+        // What a comment is for may lie in what could not be checked.
+        let is_broken = || self.blueprint.errors.iter().any(|error| error.code().leaves_text_unread());
+        if rules.is_empty() || is_broken() || !self.unchecked().is_empty() {
+            return Vec::new();
+        }
+        rules.into_iter().zip(self.redact(warnings)).collect()
+    }
+
+    /// All findings, for a module whose variables keep their defaults unless they are `gathered`.
+    pub(super) fn check_given(&self, gathered: &Gathered) -> Vec<Diagnostic> {
         let (blueprint, environment) = (&self.blueprint, &*self.environment);
         let mut findings = [self.errors(), self.findings()].concat();
         // That is no mistake in the module, so `unchecked` tells it.
         findings.retain(|finding| finding.code() != Code::MissingProvider);
         if !self.is_plain {
             add_new(&mut findings, validation::errors(blueprint, environment));
-            let gathered = inputs.gather(blueprint, environment, true);
+            findings.extend(self.dialect_errors());
             let given = blueprint.variables().filter(|(name, _)| gathered.has(name)).map(|(_, slot)| slot);
             add_new(&mut findings, defaults::risks(blueprint, &Vec::from_iter(given), environment));
         }
-        self.redact(for_showing(findings))
+        findings
     }
 
     /// What the checker finds.
@@ -44,6 +69,14 @@ impl Module {
         }
         findings
     }
+}
+
+/// The warnings of those `rules` that have silenced nothing.
+pub(super) fn unused_ignores(rules: Vec<(Arc<Rule>, Diagnostic)>, ignores: &Ignores) -> Vec<Diagnostic> {
+    let mut warnings =
+        rules.into_iter().filter(|(rule, _)| !rule.is_used()).map(|(_, warning)| warning).collect();
+    ignores.silence(&mut warnings);
+    warnings
 }
 
 /// Adds those of `later` that touch no earlier finding which is as severe. The others are the same mistake.

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Session;
-use super::check::{for_showing, without_repeats};
+use super::check::without_repeats;
 use super::environment::Environment;
 use super::inputs::Inputs;
 use super::load::{FileCache, InputSource, Loader, RootInputs, files};
 use super::model::{Blueprint, Slot};
+use super::secrets::SecretVariables;
 use crate::builtins::Template;
 use crate::diagnostic::{Diagnostic, Error, Fault, Source, unreadable};
 use crate::function::Function;
@@ -140,13 +141,10 @@ impl Module {
         self.redact(without_repeats(errors.map(soften).collect()))
     }
 
-    /// Checks given values against the types of their variables. Values that are missing are no error.
-    pub fn check_inputs(&self, inputs: &Inputs) -> Vec<Diagnostic> {
-        let gathered = inputs.gather(&self.blueprint, &self.environment, false);
-        let misfits =
-            gathered.accepted(&self.blueprint, &self.environment.limits).filter_map(|(_, value)| value.err());
-        let misfits: Vec<_> = misfits.chain(gathered.dropped_attributes(&self.blueprint)).collect();
-        self.redact(for_showing([gathered.diagnostics, misfits].concat()))
+    /// Whether a value that is given under this name must not be shown: the variable is sensitive or
+    /// ephemeral, or the name may be a slip for one that is.
+    pub fn is_secret(&self, variable: &str) -> bool {
+        SecretVariables::of(&self.blueprint).hides(&self.blueprint, variable)
     }
 
     /// Starts evaluating with the given values. It fails if one of their files cannot be read.

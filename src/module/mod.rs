@@ -8,8 +8,10 @@ mod check;
 mod checking;
 mod config;
 mod defaults;
+mod dialects;
 mod environment;
 mod eval;
+mod given_values;
 mod inputs;
 mod load;
 mod loaded;
@@ -24,6 +26,7 @@ mod unchecked;
 mod validation;
 
 pub use answer::Answer;
+pub use dialects::FileKind;
 pub(crate) use environment::Environment;
 pub use eval::{Origin, OriginKind};
 pub use inputs::{Inputs, State};

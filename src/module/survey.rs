@@ -3,18 +3,25 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::check::for_showing;
+use super::check::{Ignores, Rule, sorted};
+use super::checking::unused_ignores;
+use super::dialects::syntax_errors;
 use super::environment::Environment;
 use super::inputs::Inputs;
 use super::load::{FileCache, Loader};
-use super::{Module, Unchecked};
-use crate::diagnostic::{Diagnostic, Error};
+use super::{FileKind, Module, Unchecked};
+use crate::diagnostic::{Code, Diagnostic, Error};
+use crate::host::path::clean;
 
 /// Checks many modules, from any number of threads. A module that several call is checked once, unless
 /// its place among them matters.
 pub struct Survey {
     loader: Loader,
+    finds_unused: bool,
     unchecked: Mutex<Vec<Unchecked>>,
+    ignores: Ignores,
+    /// The ignore comments that had silenced nothing when their module was checked. A caller may yet need one.
+    idle_rules: Mutex<Vec<(Arc<Rule>, Diagnostic)>>,
 }
 
 impl Survey {
@@ -24,7 +31,13 @@ impl Survey {
 
     /// A survey that parses only the files whose text is not in `cache`.
     pub(crate) fn cached(environment: &Arc<Environment>, cache: Arc<FileCache>) -> Self {
-        Self { loader: Loader::for_checking(environment, cache), unchecked: Mutex::default() }
+        Self {
+            loader: Loader::for_checking(environment, cache),
+            finds_unused: false,
+            unchecked: Mutex::default(),
+            ignores: Ignores::default(),
+            idle_rules: Mutex::default(),
+        }
     }
 
     /// The module or plain file at `path`. It is only to be checked.
@@ -32,15 +45,70 @@ impl Survey {
         Module::load_with(&self.loader, path)
     }
 
+    /// Sets whether a check also warns of the variables, locals and data sources that nothing refers to.
+    pub fn finding_unused(self, finds_unused: bool) -> Self {
+        Self { finds_unused, ..self }
+    }
+
     /// What [`Module::check`] and [`Module::check_inputs`] find in the module or plain file at `path`.
+    ///
+    /// A file of values is checked against the module beside it, and one of another dialect for its syntax.
     pub fn check(&self, path: impl AsRef<Path>, inputs: &Inputs) -> Vec<Diagnostic> {
-        let findings = |module: Module| {
-            let findings = [module.check_given(inputs), module.check_inputs(inputs)].concat();
-            let unchecked = module.unchecked();
-            self.unchecked.lock().unwrap_or_else(PoisonError::into_inner).extend(unchecked);
+        let path = path.as_ref();
+        match FileKind::of(path) {
+            FileKind::Values => self.check_values(path, inputs),
+            FileKind::Dialect => self.check_syntax(path),
+            _ => self.load(path).map_or_else(Vec::from_iter, |module| self.check_module(&module, inputs)),
+        }
+    }
+
+    /// The syntax errors of any file.
+    pub fn check_syntax(&self, path: impl AsRef<Path>) -> Vec<Diagnostic> {
+        let (path, Environment { host, limits, .. }) = (clean(path), &*self.loader.environment);
+        let errors = syntax_errors(&**host, &path, limits);
+        if errors.is_empty() {
+            return errors;
+        }
+        // A test may give values to the secrets of the module in its folder, or in the one above.
+        let mut modules = ["..", "../.."].into_iter().filter_map(|up| self.load(&path.join(up)).ok());
+        match modules.find(|module| !module.is_empty()) {
+            Some(module) => module.redact(errors),
+            None => super::redact(errors, limits),
+        }
+    }
+
+    fn check_module(&self, module: &Module, inputs: &Inputs) -> Vec<Diagnostic> {
+        if module.is_plain && module.blueprint.is_terragrunt() {
+            return Vec::from_iter(
+                module.errors().into_iter().filter(|error| error.code().leaves_text_unread()),
+            );
+        }
+        let gathered = module.gather_for_check(inputs);
+        let mut findings = [module.check_given(&gathered), module.check_values(&gathered)].concat();
+        if self.finds_unused {
+            findings.extend(module.blueprint.unused());
+        }
+        let findings = module.reported(findings, &self.ignores);
+        let (unchecked, idle_rules) =
+            (module.unchecked(), module.ignore_rules(&self.ignores, self.finds_unused));
+        self.unchecked.lock().unwrap_or_else(PoisonError::into_inner).extend(unchecked);
+        self.idle_rules.lock().unwrap_or_else(PoisonError::into_inner).extend(idle_rules);
+        findings
+    }
+
+    fn check_values(&self, path: &Path, inputs: &Inputs) -> Vec<Diagnostic> {
+        self.load(&path.join("..")).map_or_else(Vec::from_iter, |module| {
+            let mut findings = module.check_inputs(&inputs.clone().file(clean(path)));
+            // With no module beside it, the file is meant for one elsewhere.
+            findings.retain(|finding| !module.is_empty() || finding.code() != Code::UnknownVariable);
             findings
-        };
-        self.load(path.as_ref()).map_or_else(Vec::from_iter, findings)
+        })
+    }
+
+    /// A warning for each ignore comment in the modules so far that has silenced nothing in any check.
+    pub fn unused_ignores(&self) -> Vec<Diagnostic> {
+        let rules = self.idle_rules.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        sorted(unused_ignores(rules, &self.ignores))
     }
 
     /// What the checks so far could not look into, sorted and each once.
@@ -50,6 +118,6 @@ impl Survey {
 
     /// Puts the findings of several checks into one fixed order, with one report for each mistake.
     pub fn merge(findings: impl IntoIterator<Item = Vec<Diagnostic>>) -> Vec<Diagnostic> {
-        for_showing(findings.into_iter().flatten().collect())
+        sorted(findings.into_iter().flatten().collect())
     }
 }

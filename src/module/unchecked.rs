@@ -34,7 +34,7 @@ pub enum UncheckedKind {
 
 impl Unchecked {
     /// Sorts several lists into one, without repeats.
-    pub(super) fn merged(all: impl IntoIterator<Item = Self>) -> Vec<Self> {
+    pub fn merged(all: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut all = Vec::from_iter(all);
         all.sort_by(|a, b| (a.kind, &a.name, &a.reason).cmp(&(b.kind, &b.name, &b.reason)));
         all.dedup();

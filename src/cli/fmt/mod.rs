@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, Args};
-use hclx::{Code, Error, Fault, Source, syntax};
+use hclx::{Code, Diagnostic, Error, Fault, FileKind, Inputs, Source, syntax};
 
 use super::limits::LimitFlags;
 use super::options::is_standard_input;
@@ -62,7 +62,7 @@ pub(super) fn run(flags: &Fmt, options: &Options) -> Outcome {
     for path in &paths {
         match format_file(path, flags, options, &mut output) {
             Ok(was_formatted) => is_formatted &= was_formatted,
-            Err(error) => errors.extend(error),
+            Err(error) => errors.extend(without_secrets(error, path, options)),
         }
     }
     let printed = write_out(output);
@@ -106,6 +106,24 @@ fn format_file(path: &Path, flags: &Fmt, options: &Options, output: &mut String)
         output.push_str(&formatted);
     }
     Ok(was_formatted)
+}
+
+/// A file's syntax errors as `check` shows them. Only its module tells which of its text is secret.
+fn without_secrets(error: Error, path: &Path, options: &Options) -> Vec<Diagnostic> {
+    let checked = match FileKind::of(path) {
+        FileKind::Module => options.engine.load(path).map(|module| module.errors()).unwrap_or_default(),
+        FileKind::Values | FileKind::Dialect => options.engine.survey().check(path, &Inputs::new()),
+        _ => Vec::new(),
+    };
+    let place = |error: &Diagnostic| error.location().map(|at| (at.span, at.source.text().len()));
+    let redacted = |error: Diagnostic| {
+        let twin = checked.iter().find(|twin| twin.code() == error.code() && place(twin) == place(&error));
+        twin.cloned().map_or_else(
+            || Vec::from_iter(Error::from(error).redacted(options.engine.limits())),
+            |twin| vec![twin],
+        )
+    };
+    error.into_iter().flat_map(redacted).collect()
 }
 
 /// The bytes as they are, since a byte order mark is a difference. Reading stops soon after `limit`.

@@ -16,7 +16,8 @@ use hclx::ide::Workspace;
 use super::snapshot::{Places, Snapshot};
 use super::transport::{self, notify};
 use super::worker::{spawn, survive};
-use crate::cli::flags::with_flags;
+use crate::cli::check::as_configured;
+use crate::cli::report::with_flags;
 
 const PAUSE: Duration = Duration::from_millis(150);
 
@@ -155,8 +156,15 @@ impl Publisher {
         let Snapshot { workspace, documents, .. } = &self.snapshot;
         let first_open = documents.keys().find(|path| workspace.unit_of(path) == unit);
         // Nothing is left to check once the unit's last document is closed.
-        let report =
+        let mut report =
             if first_open.is_some() || due.is_empty() { workspace.check(unit) } else { Default::default() };
+        report.diagnostics = as_configured([report.diagnostics, report.unused.clone()].concat(), unit);
+        report.unused.retain(|hint| {
+            report
+                .diagnostics
+                .iter()
+                .all(|shown| shown.code() != hint.code() || shown.location() != hint.location())
+        });
         let (mut places, mut by_file) = (self.snapshot.places(), BTreeMap::<PathBuf, Vec<_>>::new());
         let hints = report.unused.iter().map(|unused| (unused, true));
         for (diagnostic, is_hint) in

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use hclx::{Answer, Code, Diagnostic, Error, Fault, JsonStyle, Source, Survey, Value};
+use hclx::{Answer, Code, Diagnostic, Error, Fault, JsonStyle, Source};
 
 use super::entry::{Command, Entry, Usage, help};
 use super::workspace::Workspace;
 use crate::cli::{Options, document};
 
 /// The words that show all that they hold when they stand alone.
-const NAMESPACES: [&str; 3] = ["var", "local", "module"];
 
 pub(super) struct Console<'a> {
     pub options: &'a Options,
@@ -121,29 +120,7 @@ impl<'a> Console<'a> {
     }
 
     fn evaluate(&mut self, source: &Source) -> Result<Answer, Error> {
-        match source.text().trim() {
-            namespace if NAMESPACES.contains(&namespace) && !self.workspace.session.module().is_plain() => {
-                self.contents(namespace)
-            }
-            _ => self.workspace.session.eval(source),
-        }
-    }
-
-    /// An object of the members that have a value. The errors of the others go along as its warnings do.
-    fn contents(&mut self, namespace: &str) -> Result<Answer, Error> {
-        let (mut values, mut diagnostics) = (Vec::new(), Vec::new());
-        for name in self.names(&[namespace]) {
-            match self.member(&format!("{namespace}.{name}"))? {
-                Ok(answer) => {
-                    values.push((name, answer.value));
-                    diagnostics.push(answer.warnings);
-                }
-                Err(error) => diagnostics.push(error.into_iter().collect()),
-            }
-        }
-        let mut answer = Answer::from(Value::object(values));
-        answer.warnings = Survey::merge(diagnostics);
-        Ok(answer)
+        crate::cli::namespace::evaluate(&mut self.workspace.session, source)
     }
 
     /// A line for each variable, local and temporary, or for each name of a plain file.

@@ -116,11 +116,12 @@ impl Terminal<'_, '_> {
     }
 
     fn show_problems(&self) {
-        let problems = self.console.workspace.checked_problems();
-        let (shown, others): (&[Diagnostic], _) = problems.split_at(problems.len().min(MOST_PROBLEMS));
+        let problems = self.console.workspace.problems();
+        let shown: &[Diagnostic] = &problems[..problems.len().min(MOST_PROBLEMS)];
         self.console.options.report(shown);
-        if !others.is_empty() {
-            say(format_args!("And {} more, which `hclx check` shows.\n", others.len()));
+        let errors = self.console.workspace.checked_errors();
+        if errors > shown.iter().filter(|problem| problem.is_error()).count() {
+            crate::cli::report::point_to_check(errors, "this module");
         }
         let prompt = self.console.workspace.prompt();
         let is_unset =

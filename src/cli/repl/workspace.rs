@@ -77,10 +77,9 @@ impl Workspace {
         [self.root.errors_for_expressions(), self.session.warnings().to_vec()].concat()
     }
 
-    /// The same, with the errors that the checker finds.
-    pub fn checked_problems(&self) -> Vec<Diagnostic> {
-        let errors = self.root.check().into_iter().filter(Diagnostic::is_error);
-        errors.chain(self.session.warnings().iter().cloned()).collect()
+    /// How many errors `check` finds.
+    pub fn checked_errors(&self) -> usize {
+        self.root.check().iter().filter(|finding| finding.is_error()).count()
     }
 
     /// A workspace with these temporaries, at the root, in which nothing has been evaluated yet.

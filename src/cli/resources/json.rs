@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use hclx::{JsonStyle, ResourceInstance, Resources, Unchecked, UncheckedKind, UnlistedBlock, Value, View};
+use hclx::{JsonStyle, ResourceInstance, Resources, Unchecked, UnlistedBlock, Value, View};
 
 /// The version of OpenTofu's format that this follows.
 const FORMAT_VERSION: &str = "1.2";
@@ -87,12 +87,6 @@ fn unlisted(block: &UnlistedBlock) -> Value {
 }
 
 fn unchecked(missing: &Unchecked) -> Value {
-    let kind = if missing.kind == UncheckedKind::Module { "module" } else { "provider" };
-    let fields = [
-        ("advice", missing.advice.message()),
-        ("kind", kind),
-        ("name", &missing.name),
-        ("reason", &missing.reason),
-    ];
+    let fields = crate::cli::report::json::unchecked(missing);
     Value::object(fields.map(|(name, text)| (name, text.into())))
 }

@@ -39,7 +39,7 @@ pub(super) fn run(flags: &Resources, options: &Options) -> Outcome {
     }
     let mut session = options.session(&module)?;
     let mut listed = session.resources()?;
-    options.report(&listed.warnings);
+    options.report_run(&listed.warnings, &[]);
     // A plan has no entry for what it only reads.
     listed.instances.retain(|instance| instance.kind == SchemaKind::Resource);
     let limits = options.engine.limits();

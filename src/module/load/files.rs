@@ -39,7 +39,7 @@ pub(super) fn module_files(entries: &[String]) -> Vec<&str> {
 }
 
 /// Parses a file in the syntax that its path tells. A plain file has no `schema`.
-pub(super) fn parse(
+pub(crate) fn parse(
     path: &Path,
     source: &Source,
     schema: Option<&'static BlockSchema>,

@@ -91,22 +91,23 @@ impl<'a> Section<'a> {
         })
     }
 
-    /// The lines of each call of `sensitive`: on until its brackets close and the indentation is back.
+    /// The lines of each call of `sensitive`.
     pub fn sensitive_calls(&self) -> impl Iterator<Item = Range<usize>> {
         let mut covered = 0;
         let calls = self.occurrences("sensitive").filter(|(_, after)| after.trim_start().starts_with('('));
         calls.filter_map(move |(before, _)| {
             let start = (before.len() >= covered).then(|| before.rfind('\n').map_or(0, |at| at + 1))?;
-            covered = self.end_of_call(start, before.len());
+            covered = self.end_of_value(start, before.len());
             Some(self.range.start + start..self.range.start + covered)
         })
     }
 
-    fn end_of_call(&self, line_start: usize, call: usize) -> usize {
+    /// The end of what starts at `first`: the line by which its brackets close and the indentation is back.
+    fn end_of_value(&self, line_start: usize, first: usize) -> usize {
         let indentation = |line: &str| line.len() - line.trim_start().len();
         let (own, mut depth) = (indentation(&self.text[line_start..]), 0_isize);
-        for (start, line) in lines(self.text, call) {
-            if start > call && depth <= 0 && indentation(line) <= own && !line.trim().is_empty() {
+        for (start, line) in lines(self.text, first) {
+            if start > first && depth <= 0 && indentation(line) <= own && !line.trim().is_empty() {
                 return start;
             }
             // The lines of a heredoc may hold any bracket.
@@ -125,6 +126,22 @@ impl<'a> Section<'a> {
         let sides = text.match_indices(word).map(move |(at, _)| (&text[..at], &text[at + word.len()..]));
         sides.filter(|(before, after)| !before.ends_with(is_word_part) && !after.starts_with(is_word_part))
     }
+}
+
+/// The text after each `name =` whose name `is_secret`, to the end of its value.
+pub(super) fn assigned_values(
+    text: &str,
+    is_secret: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let (whole, mut covered) = (Section { range: 0..text.len(), text }, 0);
+    text.match_indices('=').filter_map(move |(at, _)| {
+        let name = text[..at].trim_end_matches([' ', '\t']).rsplit(|c| !is_word_part(c)).next()?;
+        if at < covered || text[at + 1..].starts_with(['=', '>']) || name.is_empty() || !is_secret(name) {
+            return None;
+        }
+        covered = whole.end_of_value(text[..at].rfind('\n').map_or(0, |start| start + 1), at);
+        Some(at + 1..covered)
+    })
 }
 
 /// Hides each run of non-blank characters in `range`, unless it is punctuation, a keyword or a public name.

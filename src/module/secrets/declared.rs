@@ -125,6 +125,14 @@ impl Declarations {
         spans
     }
 
+    /// Adds the value in each `pw = …` and `var.pw = …` of a text outside the module, such as a test file.
+    pub fn in_assignments(&mut self, text: &str, module: &Blueprint, spans: &mut Vec<Span>) {
+        let variables = self.variables(module);
+        for value in damaged::assigned_values(text, |name| variables.contains(name)) {
+            damaged::hide_words(text, value, |_| false, spans);
+        }
+    }
+
     fn variables(&mut self, module: &Blueprint) -> Rc<SecretVariables> {
         self.0.entry(module).or_insert_with(|| Rc::new(SecretVariables::of(module))).clone()
     }

@@ -24,6 +24,8 @@ use declared::{Declarations, MARKING_WORDS};
 struct Redactor<'a> {
     /// The files of a module and its children, by name.
     files: HashMap<&'a str, (&'a Blueprint, &'a ParsedFile)>,
+    /// The module whose variables any other text may give values to.
+    root: Option<&'a Blueprint>,
     limits: &'a Limits,
     declarations: Declarations,
     done: HashMap<String, Vec<(Source, Arc<Redaction>)>>,
@@ -31,11 +33,13 @@ struct Redactor<'a> {
 
 impl<'a> Redactor<'a> {
     fn new(modules: Vec<&'a Arc<Blueprint>>, limits: &'a Limits) -> Self {
+        let root = modules.first().map(|root| &***root);
         let files = modules.into_iter().flat_map(|module| {
             module.files.iter().map(move |file| (file.source().name(), (&**module, &**file)))
         });
         Self {
             files: files.collect(),
+            root,
             limits,
             declarations: Declarations::default(),
             done: HashMap::default(),
@@ -57,7 +61,11 @@ impl<'a> Redactor<'a> {
             Some(&(module, file)) if file.source() == source => {
                 self.declarations.secrets_in(file, Some(module))
             }
-            _ => secrets_in_text(source, self.limits),
+            _ => {
+                let mut spans = secrets_in_text(source, self.limits);
+                self.root.inspect(|root| self.declarations.in_assignments(source.text(), root, &mut spans));
+                spans
+            }
         });
         let redaction = Redaction::new(source, spans);
         self.done.entry(source.name().to_owned()).or_default().push((source.clone(), redaction.clone()));

@@ -167,8 +167,8 @@ impl Session {
     }
 
     fn parse(&self, source: &Source) -> Result<Expr, Error> {
-        let limits = &self.environment.limits;
-        syntax::parse_expression(source, limits).map_err(|error| error.redacted(limits))
+        let parsed = syntax::parse_expression(source, &self.environment.limits);
+        parsed.map_err(|error| Error::new(self.module.redact(error.into_iter().collect())))
     }
 
     /// The checker's index of an expression, in which every temporary is in scope.
@@ -328,7 +328,8 @@ impl Session {
         let Run { diagnostics, unreached, memory_kept, .. } = run;
         self.memory_kept = memory_kept;
         let mut warnings = Error::unless_clean(self.module.redact(without_repeats(diagnostics)))?;
-        warnings.extend(self.module.redact(for_showing(unreached)).into_iter().map(Diagnostic::into_warning));
+        warnings
+            .extend(self.module.redact(for_showing(unreached)).into_iter().map(Diagnostic::into_unreached));
         let result = result.ok_or_else(|| {
             Fault::new(Code::InvalidModuleCall, "an input of this module could not be evaluated")
         })?;

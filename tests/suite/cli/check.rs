@@ -63,7 +63,9 @@ fn many_findings_come_in_order_and_are_cut_short() {
     let cases = [
         (
             "hclx check -r",
-            Fails("Not shown: 30 errors, 1 warning.\nChecked 131 modules: 130 errors, 1 warning."),
+            Fails(
+                "Not shown: 30 errors, 1 warning (30 undeclared, 1 never-equal).\nChecked 131 modules: 130 errors, 1 warning.",
+            ),
         ),
         ("hclx check -r 2>&1 | grep -c '^error'", Prints("100\n")),
         (
@@ -83,12 +85,15 @@ fn json_is_that_of_validate() {
     }
     let point = |byte: usize| json!({ "line": 1, "column": byte + 1, "byte": byte });
     let range = json!({ "filename": "callers/bad/main.tf", "start": point(13), "end": point(23) });
+    let snippet = json!({
+        "context": "locals", "code": BAD, "start_line": 1, "highlight_start_offset": 13, "highlight_end_offset": 23, "values": [],
+    });
     let wanted = json!({
         "format_version": "1.0",
         "valid": false,
         "error_count": 1,
         "warning_count": 0,
-        "diagnostics": [{ "severity": "error", "code": "undeclared", "range": range }],
+        "diagnostics": [{ "severity": "error", "code": "undeclared", "range": range, "snippet": snippet }],
     });
     assert_eq!((ran.status, report, ran.err.as_str()), (Some(1), wanted, ""));
 }

@@ -6,7 +6,7 @@ use super::{Resources, StoredInstance, malformed};
 use crate::diagnostic::{Code, Fault, Limit, Limits, Source, Span};
 use crate::syntax::json::{Event, Malformed, Reader};
 use crate::syntax::{self, ExprKind, StepKind};
-use crate::text::Quoted;
+use crate::text::Literal;
 use crate::value::{Number, Value};
 
 const VERSION: &str = "4";
@@ -188,7 +188,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// The address with its keys quoted as the evaluator quotes them. A state uses HCL's escapes, such as `$${`.
+/// The address with its keys quoted as the evaluator quotes them, whichever escapes the state uses.
 fn module_address(written: &str, limits: &Limits) -> Option<String> {
     if written.is_empty() {
         return Some(String::new());
@@ -201,7 +201,7 @@ fn module_address(written: &str, limits: &Limits) -> Option<String> {
         address += &match &step.kind {
             StepKind::Attribute(name) => format!(".{name}"),
             StepKind::Index(key) => match &key.kind {
-                ExprKind::String(key) => format!("[{}]", Quoted(key)),
+                ExprKind::String(key) => format!("[{}]", Literal(key)),
                 ExprKind::Number(index) => format!("[{index}]"),
                 _ => return None,
             },

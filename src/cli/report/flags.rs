@@ -3,8 +3,12 @@
 use hclx::{Diagnostic, Help, Setting};
 
 /// The diagnostic with flags in its advice.
-pub(super) fn with_flags(diagnostic: &Diagnostic) -> Diagnostic {
-    diagnostic.clone().map_help(&|help| help.setting().and_then(advice).map_or(help, Help::new))
+pub fn with_flags(diagnostic: &Diagnostic) -> Diagnostic {
+    diagnostic.clone().map_help(&|help| worded(&help))
+}
+
+pub fn worded(help: &Help) -> Help {
+    help.setting().and_then(advice).map_or_else(|| help.clone(), Help::new)
 }
 
 fn advice(setting: &Setting) -> Option<String> {

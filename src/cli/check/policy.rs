@@ -1,0 +1,153 @@
+//! Which configuration holds for a path, and what it makes of findings.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+use hclx::{Diagnostic, Engine};
+
+use super::config::{Config, FILE_NAME, Level, Pattern, Patterns};
+
+/// The configuration files of one run. Each is read once, when a path first needs it.
+pub struct Policy {
+    /// Reads the files.
+    pub(super) engine: Engine,
+    /// The real path of the working folder.
+    pub(super) working_folder: PathBuf,
+    /// The real paths of the folders that the run is asked to check.
+    examined: Vec<PathBuf>,
+    /// Those of them that a configuration excludes. Naming them overrules that.
+    forced: Vec<PathBuf>,
+    /// The patterns of `--exclude`.
+    exclude: Patterns,
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    real_folders: HashMap<PathBuf, PathBuf>,
+    /// By real folder.
+    configs: HashMap<PathBuf, Arc<Config>>,
+    errors: Vec<Diagnostic>,
+}
+
+impl Policy {
+    /// The policy of a run over `paths`.
+    pub fn new(paths: &[PathBuf], exclude: &[Pattern], engine: &Engine) -> Self {
+        let mut policy = Self {
+            engine: engine.clone(),
+            working_folder: Path::new(".").canonicalize().unwrap_or_default(),
+            examined: Vec::new(),
+            forced: Vec::new(),
+            exclude: Patterns::new(exclude),
+            known: Mutex::default(),
+        };
+        let folder = |path| if Path::is_dir(path) { path } else { parent(path) };
+        policy.examined = paths.iter().map(|path| policy.real_folder(folder(path))).collect();
+        let is_excluded = |path: &&PathBuf| policy.is_excluded_by_config(path, path.is_dir());
+        policy.forced =
+            paths.iter().filter(is_excluded).map(|path| policy.real_folder(folder(path))).collect();
+        policy
+    }
+
+    /// The nearest configuration in `folder` or above it. A broken one counts as empty, and adds to the errors.
+    pub fn config(&self, folder: &Path) -> Arc<Config> {
+        let (real, mut passed) = (self.real_folder(folder), Vec::new());
+        let mut known = self.known();
+        let nearest = real.ancestors().find_map(|folder| {
+            let cached = known.configs.get(folder).cloned();
+            cached.or_else(|| {
+                passed.push(folder);
+                let path = Some(folder.join(FILE_NAME)).filter(|path| path.is_file())?;
+                let read = self
+                    .engine
+                    .read(self.shortest(&path))
+                    .and_then(|source| Config::read(&source, folder, &self.examined));
+                Some(Arc::new(read.map_err(|error| known.errors.extend(error)).unwrap_or_default()))
+            })
+        });
+        let config = nearest.unwrap_or_default();
+        known.configs.extend(passed.into_iter().map(|folder| (folder.to_owned(), config.clone())));
+        config
+    }
+
+    /// The mistakes in the configuration files that have been read.
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        self.known().errors.clone()
+    }
+
+    /// Whether a file or a folder is left out.
+    pub fn excludes(&self, path: &Path, is_folder: bool) -> bool {
+        let real = self.real_path(path, is_folder);
+        let mut roots = self.examined.iter().chain([&self.working_folder]);
+        (!self.exclude.is_empty() && roots.any(|root| self.exclude.match_below(root, &real, is_folder)))
+            || (self.is_excluded_by_config(path, is_folder)
+                && !self.forced.iter().any(|named| real.starts_with(named)))
+    }
+
+    fn is_excluded_by_config(&self, path: &Path, is_folder: bool) -> bool {
+        let real = self.real_path(path, is_folder);
+        self.config(parent(&real)).excludes(&real, is_folder)
+    }
+
+    /// The findings that are neither excluded nor turned off, each at its level.
+    pub fn apply(&self, findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let leveled = |finding: Diagnostic| {
+            let file = self.file_of(&finding);
+            match self.config(parent(&file)).level(finding.code(), &file) {
+                _ if finding.location().is_some() && self.excludes(&file, false) => None,
+                Some(Level::Off) => None,
+                Some(Level::Warning) => Some(finding.into_warning()),
+                Some(Level::Error) => Some(finding.into_error()),
+                None => Some(finding),
+            }
+        };
+        findings.into_iter().filter_map(leveled).collect()
+    }
+
+    /// The real path of a finding's file. One that has none is taken to be in the first folder of the run.
+    pub(super) fn file_of(&self, finding: &Diagnostic) -> PathBuf {
+        match finding.location() {
+            Some(location) => self.real_file(location.source.name().as_ref()),
+            None => self.examined.first().unwrap_or(&self.working_folder).join("-"),
+        }
+    }
+
+    /// Every configuration that has been read, some more than once.
+    pub(super) fn configs(&self) -> Vec<Arc<Config>> {
+        self.known().configs.values().cloned().collect()
+    }
+
+    /// The absolute path with no link in it, so that a folder is the same however it is reached.
+    pub(super) fn real_folder(&self, folder: &Path) -> PathBuf {
+        let resolve = || {
+            self.working_folder
+                .join(folder)
+                .canonicalize()
+                .unwrap_or_else(|_| self.working_folder.join(folder))
+        };
+        self.known().real_folders.entry(folder.to_owned()).or_insert_with(resolve).clone()
+    }
+
+    /// The file's own name in its real folder.
+    pub(super) fn real_file(&self, file: &Path) -> PathBuf {
+        self.real_folder(parent(file)).join(file.file_name().unwrap_or_default())
+    }
+
+    fn real_path(&self, path: &Path, is_folder: bool) -> PathBuf {
+        if is_folder { self.real_folder(path) } else { self.real_file(path) }
+    }
+
+    /// A real path, from the working folder if it lies in it. An editor, which names no paths, needs it whole.
+    pub(super) fn shortest<'a>(&self, real: &'a Path) -> &'a Path {
+        real.strip_prefix(&self.working_folder).ok().filter(|_| !self.examined.is_empty()).unwrap_or(real)
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
