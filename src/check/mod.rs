@@ -17,6 +17,7 @@ mod operator;
 mod path;
 mod possible_values;
 mod program;
+pub(crate) mod risk;
 mod scope;
 mod template;
 

@@ -116,6 +116,10 @@ codes! {
     Cancelled = "cancelled",
     /// A plan fails if the optional variables keep their defaults.
     FailsWithDefaults = "fails-with-defaults",
+    /// A value that the code announces can be null reaches a use that fails on null.
+    PossibleNull = "possible-null",
+    /// An instance of a resource or a module is read where it may not exist.
+    MissingInstance = "missing-instance",
     /// `==` or `!=` compares types that are never equal.
     NeverEqual = "never-equal",
     /// An argument of `try` or `can` can never succeed.

@@ -99,6 +99,13 @@ impl EngineBuilder {
         self
     }
 
+    /// Also warns of the risks that get the benefit of the doubt: those behind a switch that is off by
+    /// default, or behind a test of a sibling attribute.
+    pub fn strict_risks(mut self, is_strict: bool) -> Self {
+        self.environment.has_strict_risks = is_strict;
+        self
+    }
+
     /// Sets the way to files, the clock and randomness.
     pub fn host(mut self, host: impl Host + 'static) -> Self {
         self.environment.host = Arc::new(host);

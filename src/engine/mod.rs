@@ -5,6 +5,7 @@ mod demand;
 mod evaluation;
 mod program;
 mod result_type;
+mod risks;
 mod variables;
 
 use std::fmt;
@@ -170,7 +171,8 @@ impl Engine {
         };
         let compiled = Checking::new(registry, &context, &mut findings).compile(&expr, source, &mut slots);
         Ok(Program {
-            warnings: Error::unless_clean(redact(findings, self.limits()))?,
+            findings: Error::unless_clean(redact(findings, self.limits()))?,
+            warnings: OnceLock::new(),
             environment: environment.clone(),
             expr,
             compiled,

@@ -10,7 +10,7 @@ use super::variables::{Variables, input_plan};
 use super::{Evaluation, demand};
 use crate::check::Compiled;
 use crate::diagnostic::{Diagnostic, Error, Fault, Source};
-use crate::module::Environment;
+use crate::module::{Environment, redact};
 use crate::syntax::{self, Expr, Reference};
 use crate::types::Type;
 use crate::value::{Demand, Plan, Value};
@@ -21,7 +21,10 @@ pub struct Program {
     pub(super) expr: Expr,
     pub(super) compiled: Compiled,
     pub(super) variables: Variables,
-    pub(super) warnings: Vec<Diagnostic>,
+    /// The checker's own warnings.
+    pub(super) findings: Vec<Diagnostic>,
+    /// Those and the risks, which are looked for only if someone asks.
+    pub(super) warnings: OnceLock<Vec<Diagnostic>>,
     pub(super) has_strict_inputs: bool,
     pub(super) required: Option<ResultType>,
     /// The plan for the parts of an input that the program can read.
@@ -87,9 +90,11 @@ impl Program {
         self.environment.limits.with_stack(|| syntax::references(&self.expr))
     }
 
-    /// What the checker finds doubtful, such as a comparison that is never true.
+    /// What the checker finds doubtful, such as a comparison that is never true, or a use of an
+    /// optional attribute that fails on null.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        self.warnings
+            .get_or_init(|| [self.findings.clone(), redact(self.risks(), &self.environment.limits)].concat())
     }
 
     /// The text that was compiled, which the spans of references and diagnostics point into.

@@ -26,7 +26,7 @@ pub struct Function {
     pub(super) constant: Option<fn(&Query<'_>) -> Option<Value>>,
     pub(super) rule_takes_spread: bool,
     pub(super) rule_takes_unions: bool,
-    pub(super) may_give_null: bool,
+    pub(crate) may_give_null: bool,
     pub(super) only_selects: bool,
     /// Whether it runs foreign code, or gives another result in each run.
     pub(super) has_effects: bool,

@@ -24,6 +24,8 @@ pub(crate) struct Environment {
     pub plain_files: PlainFiles,
     /// The engine's variables, if plain files see them, each with its type and where that is written.
     pub plain_variables: Vec<(Str, TypeConstraint, Location)>,
+    /// Whether risks get no benefit of the doubt.
+    pub has_strict_risks: bool,
     /// Where `tofu init` keeps its files. A relative path starts at the root module's folder.
     pub data_folder: PathBuf,
 }
@@ -38,6 +40,7 @@ impl Default for Environment {
             shortcuts: true,
             plain_files: PlainFiles::default(),
             plain_variables: Vec::new(),
+            has_strict_risks: false,
             data_folder: ".terraform".into(),
         }
     }

@@ -12,6 +12,7 @@ mod misplaced;
 mod plain;
 mod resource;
 mod unused;
+mod risks;
 
 pub(super) use body::wrong_message;
 pub(super) use calls::has_call;

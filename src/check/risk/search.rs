@@ -1,0 +1,159 @@
+//! The search for a witness: a backtracking search over a few telling values of each input.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use super::doubt::Doubt;
+use super::input::{Input, Step};
+use super::outcome::{Known, Open, Outcome};
+use super::term::{Term, Terms};
+use crate::function::{Context, Registry};
+use crate::syntax::BinaryOp;
+use crate::types::Type;
+use crate::value::{Value, operators};
+
+/// A search that evaluates more terms than this, or makes more choices at once, gives up.
+const MOST_STEPS: usize = 20_000;
+const MOST_CHOICES: usize = 100;
+
+/// The chosen value of each input, and the chosen truth of each test that cannot be followed.
+pub(super) type Witness = IndexMap<Term, Known, RandomState>;
+
+/// A validation or a precondition, with the variables that it looks at.
+pub(super) struct Assumption {
+    pub condition: Term,
+    pub variables: Vec<Term>,
+}
+
+pub(super) struct Search<'a> {
+    pub terms: &'a Terms,
+    pub context: &'a Context<'a>,
+    pub registry: &'a Registry,
+    pub doubt: Option<Doubt>,
+    pub chosen: Witness,
+    /// The outcomes for the current choices.
+    pub outcomes: foldhash::HashMap<Term, Outcome>,
+    /// Whether the failure is reached, and what is left is to meet the assumptions.
+    pub is_validating: bool,
+    pub steps: usize,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        terms: &'a Terms,
+        context: &'a Context<'a>,
+        registry: &'a Registry,
+        doubt: Option<Doubt>,
+    ) -> Self {
+        let (chosen, outcomes) = Default::default();
+        Self { terms, context, registry, doubt, chosen, outcomes, is_validating: false, steps: 0 }
+    }
+
+    /// Extends the choices until all `goals` hold and no assumption is known to be false.
+    pub fn solve(&mut self, goals: &[Term], assumptions: &[Assumption]) -> bool {
+        if self.steps > MOST_STEPS || self.chosen.len() > MOST_CHOICES {
+            return false;
+        }
+        let needed = match self.next_for_goals(goals) {
+            Some(None) => self.next_for_assumptions(assumptions),
+            needed => needed,
+        };
+        let Some(Some(term)) = needed else { return needed.is_some() };
+        for candidate in self.candidates(term) {
+            self.chosen.insert(term, candidate);
+            if self.solve(goals, assumptions) {
+                return true;
+            }
+        }
+        self.chosen.pop();
+        false
+    }
+
+    /// What to choose next, if anything is left. It is `None` if the goals cannot be met.
+    fn next_for_goals(&mut self, goals: &[Term]) -> Option<Option<Term>> {
+        self.outcomes.clear();
+        self.is_validating = false;
+        goals.iter().try_fold(None, |needed, &goal| match self.holds(goal) {
+            Ok(true) => Some(needed),
+            Err(Open::Needs(term)) => Some(needed.or(Some(term))),
+            _ => None,
+        })
+    }
+
+    /// The same for the assumptions about the variables that have been chosen.
+    fn next_for_assumptions(&mut self, assumptions: &[Assumption]) -> Option<Option<Term>> {
+        self.outcomes.clear();
+        self.is_validating = true;
+        assumptions.iter().try_fold(None, |needed, Assumption { condition, variables }| {
+            if !variables.iter().any(|variable| self.chosen.contains_key(variable)) {
+                return Some(needed);
+            }
+            match self.holds(*condition) {
+                Ok(false) => None,
+                Err(Open::Needs(term)) => Some(needed.or(Some(term))),
+                _ => Some(needed),
+            }
+        })
+    }
+
+    /// The values to try for an input or a test, the likeliest first.
+    fn candidates(&self, term: Term) -> Vec<Known> {
+        let flags = || [true, false].map(|flag| Known::Exactly(flag.into()));
+        let Some(input) = self.terms.as_input(term) else { return flags().into() };
+        let mut all = Vec::from_iter(input.default.clone().map(Known::Exactly));
+        let keeps_default = |doubt: &Doubt| !self.is_validating && !doubt.is_free(self.terms, term);
+        if !all.is_empty() && self.doubt.as_ref().is_some_and(keeps_default) {
+            return all;
+        }
+        let ty = input.ty();
+        let suggested = input
+            .suggestions
+            .iter()
+            .filter(|value| !value.is_null())
+            .filter_map(|value| value.convert(ty).ok());
+        let mut others: Vec<Known> = match ty {
+            Type::Bool => flags().into(),
+            Type::Number => self.numbers(input, suggested).into_iter().map(Known::Exactly).collect(),
+            Type::Dynamic => {
+                std::iter::once(Known::Other).chain(suggested.map(Known::Exactly)).chain(flags()).collect()
+            }
+            _ => std::iter::once(Known::Other).chain(suggested.map(Known::Exactly)).collect(),
+        };
+        // Null is tried only where the code announces it or tests for it.
+        if input.is_nullable && (input.origin.is_some() || input.suggestions.contains(&Value::NULL)) {
+            others.push(Known::Exactly(Value::null(ty)));
+        }
+        for other in others {
+            if !all.contains(&other) {
+                all.push(other);
+            }
+        }
+        all
+    }
+
+    /// Small numbers, and those on both sides of each one that the input is compared with.
+    fn numbers(&self, input: &Input, suggested: impl Iterator<Item = Value>) -> Vec<Value> {
+        let around = |number: Value| {
+            let neighbours =
+                [BinaryOp::Add, BinaryOp::Subtract].map(|op| operators::binary(op, &number, &1.into()).ok());
+            let is_sensible = |near: &Value| near.as_number().is_some_and(|near| !near.is_negative());
+            std::iter::once(number).chain(neighbours.into_iter().flatten().filter(is_sensible))
+        };
+        let mut numbers: Vec<Value> =
+            [1, 0, 2].map(Value::from).into_iter().chain(suggested.flat_map(around)).collect();
+        if input.step == Step::Length {
+            // The empty string is a candidate of its own.
+            let is_text = input
+                .parent
+                .and_then(|parent| self.terms.as_input(parent))
+                .is_some_and(|whole| *whole.ty() == Type::String);
+            numbers.retain(|length| {
+                length
+                    .as_number()
+                    .and_then(|length| length.to_u64())
+                    .is_some_and(|length| length >= is_text.into())
+            });
+        }
+        numbers
+    }
+}

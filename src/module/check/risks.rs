@@ -1,0 +1,253 @@
+//! The risks of a module. Its own variables are the inputs, and each child is followed as it is called.
+
+use crate::check::risk::{Declaration, Origin, OriginKind, Place, Risks, Rounds, Symbols, Term, Use};
+use crate::diagnostic::{Diagnostic, descend};
+use crate::function::{Context, Registry};
+use crate::module::model::{
+    Assertion, Blueprint, BuiltinValue, Call, Dynamic, Kind, MergedBlock, Mode, Slot, SourceExpr, Variable,
+};
+use crate::syntax::Reference;
+use crate::types::Type;
+
+/// Modules that are called through more levels than this are not followed.
+const MOST_LEVELS: usize = 16;
+
+impl Blueprint {
+    /// The warnings for nulls and missing instances, here and in the children.
+    pub fn risks(&self, context: &Context<'_>, is_strict: bool) -> Vec<Diagnostic> {
+        context.limits.with_stack(|| {
+            let (mut risks, mut definitions) = (Risks::default(), 0);
+            ModuleWalk::new(self, Place::default(), 0, &mut definitions).all(&mut risks);
+            risks.report(context, &self.registry, is_strict)
+        })
+    }
+}
+
+/// One module, with the values that one caller gives it.
+struct ModuleWalk<'a> {
+    blueprint: &'a Blueprint,
+    /// Where its first definition stands.
+    place: Place,
+    /// The number of calls that lead here.
+    level: usize,
+    /// The number of definitions in all modules that have been entered, which gives each one its own number.
+    definitions: &'a mut usize,
+    values: Vec<Option<Term>>,
+    rounds: foldhash::HashMap<Slot, Rounds>,
+}
+
+impl Symbols for ModuleWalk<'_> {
+    fn registry(&self) -> &Registry {
+        &self.blueprint.registry
+    }
+
+    fn resolve(&mut self, risks: &mut Risks, reference: Reference<'_>) -> Option<(Term, usize)> {
+        let (slot, steps) = self.blueprint.names.find(reference)?;
+        Some((self.value(risks, slot), steps))
+    }
+}
+
+impl<'a> ModuleWalk<'a> {
+    fn new(blueprint: &'a Blueprint, mut place: Place, level: usize, definitions: &'a mut usize) -> Self {
+        place.definition = *definitions;
+        place.names.clear();
+        *definitions += blueprint.definitions.len();
+        let values = vec![None; blueprint.definitions.len()];
+        Self { blueprint, place, level, definitions, values, rounds: Default::default() }
+    }
+
+    fn all(&mut self, risks: &mut Risks) {
+        // Validations come first, so that a precondition can rely on them.
+        for (_, slot) in self.blueprint.variables() {
+            let rules = self
+                .blueprint
+                .variable(slot)
+                .filter(|_| self.is_sound(slot))
+                .map_or(&[][..], |variable| &variable.rules);
+            rules.iter().for_each(|rule| self.assertion(risks, rule, &self.place_of(slot)));
+        }
+        for (slot, definition) in self.blueprint.definitions.iter().enumerate() {
+            match &definition.kind {
+                Kind::Body { owner: Some(owner), block } if self.is_sound(slot) => {
+                    for round in self.rounds(risks, *owner).walked {
+                        self.body(risks, block, &round.place);
+                    }
+                }
+                Kind::Local(_) | Kind::Output(_) | Kind::Call(_) => _ = self.value(risks, slot),
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether a definition has no error. One that has gets no second report.
+    fn is_sound(&self, slot: Slot) -> bool {
+        let definition = &self.blueprint.definitions[slot];
+        definition.cycle.is_none()
+            && definition
+                .checked
+                .get()
+                .is_none_or(|checked| !checked.findings.iter().any(Diagnostic::is_error))
+    }
+
+    fn place_of(&self, slot: Slot) -> Place {
+        let mut place = self.place.clone();
+        place.definition += slot;
+        place
+    }
+
+    fn expression(
+        &mut self,
+        risks: &mut Risks,
+        SourceExpr { source, expr }: &SourceExpr,
+        place: &Place,
+    ) -> Term {
+        risks.value(expr, source, self, place)
+    }
+
+    fn value(&mut self, risks: &mut Risks, slot: Slot) -> Term {
+        if let Some(value) = self.values[slot] {
+            return value;
+        }
+        // This is what a module sees if it is given its own output.
+        let opaque = *self.values[slot].insert(risks.terms.opaque());
+        let definition = &self.blueprint.definitions[slot];
+        let value = match &definition.kind {
+            Kind::Variable(variable) => risks.terms.variable(self.declaration(slot, variable)),
+            _ if !self.is_sound(slot) => opaque,
+            Kind::Local(value) => self.expression(risks, value, &self.place_of(slot)),
+            Kind::Output(output) => {
+                let place = self.place_of(slot);
+                output.preconditions.iter().for_each(|rule| self.assertion(risks, rule, &place));
+                let value = self.expression(risks, &output.value, &place);
+                output.constraint.iter().fold(value, |value, (ty, _)| risks.terms.converted(value, ty, 0))
+            }
+            Kind::BuiltinValue(BuiltinValue::Workspace) => risks.terms.variable(Declaration {
+                default: Some(&"default".into()),
+                ..Declaration::required(&"terraform.workspace".into(), &Type::String.into())
+            }),
+            Kind::Resource(_) | Kind::MissingCall(_) | Kind::Call(_) => self.instances(risks, slot),
+            _ => opaque,
+        };
+        *self.values[slot].insert(value)
+    }
+
+    fn declaration<'v>(&self, slot: Slot, variable: &'v Variable) -> Declaration<'v> {
+        let blocks = self.blueprint.definitions[slot].block.iter().flat_map(|block| block.with_overrides());
+        Declaration {
+            name: &variable.name,
+            constraint: &variable.constraint,
+            default: variable.default.as_ref(),
+            location: blocks
+                .filter_map(|block| block.argument("default"))
+                .last()
+                .map(|default| default.location()),
+            is_nullable: variable.is_nullable,
+            is_secret: variable.marks.any(),
+        }
+    }
+
+    fn rounds(&mut self, risks: &mut Risks, slot: Slot) -> Rounds {
+        if let Some(rounds) = self.rounds.get(&slot) {
+            return rounds.clone();
+        }
+        let place = self.place_of(slot);
+        let rounds = match self.blueprint.definitions[slot].kind.repetition().filter(|_| self.is_sound(slot))
+        {
+            Some(Some((Mode::Enabled, SourceExpr { source, expr }))) => {
+                risks.enabled(expr, source, self, &place)
+            }
+            Some(Some((Mode::Count, SourceExpr { source, expr }))) => risks.count(expr, source, self, &place),
+            Some(Some((Mode::ForEach, SourceExpr { source, expr }))) => {
+                risks.for_each(expr, source, self, &place, None)
+            }
+            Some(None) => Rounds::once(place),
+            None => Rounds::default(),
+        };
+        self.rounds.entry(slot).or_insert(rounds).clone()
+    }
+
+    /// The value of a resource or a module call.
+    fn instances(&mut self, risks: &mut Risks, slot: Slot) -> Term {
+        let (definition, rounds) = (&self.blueprint.definitions[slot], self.rounds(risks, slot));
+        let values = rounds.walked.iter().map(|round| match &definition.kind {
+            Kind::Call(call)
+                if self.level < MOST_LEVELS && risks.terms.spend(call.child.definitions.len()) =>
+            {
+                descend(usize::MAX, || self.child(risks, slot, call, &round.place))
+            }
+            _ => risks.terms.instance(),
+        });
+        let values = values.collect();
+        let origin = definition.kind.repetition().and_then(Option::as_ref).map(|(mode, written)| {
+            let kind = if *mode == Mode::Enabled { OriginKind::Enabled } else { OriginKind::Repetition };
+            Origin::named(kind, &definition.address(), written.location())
+        });
+        risks.gather(&rounds, values, origin)
+    }
+
+    /// Walks one instance of a child module, and gives its outputs.
+    fn child(&mut self, risks: &mut Risks, slot: Slot, call: &'a Call, place: &Place) -> Term {
+        let mut arguments = foldhash::HashMap::default();
+        for (&variable, &input) in &call.inputs {
+            let declared = call.child.variable(variable).filter(|_| self.is_sound(input));
+            let value = match (&self.blueprint.definitions[input].kind, declared) {
+                (Kind::Input { argument, .. }, Some(declared))
+                    if !declared.is_nullable && declared.default.is_none() =>
+                {
+                    let SourceExpr { source, expr } = &argument.value;
+                    risks.required_value(expr, source, self, place, Use::Input(declared.name.clone()))
+                }
+                (Kind::Input { argument, .. }, Some(_)) => self.expression(risks, &argument.value, place),
+                _ => risks.terms.opaque(),
+            };
+            arguments.insert(variable, value);
+        }
+        let mut place = place.clone();
+        if !self.blueprint.is_downloaded {
+            place.call =
+                self.blueprint.definitions[slot].location.clone().map(|at| (at, call.child.is_downloaded));
+        }
+        let mut child = ModuleWalk::new(&call.child, place, self.level + 1, self.definitions);
+        for (_, slot) in call.child.variables() {
+            let declaration = call.child.variable(slot).map(|variable| child.declaration(slot, variable));
+            child.values[slot] = declaration
+                .map(|declaration| risks.terms.argument(arguments.get(&slot).copied(), &declaration));
+        }
+        child.all(risks);
+        let outputs: Vec<_> =
+            call.child.outputs.iter().map(|(name, &slot)| (name.clone(), child.value(risks, slot))).collect();
+        risks.terms.object(outputs)
+    }
+
+    fn body(&mut self, risks: &mut Risks, block: &MergedBlock, place: &Place) {
+        for argument in block.values() {
+            self.expression(risks, &argument.value, place);
+        }
+        for inner in &block.blocks {
+            if let Some(Dynamic {
+                iterator, for_each: SourceExpr { source, expr }, labels, content, ..
+            }) = inner.as_dynamic()
+            {
+                for round in risks.for_each(expr, source, self, place, Some(iterator)).walked {
+                    labels.iter().for_each(|labels| _ = self.expression(risks, labels, &round.place));
+                    self.body(risks, content, &round.place);
+                }
+            } else if let Some(Ok(rule)) = inner.is("precondition").then(|| inner.as_assertion()) {
+                self.assertion(risks, &rule, place);
+            } else if !inner.is("_") && !inner.is("dynamic") {
+                descend(usize::MAX, || self.body(risks, inner, place));
+            }
+        }
+    }
+
+    fn assertion(
+        &mut self,
+        risks: &mut Risks,
+        Assertion { condition, message }: &Assertion<SourceExpr>,
+        place: &Place,
+    ) {
+        // The message is evaluated even when the condition holds.
+        risks.assume(&condition.expr, &condition.source, self, place);
+        risks.required_value(&message.expr, &message.source, self, place, Use::Setting("error_message"));
+    }
+}
