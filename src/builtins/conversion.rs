@@ -110,5 +110,16 @@ fn converted(call: &Call, value: &Value, to: &Type) -> Result<Value, Fault> {
 /// OpenTofu gives an unknown just the type that was asked for, where the checker keeps its element type.
 fn converted_type(query: &Query, to: Type) -> Result<Type, Fault> {
     let converted = query.ty(0).converted(&to).map_err(not_convertible)?;
-    Ok(if query.is_checking() { converted } else { to })
+    // A loop's result may be empty, and then the collection has no element type.
+    let may_be_untyped =
+        |ty: &Type| ty.length().is_none() && ty.collection_element().is_none() && ty.parts().count() == 1;
+    Ok(match query.is_checking() {
+        true if to.collection_element().is_some()
+            && query.ty(0).alternatives().iter().any(may_be_untyped) =>
+        {
+            converted.join(to)
+        }
+        true => converted,
+        false => to,
+    })
 }

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::checker::{Checker, Reach, Typed, fails_on_purpose};
+use super::arms::misfit_arm;
+use super::checker::{Checker, Reach, Typed};
 use super::possible_values::{combined, pooled};
-use super::{Call, Facts, Node, NodeKind, type_constraint};
+use super::reporting::Failure;
+use super::{Call, Facts, Node, NodeKind, fails_on_purpose, type_constraint};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::function::{Form, Function, Operand};
 use crate::syntax::{self, Expr};
@@ -58,6 +60,9 @@ impl<'a> Checker<'a> {
                 Facts::after_error(arguments.iter().map(|argument| &argument.facts.ty))
             }
         });
+        if !facts.always_fails() && !call.expands {
+            self.check_arms(&function, &arguments);
+        }
         // A value that follows from the types alone does not show that the call succeeds.
         let is_constant = facts.is_rigid && arguments.iter().all(Typed::is_constant);
         let facts = Facts { is_rigid: false, ..facts };
@@ -66,6 +71,17 @@ impl<'a> Checker<'a> {
             let arguments = arguments.into_iter().map(|argument| argument.node).collect();
             NodeKind::Call(Box::new(Call { function, arguments, expansion, memo: None }))
         })
+    }
+
+    fn check_arms(&mut self, function: &Function, arguments: &[Typed]) {
+        for (index, argument) in arguments.iter().enumerate() {
+            if let Some((mismatch, span)) =
+                function.parameter(index).and_then(|parameter| misfit_arm(&argument.arms, parameter.ty()))
+            {
+                let fault = mismatch.into_fault(Code::InvalidArgument, "the argument has the wrong type");
+                self.report(fault.note(function.usage()), span);
+            }
+        }
     }
 
     /// The facts of a call. They are rigid if the function has really been called.
@@ -117,16 +133,17 @@ impl<'a> Checker<'a> {
         expands: bool,
         span: Span,
     ) -> Typed {
-        let findings_before = self.findings.len();
-        let (mut nodes, mut possible) = (Vec::with_capacity(attempts.len()), Vec::new());
+        let (mut nodes, mut possible, mut failures) =
+            (Vec::with_capacity(attempts.len()), Vec::new(), Vec::new());
         let mut is_settled = false;
         for (index, attempt) in attempts.iter().enumerate() {
             let reach = if is_settled { Reach::Dead } else { Reach::Guarded };
-            let findings_before = self.findings.len();
-            let Typed { mut node, mut facts } = match index {
-                0 => self.within(reach, |checker| checker.expression(attempt)),
-                _ => self.branch(attempt, reach),
-            };
+            let (Typed { mut node, mut facts, .. }, own_failures) =
+                self.with_failures(|checker| match index {
+                    0 => checker.within(reach, |checker| checker.expression(attempt)),
+                    _ => checker.branch(attempt, reach),
+                });
+            failures.extend(own_failures);
             if expands && index + 1 == attempts.len() {
                 let call = Call {
                     function: function.clone(),
@@ -138,9 +155,7 @@ impl<'a> Checker<'a> {
                     (Node { kind: NodeKind::Call(Box::new(call)), span: attempt.span }, Facts::ANY);
             }
             // The fallback must not stand in for what is broken elsewhere, or that mistake would spread.
-            let is_explained = self.reach == Reach::Dead
-                || self.has_hopeless_part_since(findings_before)
-                || fails_on_purpose(&node);
+            let is_explained = self.reach == Reach::Dead || facts.is_doubtful || fails_on_purpose(attempt);
             if facts.always_fails() && !is_explained {
                 facts = Facts::ANY;
             }
@@ -152,33 +167,31 @@ impl<'a> Checker<'a> {
         }
         let facts = match possible.as_slice() {
             [] => {
-                self.report_hopeless_try(findings_before, span);
+                self.report_hopeless_try(std::mem::take(&mut failures), span);
                 Facts::FAILED
             }
             [only] => Facts { is_rigid: false, ..only.clone() },
             _ => Facts::of(Type::join_all(possible.iter().map(|facts| facts.ty.clone())))
                 .among(pooled(possible.iter())),
         };
+        self.failures.append(&mut failures);
         Typed::new(NodeKind::Try(nodes.into()), span, facts)
     }
 
     /// Turns the warnings about each argument into one error about the call.
-    fn report_hopeless_try(&mut self, findings_before: usize, span: Span) {
-        let causes: Vec<_> = self
-            .findings
-            .extract_if(findings_before.., |finding| finding.code() == Code::NeverSucceeds)
-            .collect();
-        if !causes.is_empty() {
+    fn report_hopeless_try(&mut self, failures: Vec<Failure>, span: Span) {
+        if !failures.is_empty() {
+            self.has_hopeless_part = false;
+            let causes = failures.into_iter().map(|failure| failure.diagnostic);
             self.report(Fault::call("no argument of `try` can succeed").caused_by(causes), span);
         }
     }
 
     fn can_call(&mut self, attempt: &'a Expr, span: Span) -> Typed {
-        let findings_before = self.findings.len();
-        let Typed { node, facts } = self.within(Reach::Guarded, |checker| checker.expression(attempt));
+        let Typed { node, facts, .. } = self.within(Reach::Guarded, |checker| checker.expression(attempt));
         let known = if facts.always_fails() { Some(false) } else { cannot_fail(&node).then_some(true) };
         let facts = Facts { ty: Type::Bool, known: known.map(Value::from), is_rigid: true, ..Facts::ANY };
-        Typed::new(NodeKind::Can(Box::new(node)), span, self.doubt(facts, findings_before))
+        Typed::new(NodeKind::Can(Box::new(node)), span, facts)
     }
 
     fn convert_call(&mut self, value: &'a Expr, ty: &'a Expr, span: Span) -> Typed {

@@ -1,17 +1,21 @@
 //! The checker's state, and its walk over an expression.
 
+use super::arms::Arm;
 use super::invariance::Invariance;
-use super::possible_values::PossibleValues;
-use super::{Compiled, Facts, Index, Node, NodeKind, Scope};
+use super::reporting::Failure;
+use super::{Compiled, Facts, Index, Node, NodeKind, Scope, fails_on_purpose};
 use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span};
 use crate::function::{Context, Registry};
 use crate::syntax::{Expr, ExprKind};
 use crate::text::Str;
-use crate::types::{Mismatch, Type};
+use crate::types::Type;
 use crate::value::{Number, Value};
 
 /// The summary with which an error node fails when it is run, as a constant argument may be.
 pub(crate) const UNPARSED: &str = "this has a syntax error";
+
+/// The memory of a type with at most this many parts is not counted.
+const NARROW: usize = 64;
 
 /// Whether a failure at some place would fail the run.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,9 +60,11 @@ impl<'a> Checking<'a> {
             scope,
             registry: self.registry,
             context: self.context,
-            findings: self.findings,
+            findings: Vec::new(),
             reach: self.reach,
             index: self.index.as_deref_mut(),
+            failures: Vec::new(),
+            has_hopeless_part: false,
             loops: Vec::new(),
             invariance: Invariance::default(),
             slots: Vec::new(),
@@ -68,14 +74,19 @@ impl<'a> Checking<'a> {
         };
         let limits = &self.context.limits;
         let height = limits.with_stack(|| expr.height());
-        let Typed { node, facts } = limits.with_stack_for(height, || checker.expression(expr));
-        let Checker { mut slots, may_add_marks, is_pure, cost, .. } = checker;
+        let Typed { node, facts, arms } = limits.with_stack_for(height, || checker.expression(expr));
+        let Checker { mut slots, may_add_marks, is_pure, cost, mut findings, failures, .. } = checker;
+        findings.extend(failures.into_iter().filter_map(Failure::shown));
+        // Evaluation meets the parts of an expression from left to right, and before the whole.
+        findings.sort_by_key(|finding| finding.location().map(|at| at.span.end));
+        self.findings.append(&mut findings);
         slots.sort_unstable();
         slots.dedup();
         Compiled {
             id: Compiled::next_id(),
             root: node,
             facts,
+            arms,
             source: source.clone(),
             registry: self.registry.clone(),
             slots,
@@ -92,7 +103,12 @@ pub(super) struct Checker<'a> {
     pub scope: &'a mut dyn Scope,
     pub registry: &'a Registry,
     pub context: &'a Context<'a>,
-    pub findings: &'a mut Vec<Diagnostic>,
+    /// What is wrong or doubtful whether or not a failure there would count.
+    pub findings: Vec<Diagnostic>,
+    /// The failures in the innermost operand whose failure may be caught or dropped.
+    pub failures: Vec<Failure>,
+    /// Whether the current expression holds an argument of `try` or `can` that never succeeds.
+    pub has_hopeless_part: bool,
     pub reach: Reach,
     pub index: Option<&'a mut Index>,
     /// The loops around the current expression, outermost first.
@@ -121,11 +137,13 @@ pub(super) struct LoopVariable<'a> {
 pub(super) struct Typed {
     pub node: Node,
     pub facts: Facts,
+    /// The results of the conditionals that make up the value.
+    pub arms: Vec<Arm>,
 }
 
 impl Typed {
     pub fn new(kind: NodeKind, span: Span, facts: Facts) -> Self {
-        Self { node: Node { kind, span }, facts }
+        Self { node: Node { kind, span }, facts, arms: Vec::new() }
     }
 
     #[inline(always)]
@@ -143,7 +161,8 @@ impl<'a> Checker<'a> {
     pub fn expression(&mut self, expr: &'a Expr) -> Typed {
         self.cost += 1;
         let span = expr.span;
-        let typed = match &expr.kind {
+        let outer_is_hopeless = std::mem::take(&mut self.has_hopeless_part);
+        let mut typed = match &expr.kind {
             ExprKind::Null => Typed::literal(Value::NULL, span),
             ExprKind::Bool(flag) => Typed::literal((*flag).into(), span),
             ExprKind::String(text) => Typed::literal(Str::from(text).into(), span),
@@ -164,6 +183,9 @@ impl<'a> Checker<'a> {
             ExprKind::For(each) => self.with_memo(|checker| checker.for_expression(each, span)),
             ExprKind::Error(guess) => self.syntax_error(guess.as_deref(), span),
         };
+        typed.facts = self.affordable_type(typed.facts, expr);
+        typed.facts.is_doubtful = self.has_hopeless_part;
+        self.has_hopeless_part |= outer_is_hopeless;
         self.record_type(span, &typed.facts);
         typed
     }
@@ -184,87 +206,15 @@ impl<'a> Checker<'a> {
     /// Checks an expression that runs only on some condition. There, a failure may be meant.
     #[inline]
     pub fn branch(&mut self, expr: &'a Expr, reach: Reach) -> Typed {
-        let findings_before = self.findings.len();
-        let typed = self.within(reach, |checker| checker.expression(expr));
-        if typed.facts.always_fails() && fails_on_purpose(&typed.node) {
-            self.drop_type_errors_since(findings_before);
-        }
-        typed
-    }
-
-    pub fn drop_type_errors_since(&mut self, count: usize) {
-        let later = self.findings.split_off(count);
-        self.findings.extend(later.into_iter().filter(|finding| prevents_running(finding.code())));
-    }
-
-    /// Reports something that fails whenever it is reached.
-    pub fn report(&mut self, fault: Fault, span: Span) {
-        let location = self.source.at(span);
-        match self.reach {
-            _ if prevents_running(fault.code()) => self.findings.push(fault.at(location)),
-            Reach::Live => self.findings.push(fault.at(location)),
-            Reach::Guarded if self.has_just_warned_within(span) => {}
-            Reach::Guarded => {
-                let summary = "this can never succeed, and `try` or `can` hides the error";
-                let is_plain = fault.code() == Code::MissingAttribute;
-                let explained = if is_plain { fault } else { fault.explained_by_summary() };
-                self.findings
-                    .push(explained.restate(Code::NeverSucceeds, summary).at(location).into_warning());
-            }
-            Reach::Dead => {}
-        }
-    }
-
-    pub fn warn(&mut self, fault: Fault, span: Span) {
-        if self.reach != Reach::Dead {
-            self.findings.push(fault.at(self.source.at(span)).into_warning());
-        }
-    }
-
-    pub fn has_hopeless_part_since(&self, count: usize) -> bool {
-        self.findings[count..].iter().any(|found| found.code() == Code::NeverSucceeds)
-    }
-
-    /// Whether the last finding is about a part of `span` that never succeeds, and so is the likely cause.
-    fn has_just_warned_within(&self, span: Span) -> bool {
-        let last = self.findings.last().filter(|found| found.code() == Code::NeverSucceeds);
-        last.and_then(Diagnostic::location).is_some_and(|at| {
-            at.source.name() == self.source.name() && span.start <= at.span.start && at.span.end <= span.end
-        })
-    }
-
-    /// Marks a test as doubtful if a part of it, checked since there were `count` findings, never succeeds.
-    pub fn doubt(&self, test: Facts, count: usize) -> Facts {
-        if self.has_hopeless_part_since(count) && test.known.is_none() {
-            Facts { possible: PossibleValues::Doubtful, ..test }
-        } else {
-            test
-        }
-    }
-
-    /// Reports an expression that cannot even be compiled, and leaves the same fault for the evaluator.
-    pub fn failing(&mut self, fault: Fault, span: Span) -> Typed {
-        self.report(fault.clone(), span);
-        Typed::new(NodeKind::Fail(fault), span, Facts::FAILED)
+        self.within(reach.max(Reach::dead_if(fails_on_purpose(expr))), |checker| checker.expression(expr))
     }
 
     /// The parser has reported it. Its guess is checked only so that completion knows the types inside.
     fn syntax_error(&mut self, guess: Option<&'a Expr>, span: Span) -> Typed {
-        let findings_before = self.findings.len();
-        guess.into_iter().for_each(|guess| drop(self.expression(guess)));
-        self.findings.truncate(findings_before);
+        let findings = std::mem::take(&mut self.findings);
+        self.within(Reach::Dead, |checker| guess.map(|guess| checker.expression(guess)));
+        self.findings = findings;
         Typed::new(NodeKind::Fail(Fault::new(Code::Syntax, UNPARSED)), span, Facts::FAILED)
-    }
-
-    /// Reports a value that is null or cannot convert to the primitive type `wanted`.
-    pub fn expect(&mut self, typed: Typed, wanted: &Type, wrong: fn(Option<Mismatch>) -> Fault) -> Typed {
-        match typed.facts.mismatch(wanted) {
-            Ok(()) => typed,
-            Err(mismatch) => {
-                self.report(wrong(mismatch), typed.node.span);
-                Typed { facts: Facts::FAILED, ..typed }
-            }
-        }
     }
 
     /// Finishes an expression. If its operands are all constants and its value is known, it becomes one too.
@@ -285,24 +235,19 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Forgets the type of a call's result once the wide types of this run take too much memory. In a chain of
+    /// `concat`s, each has one more item than the last.
+    #[inline]
+    fn affordable_type(&self, facts: Facts, expr: &Expr) -> Facts {
+        let width = facts.ty.parts().size_hint().0;
+        let is_too_costly = width > NARROW
+            && matches!(expr.kind, ExprKind::Call(_))
+            && self.context.allocate(width * size_of::<[Type; 4]>()).is_err();
+        if is_too_costly { Facts { is_present: facts.is_present, ..Facts::ANY } } else { facts }
+    }
+
     /// A constant that the checker has made, unless it is too large to be worth keeping.
     pub fn affordable(&self, value: Value) -> Option<Value> {
         self.context.admit(&value, value.own_weight()).is_ok().then_some(value)
-    }
-}
-
-/// The language cannot raise an error, so authors write one: `tobool("a name is needed")`, or `[][0]`.
-pub(super) fn fails_on_purpose(node: &Node) -> bool {
-    let is_sentence = |text: &str| text.starts_with(char::is_alphabetic) && text.contains(' ');
-    match &node.kind {
-        NodeKind::Call(call) => {
-            let constants = || call.arguments.iter().map(Node::constant);
-            constants().all(|value| value.is_some())
-                && constants().flatten().filter_map(Value::as_str).any(is_sentence)
-        }
-        NodeKind::Path(base, _) => {
-            matches!(&base.kind, NodeKind::Constant { value, is_reference: false } if value.elements() == Some(&[]))
-        }
-        _ => false,
     }
 }

@@ -11,16 +11,14 @@ use crate::value::{Choice, Value, inconsistent_branches};
 impl<'a> Checker<'a> {
     /// Checks an expression whose value decides something.
     pub fn condition(&mut self, condition: &'a Expr) -> Typed {
-        let findings_before = self.findings.len();
         let typed = self.expression(condition);
-        let Typed { node, facts } = self.expect(typed, &Type::Bool, wrong_condition);
-        Typed { node, facts: self.doubt(facts, findings_before) }
+        self.expect(typed, &Type::Bool, wrong_condition)
     }
 
     pub fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3], span: Span) -> Typed {
         let condition = self.condition(condition);
         let truth = condition.facts.truth();
-        let branches = [(then, true), (otherwise, false)]
+        let mut branches = [(then, true), (otherwise, false)]
             .map(|(branch, outcome)| self.branch(branch, Reach::dead_if(condition.facts.rules_out(outcome))));
         let facts = match result_type(&branches, truth) {
             _ if condition.facts.always_fails() => Facts::FAILED,
@@ -28,7 +26,9 @@ impl<'a> Checker<'a> {
                 let is_rigid = ty.is_exact() && branches.iter().all(|branch| branch.facts.is_rigid);
                 match known_result(&branches, truth, &ty) {
                     Some(value) if !ty.is_exact() => Facts::constant(value),
-                    known => sketched(Facts { known, is_rigid, ..Facts::of(ty) }, &branches, truth),
+                    known => {
+                        with_possible_values(Facts { known, is_rigid, ..Facts::of(ty) }, &branches, truth)
+                    }
                 }
             }
             None => {
@@ -40,7 +40,13 @@ impl<'a> Checker<'a> {
         };
         let is_constant = condition.is_constant() && branches.iter().all(Typed::is_constant);
         let leaves_alone = branches.each_ref().map(|branch| self.leaves_alone(&branch.facts.ty));
-        self.fold(is_constant, span, facts, || {
+        let mut arms = Vec::new();
+        for (branch, outcome) in branches.iter_mut().zip([true, false]) {
+            if !condition.facts.rules_out(outcome) {
+                branch.give_as_branch(&mut arms);
+            }
+        }
+        let typed = self.fold(is_constant, span, facts, || {
             let branches = branches.map(|branch| branch.node);
             NodeKind::Conditional(Box::new(Conditional {
                 condition: condition.node,
@@ -48,7 +54,8 @@ impl<'a> Checker<'a> {
                 leaves_alone,
                 memo: None,
             }))
-        })
+        });
+        Typed { arms, ..typed }
     }
 
     /// Whether a branch of this type leaves a string, a number and a bool from the other branch as they are.
@@ -117,7 +124,7 @@ fn beside_failure(own: &Type, failed: &Typed) -> Type {
 }
 
 /// Adds what constants tell about the branches that can be taken, as far as conversion leaves it true.
-fn sketched(result: Facts, branches: &[Typed; 2], truth: Option<bool>) -> Facts {
+fn with_possible_values(result: Facts, branches: &[Typed; 2], truth: Option<bool>) -> Facts {
     let live = truth.map_or(&branches[..], |holds| std::slice::from_ref(&branches[usize::from(!holds)]));
     let live = || live.iter().map(|branch| &branch.facts);
     if live().all(Facts::is_empty) {

@@ -7,18 +7,24 @@ use super::{Facts, NodeKind};
 use crate::diagnostic::{Code, Fault, Location, Span};
 use crate::syntax::{Expr, ExprKind, Item, StepKind};
 use crate::text::{Keys, Str};
-use crate::types::{Mismatch, ObjectType, Type};
+use crate::types::{Mismatch, ObjectType, PathStep, Type};
 use crate::value::Value;
 
 impl<'a> Checker<'a> {
     pub fn tuple(&mut self, items: &'a [Expr], span: Span) -> Typed {
-        let items: Vec<Typed> = items.iter().map(|item| self.expression(item)).collect();
+        let mut items: Vec<Typed> = items.iter().map(|item| self.expression(item)).collect();
+        let mut arms = Vec::new();
+        items
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, item)| item.give_as_part(|| PathStep::Index(index), &mut arms));
         let ty = Type::tuple(items.iter().map(|item| item.facts.ty.clone()));
         let facts = self.of_parts(&items, ty, Value::tuple);
         let is_constant = items.iter().all(Typed::is_constant);
-        self.fold(is_constant, span, facts, || {
+        let typed = self.fold(is_constant, span, facts, || {
             NodeKind::Tuple(items.into_iter().map(|item| item.node).collect())
-        })
+        });
+        Typed { arms, ..typed }
     }
 
     pub fn object(&mut self, items: &'a [Item], span: Span) -> Typed {
@@ -44,20 +50,25 @@ impl<'a> Checker<'a> {
         &mut self,
         keys: Keys,
         declarations: Arc<[Location]>,
-        values: Vec<Typed>,
+        mut values: Vec<Typed>,
         span: Span,
     ) -> Typed {
         let types = values.iter().map(|value| value.facts.ty.clone()).collect();
         let brace = self.source.at(Span { end: span.start + 1, ..span });
         let ty = ObjectType::new(keys.clone(), types, Type::Never)
-            .declared_at(brace)
+            .constructed_at(brace)
             .with_declarations(declarations)
             .into();
         let facts = self.of_parts(&values, ty, |known| Value::object_from(keys.clone(), known.into_iter()));
         let is_constant = values.iter().all(Typed::is_constant);
-        self.fold(is_constant, span, facts, || {
+        let mut arms = Vec::new();
+        for (key, value) in keys.iter().zip(&mut values) {
+            value.give_as_part(|| PathStep::Attribute(key.clone()), &mut arms);
+        }
+        let typed = self.fold(is_constant, span, facts, || {
             NodeKind::Object(keys, values.into_iter().map(|value| value.node).collect())
-        })
+        });
+        Typed { arms, ..typed }
     }
 
     fn object_of_computed_keys(&mut self, entries: Vec<(Typed, Typed)>, span: Span) -> Typed {

@@ -12,9 +12,12 @@ pub(crate) struct Facts {
     /// Whether it cannot fail, and its type at run time is exactly `ty`.
     /// Only then does the other branch of a conditional certainly convert to suit it.
     pub is_rigid: bool,
-    /// Whether it is certainly not null, as what a constructor makes is.
+    /// True if the value cannot be null, such as `[]` or `{ a = 1 }`.
     pub is_present: bool,
     pub possible: PossibleValues,
+    /// True if the expression holds a test that can never succeed. As a condition it may well have only one
+    /// outcome, so the code that depends on it gets no report.
+    pub is_doubtful: bool,
 }
 
 impl Facts {
@@ -25,6 +28,7 @@ impl Facts {
         is_rigid: false,
         is_present: false,
         possible: PossibleValues::Blank,
+        is_doubtful: false,
     };
 
     /// Nothing is known.
@@ -34,6 +38,7 @@ impl Facts {
         is_rigid: false,
         is_present: false,
         possible: PossibleValues::Blank,
+        is_doubtful: false,
     };
 
     /// Some value of the type. Only a bare null has the type `dynamic`, so that one is known.
@@ -75,7 +80,7 @@ impl Facts {
 
     /// Whether code that runs only if this condition has the `outcome` may be dead, and so gets no report.
     pub(super) fn rules_out(&self, outcome: bool) -> bool {
-        self.truth() == Some(!outcome) || matches!(self.possible, PossibleValues::Doubtful)
+        self.truth() == Some(!outcome) || (self.is_doubtful && self.known.is_none())
     }
 
     /// Whether it is known to be a container with no elements.

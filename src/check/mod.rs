@@ -3,6 +3,7 @@
 //! It is sound: a value always fits the type inferred for its expression. An error means "this fails
 //! whenever it is reached", taking a collection of unknown length to have elements.
 
+mod arms;
 mod call;
 mod checker;
 mod conditional;
@@ -17,6 +18,7 @@ mod operator;
 mod path;
 mod possible_values;
 mod program;
+mod reporting;
 pub(crate) mod risk;
 mod scope;
 mod template;

@@ -25,27 +25,33 @@ impl<'a> Checker<'a> {
     }
 
     pub fn binary(&mut self, first: &'a Expr, rest: &'a [(BinaryOp, Expr)], span: Span) -> Typed {
-        let findings_before = self.findings.len();
-        let Typed { node, mut facts } = self.expression(first);
+        let (Typed { node, mut facts, .. }, mut failures) =
+            self.with_failures(|checker| checker.expression(first));
         let (mut is_constant, mut left_span) = (node.constant().is_some(), first.span);
         let mut operations = Vec::with_capacity(rest.len());
         for &(op, ref operand) in rest {
-            let right = match op {
+            let (right, right_failures) = self.with_failures(|checker| match op {
                 BinaryOp::And | BinaryOp::Or => {
                     let is_dead = settles(op, &facts) || facts.rules_out(op == BinaryOp::And);
-                    self.branch(operand, Reach::dead_if(is_dead))
+                    checker.branch(operand, Reach::dead_if(is_dead))
                 }
-                _ => self.expression(operand),
-            };
+                _ => checker.expression(operand),
+            });
+            // A right operand that decides the result drops the failure of the left one.
             if settles(op, &right.facts) && facts.always_fails() {
-                self.drop_type_errors_since(findings_before);
+                failures.clear();
             }
-            facts = self.operation(op, [&facts, &right.facts], [left_span, operand.span]);
+            let (result, own_failures) = self.with_failures(|checker| {
+                checker.operation(op, [&facts, &right.facts], [left_span, operand.span])
+            });
+            failures.extend(right_failures.into_iter().chain(own_failures));
+            facts = Facts { is_doubtful: self.has_hopeless_part, ..result };
             is_constant &= right.is_constant();
             left_span = left_span.to(operand.span);
             let is_skippable = self.context.shortcuts && right.facts.ty == Type::Bool;
             operations.push(Operation { op, operand: right.node, is_skippable });
         }
+        self.failures.append(&mut failures);
         self.fold(is_constant, span, facts, || chain(node, operations, self.context.shortcuts))
     }
 
@@ -127,7 +133,8 @@ fn never_equal([left, right]: [&Facts; 2]) -> bool {
 fn never_equal_warning(op: BinaryOp, [left, right]: [&Facts; 2]) -> Fault {
     let outcome = if op == BinaryOp::Equal { "false" } else { "true" };
     let help = match left.ty.is_empty_structure() || right.ty.is_empty_structure() {
-        true => "to test for emptiness, write `length(…) == 0`",
+        true if op == BinaryOp::Equal => "to test for emptiness, write `length(…) == 0`",
+        true => "to test for elements, write `length(…) > 0`",
         false => "`==` never converts; use `tostring`, `tonumber`, `tolist`, `toset` or `tomap` on one side",
     };
     let (left, right) = (left.ty.in_words(), right.ty.in_words());

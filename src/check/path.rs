@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU32;
 use super::checker::{Checker, Typed};
 use super::possible_values::PossibleValues;
 use super::{Facts, NodeKind, Step, StepKind, Target, undeclared};
-use crate::diagnostic::{Code, Fault, Span, closest};
+use crate::diagnostic::{Code, Fault, MOST_SEARCHED, Span, closest};
 use crate::function::Operand;
 use crate::syntax::{self, Expr, ExprKind, Reference};
 use crate::text::Str;
@@ -20,6 +20,22 @@ enum Operands {
     Each(Vec<Operands>),
 }
 
+/// A step that fails.
+struct Stop {
+    fault: Fault,
+    span: Span,
+    /// The facts to go on with.
+    facts: Facts,
+    /// Whether a fallback for it is a normal thing to write.
+    is_expected: bool,
+}
+
+impl Stop {
+    fn new(fault: Fault, span: Span) -> Box<Self> {
+        Box::new(Self { fault, span, facts: Facts::FAILED, is_expected: false })
+    }
+}
+
 impl<'a> Checker<'a> {
     pub fn path(&mut self, base: &'a Expr, steps: &'a [syntax::Step], span: Span) -> Typed {
         let (base, steps) = match &base.kind {
@@ -32,9 +48,9 @@ impl<'a> Checker<'a> {
         let (steps, operands) = self.compile_steps(steps);
         let facts = match declared_attribute(&base.facts, &steps).filter(|_| self.index.is_none()) {
             Some(ty) => Facts::of(ty.clone()),
-            None => self.follow(base.facts, span, &steps, &operands).unwrap_or_else(|(fault, span, left)| {
-                self.report(fault, span);
-                left
+            None => self.follow(base.facts, span, &steps, &operands).unwrap_or_else(|stop| {
+                self.report_unless_expected(stop.fault, stop.span, stop.is_expected);
+                stop.facts
             }),
         };
         let is_constant = base.node.constant().is_some() && steps.iter().all(is_constant_step);
@@ -73,6 +89,7 @@ impl<'a> Checker<'a> {
                     }
                 };
                 self.record_reference(span, Target::Slot(binding.slot), &binding.facts);
+                self.has_hopeless_part |= binding.facts.is_doubtful && binding.facts.ty == Type::Bool;
                 (Typed::new(kind, span, binding.facts), rest)
             }
             Err((fault, span)) => {
@@ -127,10 +144,7 @@ impl<'a> Checker<'a> {
     }
 
     fn slice(&mut self, bounds: [&'a Option<Box<Expr>>; 2], span: Span) -> (StepKind, Operands) {
-        if [".tf", ".tofu"]
-            .iter()
-            .any(|ending| self.source.name().trim_end_matches(".json").ends_with(ending))
-        {
+        if self.scope.is_module_file(self.source) {
             let fault = Fault::new(Code::NonPortable, "OpenTofu and Terraform cannot read a slice");
             self.warn(fault.help("write `slice(list, start, end)` instead"), span);
         }
@@ -143,21 +157,27 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// The facts after all `steps` of `path`, or else a fault, its place, and the facts to go on with.
+    /// The facts after all `steps` of `path`.
     fn follow(
         &mut self,
         mut facts: Facts,
         path: Span,
         steps: &[Step],
         operands: &[Operands],
-    ) -> Result<Facts, (Fault, Span, Facts)> {
+    ) -> Result<Facts, Box<Stop>> {
+        let mut previous = None;
         for (index, step) in steps.iter().enumerate() {
-            let failed = |fault| (fault, step.span, Facts::FAILED);
+            let failed = |fault| Stop::new(fault, step.span);
+            let read_key = previous.take();
             facts = match (&step.kind, operands.get(index).unwrap_or(&Operands::None)) {
                 _ if facts.always_fails() => break,
                 (StepKind::Attribute { name, .. }, _) => {
                     self.record_attribute(step.span, &facts.ty);
-                    attribute(&facts, name).map_err(failed)?
+                    previous = Some((facts.ty.clone(), name)).filter(|(ty, _)| matches!(ty, Type::Map(_)));
+                    attribute(&facts, name).map_err(|fault| {
+                        let is_expected = is_absent_from_table(&facts, name);
+                        Box::new(Stop { is_expected, ..*failed(with_advice_on_map(fault, read_key, name)) })
+                    })?
                 }
                 (StepKind::Index(_), Operands::Key(key)) => element(&facts, key).map_err(failed)?,
                 (StepKind::Slice(function, _), Operands::Bounds(bounds)) => {
@@ -195,9 +215,9 @@ impl<'a> Checker<'a> {
         steps: &[Step],
         operands: &[Operands],
         span: Span,
-    ) -> Result<Type, (Fault, Span, Facts)> {
+    ) -> Result<Type, Box<Stop>> {
         if source.is_null() && source.ty.is_sequence() {
-            return Err((splat_of_null(), span, Facts::FAILED));
+            return Err(Stop::new(splat_of_null(), span));
         }
         if let Some(Step { kind: StepKind::Attribute { name, .. }, .. }) = steps.first()
             && is_meant_for_each_value(&source.ty, name)
@@ -213,7 +233,7 @@ impl<'a> Checker<'a> {
                 // Steps that fail silently may still leave an empty result.
                 Ok(facts) if facts.always_fails() => Ok(Type::Any),
                 Ok(facts) => Ok(facts.ty),
-                Err((fault, span, _)) => Err((fault, span, Facts::ANY)),
+                Err(stop) => Err(Box::new(Stop { facts: Facts::ANY, ..*stop })),
             }
         };
         let result = source.ty.distribute(|ty| match ty {
@@ -267,6 +287,35 @@ fn element(of: &Facts, key: &Facts) -> Result<Facts, Fault> {
             Ok(facts.with_value(value.index(key).ok_or_else(|| value.index_fault(key))?))
         }
         _ => Ok(facts.among(of.parts_under(key.known.as_ref()))),
+    }
+}
+
+/// Whether the value is written out in the source, and just does not set `name` today. In
+/// `try(each.value.to_port, each.value.from_port)` over a literal table, a later row may.
+fn is_absent_from_table(of: &Facts, name: &str) -> bool {
+    let lacks_it = |ty: &Type| match ty {
+        Type::Object(object) => {
+            let is_one_level_down = || {
+                object.types().iter().any(|ty| matches!(ty, Type::Object(inner) if inner.get(name).is_some()))
+            };
+            (object.is_constructed() || of.candidates().is_some())
+                && !object.is_iterator()
+                && object.keys().len() <= MOST_SEARCHED
+                && closest(name, object.keys().iter()).is_none()
+                && !is_one_level_down()
+        }
+        _ => *ty == Type::Dynamic,
+    };
+    of.ty != Type::Dynamic && of.ty.alternatives().iter().all(lacks_it)
+}
+
+/// In `map.key.name`, the author may have meant `key` as an attribute of the map's values.
+fn with_advice_on_map(fault: Fault, read_key: Option<(Type, &Str)>, name: &str) -> Fault {
+    match read_key {
+        Some((map, key)) if is_meant_for_each_value(&map, key) => fault.without_help().help(format_args!(
+            "`.{key}` reads a key of a map here; pick an element first, as in `[\"…\"].{key}.{name}`, or loop over the map"
+        )),
+        _ => fault,
     }
 }
 

@@ -13,7 +13,7 @@ use crate::value::Value;
 /// No more possibilities than these are followed, which keeps checking linear.
 const MOST_CANDIDATES: usize = 48;
 
-/// In the values of a possible, an unknown part stands for anything.
+/// An unknown part of one of these values stands for anything.
 #[derive(Clone)]
 pub(crate) enum PossibleValues {
     Blank,
@@ -21,8 +21,6 @@ pub(crate) enum PossibleValues {
     OneOf(Arc<[Value]>),
     /// The value is a container, and each of its elements is one of these.
     Elements(Arc<[Value]>),
-    /// A condition that holds a test which can never succeed, so it may well have only one outcome.
-    Doubtful,
 }
 
 impl Facts {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 use super::Facts;
+use super::arms::Arm;
 use crate::diagnostic::{Fault, Location, Source, Span};
 use crate::function::{Function, Registry};
 use crate::syntax::{BinaryOp, UnaryOp};
@@ -17,6 +18,7 @@ pub(crate) struct Compiled {
     pub root: Node,
     /// What the checker knows about the result.
     pub facts: Facts,
+    pub(super) arms: Vec<Arm>,
     pub source: Source,
     /// The functions in reach, for the templates that it renders.
     pub registry: Registry,

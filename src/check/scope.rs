@@ -1,7 +1,7 @@
 use indexmap::IndexMap;
 
 use super::Facts;
-use crate::diagnostic::{Code, Fault, Span, suggest};
+use crate::diagnostic::{Code, Fault, Source, Span, suggest};
 use crate::syntax::Reference;
 use crate::text::Str;
 
@@ -9,6 +9,11 @@ use crate::text::Str;
 pub(crate) trait Scope {
     /// Finds what a reference starts with, or says why there is nothing and which part is at fault.
     fn resolve(&mut self, reference: Reference<'_>) -> Result<Binding, (Fault, Span)>;
+
+    /// Whether OpenTofu and Terraform read this source too.
+    fn is_module_file(&self, _source: &Source) -> bool {
+        false
+    }
 }
 
 /// What a name stands for.

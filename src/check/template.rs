@@ -51,13 +51,13 @@ impl<'a> Checker<'a> {
             }
             syntax::Part::Interpolation(expr) => {
                 let typed = self.expression(expr);
-                let Typed { node, facts } = self.expect(typed, &Type::String, wrong_interpolation);
+                let Typed { node, facts, .. } = self.expect(typed, &Type::String, wrong_interpolation);
                 progress.is_constant &= node.constant().is_some();
                 let fails = facts.always_fails();
                 (Part::Value(node), facts.known.and_then(|value| value.convert(&Type::String).ok()), fails)
             }
             syntax::Part::If { condition, then, otherwise } => {
-                let Typed { node, facts } = self.condition(condition);
+                let Typed { node, facts, .. } = self.condition(condition);
                 let branches = [(then, true), (otherwise, false)].map(|(parts, outcome)| {
                     self.dead_if(facts.rules_out(outcome), |checker| checker.inner_parts(parts))
                 });

@@ -65,6 +65,12 @@ impl Fault {
         self
     }
 
+    /// Drops the advice, for a caller that knows better.
+    pub(crate) fn without_help(mut self) -> Self {
+        self.0.derived.help.clear();
+        self
+    }
+
     /// Adds advice, if there is any.
     pub(crate) fn maybe_help(self, help: Option<impl Into<Help>>) -> Self {
         help.into_iter().fold(self, Self::help)

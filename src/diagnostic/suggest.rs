@@ -79,7 +79,18 @@ fn distance(wrong: &str, name: &str) -> Option<usize> {
         || (shorter >= 4 && (wrong.contains(name) || name.contains(wrong)));
     let most = if one_holds_the_other { usize::MAX } else { (shorter + 1) / 3 };
     let may_be_close = wrong.chars().count().abs_diff(name.chars().count()) <= most;
-    may_be_close.then(|| strsim::osa_distance(wrong, name)).filter(|edits| *edits <= most)
+    let edits = may_be_close.then(|| strsim::osa_distance(wrong, name)).filter(|edits| *edits <= most)?;
+    (one_holds_the_other || !differ_in_one_unlike_word(wrong, name)).then_some(edits)
+}
+
+/// Whether two names are the same but for one word, which is no slip for the other: `tag_keys` and `kms_keys`.
+fn differ_in_one_unlike_word(a: &str, b: &str) -> bool {
+    let mut different = a.split('_').zip(b.split('_')).filter(|(a, b)| a != b);
+    let (Some((one, other)), None) = (different.next(), different.next()) else { return false };
+    let shared_start = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+    a.matches('_').count() == b.matches('_').count()
+        && shared_start < 4
+        && strsim::osa_distance(one, other) > ((one.len().min(other.len()) + 1) / 3).max(1)
 }
 
 /// Cuts `text` to at most `width` characters and an ellipsis.
@@ -100,6 +111,8 @@ mod tests {
         assert_eq!(suggest("cidr_block", ["cidr", "zone"]).unwrap().message(), "did you mean `cidr`?");
         assert_eq!(suggest("owner", ["id", "size"]).unwrap().message(), "available: `id`, `size`");
         assert_eq!(suggest("owner", [""; 0]), None);
+        assert_eq!(closest("tag_keys", ["kms_keys"]), None);
+        assert_eq!(closest("tga_keys", ["kms_keys", "tag_keys"]).unwrap(), "tag_keys");
     }
 
     #[test]

@@ -78,7 +78,7 @@ impl Registry {
 
     /// The function that a call names, such as `upper`, `core::upper` or `provider::time::rfc3339_parse`.
     ///
-    /// A provider that does not exist is [`Code::Undeclared`], which `try` does not forgive.
+    /// A provider, or a function of one, that does not exist is [`Code::Undeclared`], which `try` does not forgive.
     pub fn find(&self, name: &str) -> Result<Arc<Function>, Fault> {
         if let Some((provider, function)) =
             name.strip_prefix("provider::").and_then(|rest| rest.split_once("::"))
@@ -93,7 +93,7 @@ impl Registry {
         let found = self.0.overrides.get(name).cloned().unwrap_or_else(|| self.builtin(name).cloned());
         found.ok_or_else(|| {
             let unqualified = name.rsplit("::").next().unwrap_or(name);
-            no_such_function(name).maybe_help(did_you_mean(unqualified, self.names()))
+            no_such_function(Code::UnknownFunction, name).maybe_help(did_you_mean(unqualified, self.names()))
         })
     }
 
@@ -109,7 +109,8 @@ impl Registry {
         let provider = self.provider(provider)?;
         provider.function(name)?.ok_or_else(|| {
             let functions = provider.functions().unwrap_or_default();
-            no_such_function(name).maybe_help(suggest(name, functions.iter().map(|function| function.name())))
+            no_such_function(Code::Undeclared, name)
+                .maybe_help(suggest(name, functions.iter().map(|function| function.name())))
         })
     }
 
@@ -130,7 +131,6 @@ impl Registry {
     }
 }
 
-fn no_such_function(name: &str) -> Fault {
-    Fault::new(Code::UnknownFunction, "there is no such function")
-        .detail(format_args!("no function is named `{name}`"))
+fn no_such_function(code: Code, name: &str) -> Fault {
+    Fault::new(code, "there is no such function").detail(format_args!("no function is named `{name}`"))
 }

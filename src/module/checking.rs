@@ -46,6 +46,10 @@ impl Module {
         let mut findings = [self.errors(), self.findings()].concat();
         // That is no mistake in the module, so `unchecked` tells it.
         findings.retain(|finding| finding.code() != Code::MissingProvider);
+        add_new(
+            &mut findings,
+            blueprint.risks(&environment.checking(&blueprint.host), environment.has_strict_risks),
+        );
         if !self.is_plain {
             add_new(&mut findings, validation::errors(blueprint, environment));
             findings.extend(self.dialect_errors());

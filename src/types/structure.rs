@@ -133,6 +133,7 @@ pub struct ObjectType {
     is_declared: bool,
     /// Where each key is written, if that is known.
     declarations: Option<Arc<[Location]>>,
+    is_constructed: bool,
 }
 
 impl ObjectType {
@@ -150,6 +151,7 @@ impl ObjectType {
             origin: None,
             is_declared: false,
             declarations: None,
+            is_constructed: false,
         }
     }
 
@@ -158,6 +160,7 @@ impl ObjectType {
         let mut object = Self::new(self.keys.clone(), types, rest);
         object.origin.clone_from(&self.origin);
         object.is_declared = self.is_declared;
+        object.is_constructed = self.is_constructed;
         object.declarations.clone_from(&self.declarations);
         object
     }
@@ -176,6 +179,22 @@ impl ObjectType {
     pub(crate) fn declared_at(mut self, origin: Location) -> Self {
         self.origin = Some(origin);
         self
+    }
+
+    /// The same for the type of an object constructor.
+    pub(crate) fn constructed_at(mut self, brace: Location) -> Self {
+        self.is_constructed = true;
+        self.declared_at(brace)
+    }
+
+    /// Whether it is the type of an object constructor, and not a declared one.
+    pub(crate) fn is_constructed(&self) -> bool {
+        self.is_constructed
+    }
+
+    /// Whether it has the attributes of `each` and of a dynamic block's iterator.
+    pub(crate) fn is_iterator(&self) -> bool {
+        self.keys.iter().map(Str::as_str).eq(["key", "value"])
     }
 
     /// Remembers where each attribute is declared, with one location per key.

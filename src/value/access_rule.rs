@@ -59,7 +59,7 @@ fn hidden_by_byte_order_mark(name: &str, keys: &[Str]) -> Option<Fault> {
 
 /// Advice for a step that was left out, as the `value` of a dynamic block's iterator often is.
 fn one_level_down(object: &ObjectType, name: &str) -> Option<Help> {
-    let is_iterator = object.keys().iter().map(Str::as_str).eq(["key", "value"]);
+    let is_iterator = object.is_iterator();
     let mut holders = object.attributes().take(MOST_SEARCHED).filter(|(holder, ty)| match ty {
         _ if is_iterator => holder.as_str() == "value",
         Type::Object(inner) => inner.get(name).is_some(),

@@ -94,6 +94,8 @@ pub(crate) enum Use {
     Access(Span),
     /// An instance is read, in the path at this span.
     Instance(Span),
+    /// An attribute is read that only a null argument of `merge` would have, in the path at this span.
+    Merged(Span),
     Key,
     Interpolation,
     Condition,

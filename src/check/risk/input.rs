@@ -55,6 +55,8 @@ pub(super) struct Input {
     pub is_secret: bool,
     /// The constants that it is compared with.
     pub suggestions: Vec<Value>,
+    /// Whether the code reads attributes or elements of it, which tells what kind of value an `any` is.
+    pub is_container: bool,
 }
 
 impl Input {
@@ -90,6 +92,7 @@ impl Terms {
             is_nullable,
             is_secret,
             suggestions: Vec::new(),
+            is_container: false,
         };
         self.declare(input)
     }
@@ -127,6 +130,7 @@ impl Terms {
             origin: None,
             is_secret: whole.is_secret,
             suggestions: Vec::new(),
+            is_container: false,
         };
         match &step {
             Step::Attribute(name) => {
@@ -153,6 +157,9 @@ impl Terms {
             Step::Length => input.constraint = Type::Number.into(),
             Step::HasKey(_) | Step::HasElement(_) => input.constraint = Type::Bool.into(),
             Step::Element | Step::Variable(_) => {}
+        }
+        if let Node::Input(position) = *self.node(parent) {
+            self.inputs[position].is_container |= step != Step::Length;
         }
         match step {
             // An element exists only if the length allows it.

@@ -133,6 +133,12 @@ impl Terms {
         self.not(is_null)
     }
 
+    /// The `x` of the condition `x != null`.
+    pub(super) fn tested_for_null(&self, condition: Term) -> Option<Term> {
+        let Node::Not(denied) = self.node(condition) else { return None };
+        if let Node::IsNull(value) = self.node(*denied) { Some(*value) } else { None }
+    }
+
     /// `left == right`, as the source writes it. A constant becomes a value to try for the other side.
     pub(super) fn compared(&mut self, left: Term, right: Term) -> Term {
         self.suggest(left, right);

@@ -125,6 +125,7 @@ impl Use {
         match self {
             Use::Access(_) => "null has no attributes or elements".into(),
             Use::Instance(_) => "this is also read when there is no such instance".into(),
+            Use::Merged(_) => "`merge` skips a null, and then there is no such attribute".into(),
             Use::Key => "a key or an index must not be null".into(),
             Use::Interpolation => "a template cannot hold null".into(),
             Use::Condition => "a condition must not be null".into(),
@@ -147,6 +148,12 @@ impl Risk {
         match (&self.usage, self.fallback) {
             (Use::Instance(whole), _) => self.wrapping(
                 "read it under the block's own condition, or write `try(…, null)`",
+                *whole,
+                "try(",
+                ", null)",
+            ),
+            (Use::Merged(whole), _) => self.wrapping(
+                "give it a default in an earlier argument, or write `try(…, null)`",
                 *whole,
                 "try(",
                 ", null)",

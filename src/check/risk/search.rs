@@ -112,6 +112,7 @@ impl<'a> Search<'a> {
             .filter(|value| !value.is_null())
             .filter_map(|value| value.convert(ty).ok());
         let mut others: Vec<Known> = match ty {
+            Type::Dynamic if input.is_container => vec![Known::Other],
             Type::Bool => flags().into(),
             Type::Number => self.numbers(input, suggested).into_iter().map(Known::Exactly).collect(),
             Type::Dynamic => {

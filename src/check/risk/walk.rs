@@ -159,6 +159,32 @@ impl<'r, 'a> Walker<'r, 'a> {
         self.hazards.push(Hazard { reached: Term::TRUE, fails, risk: Some(Rc::new(risk)) });
     }
 
+    /// Notes that `object[key]` must exist, if it comes from an argument of `merge` that may be null.
+    fn require_merged(&mut self, object: Term, key: Term, span: Span, whole: Span) {
+        let terms = &mut self.risks.terms;
+        let Some(merged) = terms.as_collection(object).filter(|_| !self.is_caught).cloned() else { return };
+        let Some(entry) =
+            merged.entries.iter().find(|entry| entry.key == key && merged.kind == Kind::Mapping)
+        else {
+            return;
+        };
+        let Some(argument) = terms.tested_for_null(entry.guard).filter(|&value| value != entry.value) else {
+            return;
+        };
+        for Nullness { origin, condition, cause } in terms.announced_nulls(argument) {
+            let exists = terms.has(object, key);
+            let risk = Risk {
+                location: self.source.at(span),
+                usage: Use::Merged(whole),
+                origin,
+                cause,
+                fallback: None,
+            };
+            let fails = terms.select(exists, Term::FALSE, condition);
+            self.hazards.push(Hazard { reached: Term::TRUE, fails, risk: Some(Rc::new(risk)) });
+        }
+    }
+
     /// Runs `work`, and gives its hazards apart from those so far.
     pub fn isolated<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Vec<Hazard>) {
         let outer = std::mem::take(&mut self.hazards);
@@ -234,7 +260,10 @@ impl<'r, 'a> Walker<'r, 'a> {
             };
             if let Some(key) = key {
                 self.require(value, span, || Use::Access(whole));
-                self.require_instance(value, key, span.to(step.span), whole);
+                if matches!(step.kind, StepKind::Index(_)) {
+                    self.require_instance(value, key, span.to(step.span), whole);
+                }
+                self.require_merged(value, key, span.to(step.span), whole);
                 self.fail_unless(|terms| terms.has(value, key));
                 value = self.terms().get(value, key);
             }

@@ -76,18 +76,18 @@ impl Writer<'_> {
         let length =
             self.part(term, &Step::Length).and_then(|length| self.chosen(length)?.as_number()?.to_u64());
         let length = length.map(|length| MOST_WRITTEN.min(length as usize));
-        let has_attributes =
-            self.parts(term).any(|(step, _)| matches!(step, Step::Attribute(_) | Step::HasKey(_)));
+        let is_container =
+            term.and_then(|term| self.terms.as_input(term)).is_some_and(|input| input.is_container);
         match ty {
             Type::Bool => "false".into(),
             Type::Number => (position + 1).to_string(),
             Type::Object(_) => self.object(term, ty),
-            Type::Dynamic if has_attributes => self.object(term, ty),
             Type::Tuple(tuple) => {
                 bracketed("[", tuple.items().iter().map(|item| self.composed(None, item, 0)), "]")
             }
             Type::List(_) | Type::Set(_) | Type::Map(_) => self.collection(term, ty, length.unwrap_or(0)),
             Type::Dynamic if let Some(length) = length => self.collection(term, ty, length),
+            Type::Dynamic if is_container => self.object(term, ty),
             _ => format!("\"{}\"", name(position).repeat(length.unwrap_or(1))),
         }
     }
