@@ -2,6 +2,7 @@
 
 use super::arms::Arm;
 use super::invariance::Invariance;
+use super::on_purpose::fails_with_stored_message;
 use super::reporting::Failure;
 use super::{Compiled, Facts, Index, Node, NodeKind, Scope, fails_on_purpose};
 use crate::diagnostic::{Code, Diagnostic, Fault, Source, Span};
@@ -206,7 +207,13 @@ impl<'a> Checker<'a> {
     /// Checks an expression that runs only on some condition. There, a failure may be meant.
     #[inline]
     pub fn branch(&mut self, expr: &'a Expr, reach: Reach) -> Typed {
-        self.within(reach.max(Reach::dead_if(fails_on_purpose(expr))), |checker| checker.expression(expr))
+        let reach = reach.max(Reach::dead_if(fails_on_purpose(expr)));
+        let (typed, failures) =
+            self.with_failures(|checker| checker.within(reach, |checker| checker.expression(expr)));
+        if !failures.is_empty() && !fails_with_stored_message(&typed.node) {
+            self.failures.extend(failures);
+        }
+        typed
     }
 
     /// The parser has reported it. Its guess is checked only so that completion knows the types inside.

@@ -1,9 +1,10 @@
 //! The language cannot raise an error, so authors write an expression that fails with their message.
 
+use super::{Node, NodeKind};
 use crate::syntax::{Expr, ExprKind, Part};
 
-/// Whether it is one of the idioms for that: `tobool("…")`, `tonumber("…")`, `file("…")`, or a look-up in
-/// an empty collection such as `[][0]` or `index([], "…")`.
+/// Whether it is one of the idioms for that: `tobool("…")`, `tonumber("…")`, `file("…")`,
+/// `regex("^$", "…")`, or a look-up in an empty collection such as `[][0]` or `index([], "…")`.
 pub(crate) fn fails_on_purpose(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Wrapped(inner) => fails_on_purpose(inner),
@@ -13,11 +14,24 @@ pub(crate) fn fails_on_purpose(expr: &Expr) -> bool {
             ("tonumber", [message]) => has_text(message, |text| text.parse::<f64>().is_err()),
             // Any text can be a path, and only a space tells a message from a file that is missing.
             ("file", [message]) => has_text(message, |text| text.contains(' ')),
+            ("regex", [pattern, text]) => {
+                has_text(pattern, |pattern| pattern == "^$") || has_text(text, str::is_empty)
+            }
             ("index" | "lookup" | "element", [collection, _]) => is_empty(collection),
             _ => false,
         },
         _ => false,
     }
+}
+
+/// Whether it is `tobool`, `tonumber` or `file` of a message that is kept in a constant local.
+pub(super) fn fails_with_stored_message(node: &Node) -> bool {
+    let NodeKind::Call(call) = &node.kind else { return false };
+    let [Node { kind: NodeKind::Constant { value, is_reference: true }, .. }] = &call.arguments[..] else {
+        return false;
+    };
+    matches!(call.function.name(), "tobool" | "tonumber" | "file")
+        && value.as_str().is_some_and(|text| text.contains(' '))
 }
 
 fn is_empty(expr: &Expr) -> bool {

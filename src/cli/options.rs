@@ -179,8 +179,12 @@ pub struct EngineSettings {
 }
 
 fn engine(setup: &Setup, limits: Limits, folder: Folder, settings: &EngineSettings) -> Engine {
-    let mut engine =
-        with_plugins(Engine::builder().host(System).limits(limits), setup, folder, &settings.plugin_dirs);
+    let mut engine = with_plugins(
+        Engine::builder().host(System).limits(limits).strict_risks(settings.is_strict),
+        setup,
+        folder,
+        &settings.plugin_dirs,
+    );
     if let Some(path) = env::var_os("TF_DATA_DIR").filter(|path| !path.is_empty()) {
         engine = engine.data_folder(path);
     }

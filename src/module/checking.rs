@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::check::{Ignores, Rule, sorted};
+use super::check::{Ignores, Rule, sorted, with_places_grouped};
 use super::inputs::{Gathered, Inputs};
 use super::model::Kind;
 use super::{Module, defaults, validation};
@@ -24,7 +24,7 @@ impl Module {
     pub(super) fn reported(&self, mut findings: Vec<Diagnostic>, ignores: &Ignores) -> Vec<Diagnostic> {
         findings.extend(self.blueprint.files.iter().flat_map(|file| ignores.malformed(file.source())));
         ignores.silence(&mut findings);
-        self.redact(sorted(findings))
+        self.redact(with_places_grouped(sorted(findings)))
     }
 
     /// The ignore comments in its own files that a check can judge, each with its warning for silencing nothing.
@@ -43,7 +43,8 @@ impl Module {
     /// All findings, for a module whose variables keep their defaults unless they are `gathered`.
     pub(super) fn check_given(&self, gathered: &Gathered) -> Vec<Diagnostic> {
         let (blueprint, environment) = (&self.blueprint, &*self.environment);
-        let mut findings = [self.errors(), self.findings()].concat();
+        let mut findings =
+            [self.errors(), self.findings(), blueprint.deprecations(&environment.limits)].concat();
         // That is no mistake in the module, so `unchecked` tells it.
         findings.retain(|finding| finding.code() != Code::MissingProvider);
         add_new(

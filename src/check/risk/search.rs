@@ -105,7 +105,10 @@ impl<'a> Search<'a> {
         if !all.is_empty() && self.doubt.as_ref().is_some_and(keeps_default) {
             return all;
         }
-        let ty = input.ty();
+        // A variable with no type is taken to be given values like its default.
+        let like_default =
+            input.default.as_ref().map(Value::ty).filter(|ty| ty.is_primitive() && !input.is_container);
+        let ty = like_default.as_ref().unwrap_or(input.ty());
         let suggested = input
             .suggestions
             .iter()

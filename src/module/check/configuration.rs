@@ -144,6 +144,9 @@ impl DefinitionChecker<'_> {
         match converts {
             Err(mismatch) => self.report(argument.misfit(mismatch, false)),
             Ok(()) if argument.is_required && facts.is_null() => self.report(argument.null_refused()),
+            Ok(()) if let Some((mismatch, span)) = argument.value.misfit_arm(&argument.constraint) => {
+                self.report(argument.misfit(mismatch, false).at(argument.value.source.at(span)));
+            }
             Ok(()) => {}
         }
         argument

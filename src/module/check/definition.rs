@@ -3,7 +3,7 @@
 use super::body::wrong_message;
 use super::misplaced::deprecated;
 use crate::check::{Binding, Checking, Compiled, Facts, Index, Reach, Scope, undeclared, wrong_condition};
-use crate::diagnostic::{Diagnostic, Fault, Location, Span, closest};
+use crate::diagnostic::{Diagnostic, Fault, Location, Source, Span, closest};
 use crate::function::Context;
 use crate::module::model::{
     Assertion, Blueprint, BuiltinValue, Checked, InstanceFacts, Item, Kind, Output, Repetition, Selection,
@@ -85,6 +85,10 @@ pub(crate) struct DefinitionChecker<'a> {
 }
 
 impl Scope for DefinitionChecker<'_> {
+    fn is_module_file(&self, source: &Source) -> bool {
+        self.blueprint.files.iter().any(|file| file.source() == source && file.body.schema.is_some())
+    }
+
     fn resolve(&mut self, reference: Reference<'_>) -> Result<Binding, (Fault, Span)> {
         let blueprint = self.blueprint;
         if let Some(position) = self.extras.iter().rposition(|extra| extra.name.as_str() == reference.root) {
@@ -241,7 +245,7 @@ impl<'a> DefinitionChecker<'a> {
                 let value = checked.value.insert(self.compile(&argument.value));
                 if let Some(variable) = blueprint.call(*call).and_then(|call| call.child.variable(*variable))
                 {
-                    self.input(slot, variable, &value.facts, &argument.value);
+                    self.input(slot, variable, value, &argument.value);
                 }
             }
             Kind::View(view) => checked.facts = self.view(*view),
@@ -295,7 +299,8 @@ impl<'a> DefinitionChecker<'a> {
         }
     }
 
-    fn input(&mut self, slot: Slot, variable: &Variable, given: &Facts, written: &SourceExpr) {
+    fn input(&mut self, slot: Slot, variable: &Variable, value: &Compiled, written: &SourceExpr) {
+        let given = &value.facts;
         let converts = match &given.known {
             Some(value) => variable.accept(value).map(|accepted| accepted.is_some()),
             None => given.ty.converted(variable.constraint.ty()).map(|_| true),
@@ -303,8 +308,13 @@ impl<'a> DefinitionChecker<'a> {
         match converts {
             Ok(false) => self.report(variable.null_refused().at(written.location())),
             Err(mismatch) => self.report(variable.misfit_at(mismatch, false, written)),
+            Ok(true) if let Some((mismatch, span)) = value.misfit_arm(variable.constraint.ty()) => {
+                self.report(variable.misfit(mismatch, false).at(written.source.at(span)));
+            }
             Ok(true) => {
-                for warning in self.blueprint.dropped_from_argument(slot, written, &given.ty, variable) {
+                for warning in
+                    self.blueprint.dropped_from_argument(slot, written, &given.ty, variable, self.context)
+                {
                     self.report(if variable.marks.any() { warning.withheld() } else { warning });
                 }
             }
@@ -313,7 +323,8 @@ impl<'a> DefinitionChecker<'a> {
 
     fn output(&mut self, name: &str, output: &Output, checked: &mut Checked) {
         checked.items = self.assertions(&output.preconditions);
-        let given = &checked.value.insert(self.compile(&output.value)).facts;
+        let value = &*checked.value.insert(self.compile(&output.value));
+        let given = &value.facts;
         checked.facts = match &output.constraint {
             // A constant flag may keep the caller's code from running.
             None if given.ty == Type::Bool && !output.marks.any() => given.clone(),
@@ -324,8 +335,12 @@ impl<'a> DefinitionChecker<'a> {
                     Some(value) => constraint.apply(value).map(drop),
                     None => given.ty.converted(constraint.ty()).map(drop),
                 };
-                converts
-                    .unwrap_or_else(|mismatch| self.report(output.misfit(name, &given.ty, mismatch, false)));
+                let misfit = converts.err().map(|mismatch| (mismatch, output.value.expr.span));
+                if let Some((mismatch, span)) = misfit.or_else(|| value.misfit_arm(constraint.ty())) {
+                    self.report(
+                        output.misfit(name, &given.ty, mismatch, false).at(output.value.source.at(span)),
+                    );
+                }
                 Facts::declared(constraint.static_type())
             }
         };

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Help, Location, closest};
+use crate::function::Context;
 use crate::module::model::{Blueprint, Kind, Slot, SourceExpr, Variable, locate};
 use crate::syntax::{self, Expr, ExprKind, Visitor};
 use crate::text::Str;
@@ -16,6 +17,8 @@ pub(crate) struct Dropped {
     /// The steps from the whole value to the attribute.
     pub path: Vec<PathStep>,
     name: Str,
+    /// Where an object constructor sets it, if its type remembers that.
+    key: Option<Location>,
     /// Whether it looks like a slip for an attribute that the type has, the value lacks, and it would fit.
     is_slip: bool,
 }
@@ -33,53 +36,76 @@ impl Blueprint {
     /// The warnings for the `argument` of a module call, which is the definition `input`.
     ///
     /// Handing a child a record that has more than it needs is good practice. So a lost attribute is
-    /// reported only if it looks misspelt, or if it was written for this argument alone.
+    /// reported only if it looks misspelt, or if it was written for this argument alone. One that only
+    /// replaces an attribute of a shared record, as in `merge(local.context, { tags = … })`, was not.
     pub fn dropped_from_argument(
         &self,
         input: Slot,
         argument: &SourceExpr,
         given: &Type,
         variable: &Variable,
+        context: &Context<'_>,
     ) -> Vec<Diagnostic> {
-        let own_keys = LazyCell::new(|| self.keys_written_only_for(input, argument));
-        let warnings = variable.dropped_attributes(given).into_iter().filter_map(|dropped| {
-            let at = argument.source.at(locate(&argument.expr, &dropped.path));
-            let fault = match own_keys.get(dropped.name.as_str()) {
-                Some((slot, key)) if *slot != input && !variable.marks.any() => {
-                    dropped.fault.related(key.clone(), "it is set here")
+        let own = LazyCell::new(|| self.written_only_for(input, argument));
+        let warnings =
+            variable.dropped_attributes(given).into_iter().filter_map(|dropped| {
+                let is_this_key = |(name, key): &&(&str, Location)| {
+                    *name == dropped.name.as_str() && dropped.key.as_ref().is_none_or(|known| known == key)
+                };
+                let own_key = own.keys.iter().find(is_this_key).map(|(_, key)| key.clone());
+                let has_it =
+                    |&slot: &Slot| {
+                        self.checked(slot, context).facts.ty.alternatives().iter().any(
+                            |ty| matches!(ty, Type::Object(object) if object.get(&dropped.name).is_some()),
+                        )
+                    };
+                let is_shared = own_key.is_none() || (dropped.key.is_none() && own.shared.iter().any(has_it));
+                if is_shared && !dropped.is_slip {
+                    return None;
                 }
-                None if !dropped.is_slip => return None,
-                _ => dropped.fault,
-            };
-            Some(fault.at(at).into_warning())
-        });
+                let passed = argument.source.at(locate(&argument.expr, &dropped.path));
+                let is_own_file = |key: &Location| self.files.iter().any(|file| *file.source() == key.source);
+                let is_in_argument = |key: &Location| {
+                    key.source == argument.source
+                        && argument.expr.span.range().contains(&(key.span.start as usize))
+                };
+                let warning =
+                    match own_key.or(dropped.key).filter(|key| is_own_file(key) && !variable.marks.any()) {
+                        Some(key) if is_in_argument(&key) => dropped.fault.at(key),
+                        Some(key) => dropped.fault.related(passed, "it is passed here").at(key),
+                        None => dropped.fault.at(passed),
+                    };
+                Some(warning.into_warning())
+            });
         warnings.collect()
     }
 
-    /// The objects' keys in an argument, and in the locals that nothing else reads.
-    fn keys_written_only_for<'a>(
-        &'a self,
-        input: Slot,
-        argument: &'a SourceExpr,
-    ) -> foldhash::HashMap<&'a str, (Slot, Location)> {
-        let (mut found, mut waiting) = (foldhash::HashMap::default(), vec![(input, argument)]);
+    /// What an argument is made of, following the locals that nothing else reads.
+    fn written_only_for<'a>(&'a self, input: Slot, argument: &'a SourceExpr) -> Sources<'a> {
+        let (mut sources, mut waiting) = (Sources::default(), vec![(input, argument)]);
         while let Some((slot, written)) = waiting.pop() {
             let mut keys = LiteralKeys(Vec::new());
             keys.visit_expr(&written.expr);
-            for (name, key) in keys.0 {
-                found.entry(name).or_insert_with(|| (slot, written.source.at(key.span)));
-            }
+            sources.keys.extend(keys.0.into_iter().map(|(name, key)| (name, written.source.at(key.span))));
             for &read in &self.definitions[slot].dependencies {
                 let readers = self.definitions.iter().filter(|reader| reader.dependencies.contains(&read));
-                if let Kind::Local(value) = &self.definitions[read].kind
-                    && readers.count() == 1
-                {
-                    waiting.push((read, value));
+                match &self.definitions[read].kind {
+                    Kind::Local(value) if readers.count() == 1 => waiting.push((read, value)),
+                    Kind::Local(_) | Kind::Variable(_) => sources.shared.push(read),
+                    _ => {}
                 }
             }
         }
-        found
+        sources
     }
+}
+
+#[derive(Default)]
+struct Sources<'a> {
+    /// The keys of the object constructors that are written for the argument alone.
+    keys: Vec<(&'a str, Location)>,
+    /// The variables that it reads, and the locals that others read too.
+    shared: Vec<Slot>,
 }
 
 struct LiteralKeys<'a>(Vec<(&'a str, &'a Expr)>);
@@ -141,12 +167,13 @@ impl Search {
             .get(name)
             .zip(meant.as_ref().and_then(|meant| wanted.get(meant)))
             .is_some_and(|(given, wanted)| given.converted(wanted).is_ok());
+        let key = given.declaration(name).filter(|_| given.is_constructed()).cloned();
         let mut fault = Fault::new(Code::DroppedAttribute, "the variable's type drops an attribute")
             .detail(format_args!("`{name}` is not in the type, so the module never sees it"))
             .maybe_help(meant.as_ref().map(|meant| Help::did_you_mean(name, meant)));
         if let Some(origin) = wanted.origin() {
             fault = fault.related(origin.clone(), "the attributes are declared here");
         }
-        self.dropped.push(Dropped { fault, path: self.path.clone(), name: name.clone(), is_slip });
+        self.dropped.push(Dropped { fault, path: self.path.clone(), name: name.clone(), key, is_slip });
     }
 }

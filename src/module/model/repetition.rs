@@ -77,7 +77,7 @@ impl Mode {
     fn check_type(self, ty: &Type) -> Result<(), Fault> {
         let fits = |ty: &Type| match (self, ty) {
             (Mode::Enabled, Type::Bool | Type::String) | (Mode::Count, Type::Number | Type::String) => true,
-            (Mode::ForEach, Type::Set(element)) => element.may_equal(&Type::String),
+            (Mode::ForEach, Type::Set(element)) => element.without_null().may_equal(&Type::String),
             (Mode::ForEach, _) => ty.is_mapping(),
             _ => false,
         };

@@ -1,6 +1,7 @@
-//! The checker: recorded cases, warnings and soundness.
+//! The checker: recorded cases, warnings, risks and soundness.
 
 mod recorded;
+mod risks;
 mod soundness;
 mod type_rules;
 mod warnings;

@@ -132,6 +132,9 @@ fn a_value_fits_when_inputs_are_null_or_empty() {
         "setunion(A, B)",
         "setsubtract(toset(A), B)",
         "setunion(A, B...)",
+        "concat(tolist(A), tolist(B))",
+        "setunion(toset(A), toset(B))",
+        "var.text == \"\" ? tolist(A) : tolist(B)",
         "coalesce(A, B)",
         "coalesce(A, B...)",
         "coalesce(concat(A, B)...)",
@@ -145,9 +148,8 @@ fn a_value_fits_when_inputs_are_null_or_empty() {
     assert_values_fit(trials);
 }
 
-#[test]
-fn a_reported_expression_fails_when_it_is_reached() {
-    // Without these forms every part runs, and no collection is empty.
+/// A generator of expressions in which every part runs, and no collection is empty.
+fn straight(seed: u64) -> Generator {
     let branches = ["?", "&&", "||", " if ", "%{ if"];
     let empties = [
         "[]",
@@ -165,10 +167,73 @@ fn a_reported_expression_fails_when_it_is_reached() {
         // A shape can end only in null, so without that it would never finish growing.
         "`shape`",
     ];
-    let mut trials = trials(branches.into_iter().chain(empties).fold(Generator::new(4), Generator::without));
+    branches.into_iter().chain(empties).fold(Generator::new(seed), Generator::without)
+}
+
+#[test]
+fn a_reported_expression_fails_when_it_is_reached() {
+    let mut trials = trials(straight(4));
     trials.retain(|trial| trial.inferred.is_err());
     assert_all(&trials, |trial| match (&trial.inferred, &trial.value) {
         (Err(error), Ok(_)) => Err(format!("{}\n  has a value, but got {error}", trial.text)),
         _ => Ok(()),
     });
+}
+
+/// Each form stands on a condition `C`, which is one of `CONDITIONS`, and on generated parts `X` and `B`.
+const BRANCHING: [&str; 9] = [
+    "C ? X : X",
+    "C ? null : X",
+    "C && B",
+    "C || B",
+    "B && C",
+    "B || C",
+    "[for item in [1] : X if C]",
+    "{ for item in [1] : item => X if C }",
+    "\"%{ if C }${X}%{ else }${X}%{ endif }\"",
+];
+
+/// Conditions that are constant, or that the inputs make true and false.
+const CONDITIONS: [&str; 10] = [
+    "true",
+    "false",
+    "(1 > 2)",
+    "(length([1]) == 1)",
+    "can(tonumber(\"a\"))",
+    "var.unknown_bool",
+    "!var.unknown_bool",
+    "(var.unknown_bool && false)",
+    "(var.unknown_bool || true)",
+    "(var.unknown_bool || var.unknown_number > 0)",
+];
+
+#[test]
+fn a_reported_branch_fails_for_some_input() {
+    let (mut generator, mut rng) = (straight(5), fastrand::Rng::with_seed(5));
+    let mut sessions = Vec::from_iter((0..16).map(session));
+    let mut reported = Vec::new();
+    for round in 0..1500 {
+        let part = |letter| match letter {
+            'C' => rng.choice(CONDITIONS).unwrap().to_owned(),
+            'X' => format!("({})", generator.of_sort("any", 1 + round % 2)),
+            // A deciding operand drops the other's own failure, which then never shows its wrong type.
+            'B' => std::iter::repeat_with(|| {
+                format!("({})", generator.of_sort(["bool", "any"][round as usize % 2], 1))
+            })
+            .map(|text| Trial::run(&mut sessions[0], text))
+            .find_map(|trial| (trial.inferred.is_err() || trial.value.is_ok()).then_some(trial.text))
+            .unwrap(),
+            _ => letter.to_string(),
+        };
+        let source =
+            Source::new("<input>", String::from_iter(BRANCHING[round as usize % 9].chars().map(part)));
+        if let Err(error) = sessions[0].type_of(&source) {
+            reported.push((error, sessions.iter_mut().any(|session| session.eval(&source).is_err())));
+        }
+    }
+    assert!(reported.len() > 100, "only {} expressions are reported", reported.len());
+    assert_all(
+        &reported,
+        |(error, fails)| if *fails { Ok(()) } else { Err(format!("it never fails, but got {error}")) },
+    );
 }
