@@ -21,6 +21,7 @@ mod modules;
 #[cfg(feature = "cli")]
 mod program;
 mod providers;
+mod reports;
 mod resources;
 mod secrets;
 mod support;

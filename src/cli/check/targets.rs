@@ -116,8 +116,14 @@ impl Targets {
         let modules = BTreeSet::from_iter(modules);
         // Terragrunt's includes can have any name.
         let has_terragrunt = files.iter().any(|file| file.ends_with("terragrunt.hcl"));
+        let is_checked_with_module = |file: &Path| {
+            let is_test = file.file_stem().is_some_and(|stem| stem.as_encoded_bytes().ends_with(b"test"));
+            let levels =
+                if is_test && file.parent().is_some_and(|folder| folder.ends_with("tests")) { 2 } else { 1 };
+            file.ancestors().skip(1).take(levels).any(|folder| modules.contains(folder))
+        };
         let is_foreign = |file: &&PathBuf| match FileKind::of(file) {
-            FileKind::Dialect => !file.parent().is_some_and(|folder| modules.contains(folder)),
+            FileKind::Dialect => !is_checked_with_module(file),
             FileKind::Plain => has_terragrunt && !file.ends_with(FILE_NAME),
             _ => false,
         };

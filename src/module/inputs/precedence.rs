@@ -152,7 +152,10 @@ impl Gathering<'_> {
         for (name, offer) in offers {
             match (offer, blueprint.takes(&name)) {
                 (Ok(offer), true) => drop(gathered.offers.insert(name, offer)),
-                (Err(error), true) => gathered.diagnostics.push(error),
+                // With no module at hand, a file's own mistakes are all that can be found.
+                (Err(error), is_taken) if is_taken || blueprint.files.is_empty() => {
+                    gathered.diagnostics.push(error)
+                }
                 (Ok(Offer::Value(_) | Offer::Text(..)), false) => {
                     gathered.diagnostics.push(blueprint.undeclared_variable(&name))
                 }
@@ -161,7 +164,7 @@ impl Gathering<'_> {
                     gathered.diagnostics.push(gathered.files[file].place(warning, &name, &[]));
                     undeclared += 1;
                 }
-                (_, false) => {}
+                _ => {}
             }
         }
         gathered
