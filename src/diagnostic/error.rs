@@ -16,7 +16,7 @@ impl Error {
     }
 
     /// Fails if any of `diagnostics` is an error, and otherwise hands the warnings back.
-    pub(crate) fn unless_clean(diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Self> {
+    pub fn unless_clean(diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Self> {
         if diagnostics.iter().any(Diagnostic::is_error) { Err(Self(diagnostics)) } else { Ok(diagnostics) }
     }
 

@@ -120,7 +120,7 @@ impl<'a> Context<'a> {
     /// Fails if the run has been cancelled or is past its deadline. Code that waits, and so spends no steps,
     /// asks now and then.
     pub fn check_cancelled(&self) -> Result<(), Fault> {
-        if self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) || self.host.is_cancelled() {
             return Err(Fault::new(Code::Cancelled, "the evaluation was cancelled"));
         }
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {

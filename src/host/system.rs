@@ -64,6 +64,11 @@ pub trait Host: Send + Sync {
     fn fill_random(&self, bytes: &mut [u8]) -> io::Result<()> {
         getrandom::fill(bytes).map_err(io::Error::other)
     }
+
+    /// Whether the evaluation on this thread must end. It is asked at the start, and then about every millisecond.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 fn refused() -> io::Error {

@@ -107,4 +107,8 @@ impl Host for InFolder {
     fn fill_random(&self, bytes: &mut [u8]) -> io::Result<()> {
         self.host.fill_random(bytes)
     }
+
+    fn is_cancelled(&self) -> bool {
+        self.host.is_cancelled()
+    }
 }

@@ -97,7 +97,7 @@ impl Providers {
     fn plugins(&self, root: &Root) -> Option<plugin::Search<'_>> {
         let plugins = self.plugins.as_ref()?;
         let working_folder = self.host.as_ref().and_then(|host| host.working_folder().ok());
-        Some(plugins.search(working_folder.unwrap_or_else(|| ".".into()), &self.data_folder, root))
+        Some(plugins.search(working_folder, &self.data_folder, root))
     }
 
     /// The providers of expressions that belong to no module.

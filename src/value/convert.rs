@@ -5,10 +5,36 @@ use std::borrow::Cow;
 use super::container::{Container, Shape};
 use super::derived::Method;
 use super::{Defaults, Mapping, Number, Unknown, Value, View};
+use crate::diagnostic::{Code, Fault, Limit, Limits};
 use crate::text::Str;
 use crate::types::{Mismatch, ObjectType, PathStep, Problem, Type, unify};
 
 impl Value {
+    /// The value converted to a type, as a variable's is. In `ty`, [`Type::Dynamic`] stands for any type.
+    ///
+    /// ```
+    /// use hclx::Value;
+    ///
+    /// let ports = Value::tuple(["443".into(), 80.into()]).to_type(&"set(number)".parse()?)?;
+    /// assert_eq!(ports, hclx::eval("toset([80, 443])")?);
+    /// # Ok::<(), hclx::Error>(())
+    /// ```
+    pub fn to_type(&self, ty: &Type) -> Result<Value, Fault> {
+        let limits = Limits::default();
+        if self.depth() > limits.depth || self.weight() > limits.memory {
+            return Err(limits.exceeded(if self.depth() > limits.depth {
+                Limit::Depth
+            } else {
+                Limit::Memory
+            }));
+        }
+        limits.with_stack(|| self.convert(ty)).map_err(|mismatch| {
+            mismatch
+                .into_fault(Code::TypeMismatch, "the value does not convert to the type")
+                .withheld_if(self.holds_hidden())
+        })
+    }
+
     /// The value as one of type `to`, in which `dynamic` stands for any type. Marks stay where they are.
     pub(crate) fn convert(&self, to: &Type) -> Result<Value, Mismatch> {
         self.convert_with(to, None)

@@ -14,6 +14,7 @@ use crate::{Outcome, kind};
 
 /// The acceptor and the certificate to announce, for the types that speak TLS.
 pub fn acceptor() -> Outcome<Option<(TlsAcceptor, String)>> {
+    #[expect(deprecated, reason = "it lacks post-quantum key exchange, which a local socket does not need")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let builder =
         ServerConfig::builder_with_provider(provider.clone()).with_safe_default_protocol_versions()?;

@@ -33,3 +33,12 @@ pub(crate) fn parse_type(source: &Source, limits: &Limits) -> Result<TypeConstra
     let expr = parse_expression(source, limits).map_err(Error::into_first)?;
     limits.with_stack(|| type_constraint(&expr, source, &mut |default| evaluate(default, source, limits)))
 }
+
+/// Reads a type as a `variable` block writes it. The defaults of optional attributes are not kept.
+impl std::str::FromStr for crate::types::Type {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Ok(parse_type(&Source::new("<type>", text), &Limits::default())?.ty().clone())
+    }
+}

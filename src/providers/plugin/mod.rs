@@ -60,8 +60,11 @@ impl Plugins {
     }
 
     /// Relative paths start from `working_folder`, and `data_folder` from the root module's folder.
-    pub fn search(&self, working_folder: PathBuf, data_folder: &Path, root: &Root) -> Search<'_> {
+    pub fn search(&self, working_folder: Option<PathBuf>, data_folder: &Path, root: &Root) -> Search<'_> {
         let PluginOptions { folders, use_module_folder, cache, .. } = &self.options;
+        // Without a working folder, the host's paths need not exist for a plugin.
+        let runs_in_module = root.purpose == Purpose::Run && working_folder.is_some();
+        let working_folder = working_folder.unwrap_or_else(|| ".".into());
         let module_folder = working_folder.join(&root.folder);
         let uses_own = *use_module_folder && root.purpose != Purpose::Expressions;
         let own = uses_own.then(|| module_folder.join(data_folder).join("providers"));
@@ -73,7 +76,7 @@ impl Plugins {
                 .collect(),
             cache: cache.as_ref().map(|folder| CacheFolder(working_folder.join(folder).join("schemas"))),
             unpacks_in: cache.as_ref().map(|folder| working_folder.join(folder).join("plugins")),
-            runs_in: if root.purpose == Purpose::Run { module_folder } else { working_folder },
+            runs_in: if runs_in_module { module_folder } else { working_folder },
             only_checks: root.purpose == Purpose::Check,
         }
     }

@@ -40,6 +40,7 @@ pub(super) fn connect(
     certificate: &[u8],
     identity: Option<&Identity>,
 ) -> Result<Connect<Socket>, Box<dyn Error>> {
+    #[expect(deprecated, reason = "it lacks post-quantum key exchange, which a local socket does not need")]
     let provider = Arc::new(ring::default_provider());
     let pinned =
         Pinned { certificate: certificate.to_vec(), algorithms: provider.signature_verification_algorithms };
@@ -131,6 +132,6 @@ fn verify_p521(key: &[u8], message: &[u8], signature: &[u8]) -> Option<()> {
 }
 
 fn verify_rsa(key: &[u8], message: &[u8], signature: &[u8]) -> Option<()> {
-    let key = rsa::pss::VerifyingKey::<sha2::Sha256>::new(rsa::RsaPublicKey::from_public_key_der(key).ok()?);
+    let key = rsa::pss::VerifyingKey::<sha2::Sha256>::new(rsa::PublicKey::from_public_key_der(key).ok()?);
     key.verify(message, &rsa::pss::Signature::try_from(signature).ok()?).ok()
 }

@@ -45,7 +45,8 @@ impl Number {
 
     /// Reads a signed whole number in a base from 2 to 62, as `parseint` does. Up to base 36 a
     /// letter's case is ignored; above it, `a` is 10 and `A` is 36.
-    pub(crate) fn from_radix(text: &str, base: u32) -> Result<Self, NumberError> {
+    /// No digit is lost, however many there are.
+    pub fn from_radix(text: &str, base: u32) -> Result<Self, NumberError> {
         let (negative, text) = split_sign(text);
         let digit = |c: char| {
             let value = c.to_digit(36)? + if base > 36 && c.is_ascii_uppercase() { 26 } else { 0 };

@@ -1,0 +1,5 @@
+import sys
+
+from _hclx import main
+
+sys.exit(main())
