@@ -1,5 +1,7 @@
 //! The recorded expression cases: what OpenTofu's console printed for each, and for its type.
 
+use hclx::{Answer, Limits};
+
 use crate::support::{Console, Json, assert_all, cases, console, corpus, engine_in};
 
 macro_rules! groups {
@@ -29,6 +31,7 @@ fn run_groups(prefix: &str) {
     assert_all(&recorded, |case| {
         let deviates = deviations.iter().any(|deviation| deviation["expr"] == case["expr"]);
         let expr = case["expr"].as_str().unwrap();
+        assert!(deviates || case["value"].is_string() || case["code"].is_string(), "{expr} needs a code");
         match check(&console, expr, case).and_then(|()| check(&without_shortcuts, expr, case)) {
             Ok(()) if deviates => Err(format!("{expr}\n  passes, but is listed as a deviation")),
             Err(fault) if !deviates => Err(format!("{expr}\n  {fault}")),
@@ -37,32 +40,46 @@ fn run_groups(prefix: &str) {
     });
 }
 
+/// A case that fails names the `code` of its first error. One that evaluates must pass the checker too, unless it
+/// names the code with which it is `rejected`.
 pub fn check(console: &Console, expr: &str, case: &Json) -> Result<(), String> {
     let has_secret =
         |text: &str| ["hunter2", "s3cr3t"].iter().any(|secret| text.to_lowercase().contains(secret));
-    let printed = match (console.print(expr), case["value"].as_str()) {
+    let answer = match (console.eval(expr), case["value"].as_str()) {
         (Err(error), _)
             if has_secret(&error.to_string()) && !has_secret(expr) && !expr.contains("nonsensitive") =>
         {
             return Err(format!("shows a secret: {error}"));
         }
-        (Err(_), None) => return Ok(()),
-        (Err(error), Some(wanted)) => return Err(format!("want {wanted}\n  got  {error}")),
-        (Ok(printed), None) => return Err(format!("want an error ({})\n  got  {printed}", case["error"])),
-        (Ok(printed), Some(wanted)) if printed != wanted => {
-            return Err(format!("want {wanted}\n  got  {printed}"));
+        (Err(error), None) if case["code"].as_str().is_none_or(|code| code == error.code().name()) => {
+            return Ok(());
         }
-        (Ok(_), Some(_)) => console.print(&format!("type(\n{expr}\n)")).map_err(|error| error.to_string())?,
+        (Err(error), None) => return Err(format!("want the code {}\n  got  {error}", case["code"])),
+        (Err(error), Some(wanted)) => return Err(format!("want {wanted}\n  got  {error}")),
+        (Ok(answer), None) => {
+            return Err(format!("want an error ({})\n  got  {}", case["error"], answer.value));
+        }
+        (Ok(answer), Some(_)) => answer,
     };
+    let print = |answer: &Answer| answer.to_console(&Limits::default()).map_err(|fault| fault.to_string());
+    let printed = print(&answer)?;
+    if printed != case["value"] {
+        return Err(format!("want {}\n  got  {printed}", case["value"]));
+    }
+    let mut of_type = Answer::from(answer.value.revealed());
+    of_type.shows_type = true;
+    let printed = print(&of_type)?;
     if printed != case["type"] {
         return Err(format!("want type {}\n  got  {printed}", case["type"]));
     }
-    let value = console.eval(expr).map_err(|error| error.to_string())?.value;
-    match console.type_of(expr) {
-        Ok(ty) if !expr.contains("unknown") && !value.fits(&ty) => {
+    match (console.type_of(expr), case["rejected"].as_str()) {
+        (Err(error), Some(code)) if error.code().name() == code => Ok(()),
+        (Err(error), _) => Err(format!("evaluates, but the checker rejects it: {error}")),
+        (Ok(_), Some(code)) => Err(format!("is listed as rejected with `{code}`, but passes the checker")),
+        (Ok(ty), None) if !expr.contains("unknown") && !answer.value.fits(&ty) => {
             Err(format!("does not fit its static type {ty}"))
         }
-        _ => Ok(()),
+        (Ok(_), None) => Ok(()),
     }
 }
 
