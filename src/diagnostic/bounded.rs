@@ -13,6 +13,11 @@ impl Bounded {
         write(&mut bounded).ok().map(|()| bounded.text)
     }
 
+    /// Makes room for about `bytes`, so that a large text is not copied as it grows.
+    pub fn expect(&mut self, bytes: usize) {
+        self.text.reserve(bytes.min(self.limit).min(16 << 20));
+    }
+
     /// The first `limit` bytes of what `write` writes, with an ellipsis if there is more.
     pub fn excerpt(limit: usize, write: impl FnOnce(&mut Self) -> fmt::Result) -> String {
         let mut bounded = Self { text: String::new(), limit };
@@ -21,15 +26,20 @@ impl Bounded {
         }
         bounded.text
     }
+
+    #[cold]
+    fn overflow(&mut self, piece: &str, room: usize) -> fmt::Result {
+        self.text.push_str(&piece[..piece.floor_char_boundary(room)]);
+        Err(fmt::Error)
+    }
 }
 
 impl fmt::Write for Bounded {
-    #[inline]
+    #[inline(always)]
     fn write_str(&mut self, piece: &str) -> fmt::Result {
         let room = self.limit - self.text.len();
         if piece.len() > room {
-            self.text.push_str(&piece[..piece.floor_char_boundary(room)]);
-            return Err(fmt::Error);
+            return self.overflow(piece, room);
         }
         self.text.push_str(piece);
         Ok(())

@@ -20,7 +20,7 @@ pub(super) struct Evaluator<'a> {
     /// The text of the templates being rendered, likewise.
     pub text: String,
     pub memos: Memos,
-    pub results: Option<Results>,
+    pub results: Option<Box<Results>>,
 }
 
 /// The variables of one round of a loop. Frames live on the Rust stack and borrow from the collection.
@@ -135,6 +135,7 @@ impl<'a> Evaluator<'a> {
             NodeKind::Object(keys, values) => self.structure(node, Some(keys), values, loops),
             NodeKind::Entries(entries) => self.entries(node, entries, loops),
             NodeKind::Template(parts) => self.reusing(node, loops, |this| this.template(node, parts, loops)),
+            NodeKind::Call(call) if let Some(truth) = self.plain_call(call, loops) => truth.into(),
             NodeKind::Call(call) => {
                 self.remembered(call.memo, node, loops, |this| this.call(node, call, loops))
             }

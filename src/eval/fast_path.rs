@@ -3,18 +3,46 @@
 //! It has no effect and reports nothing. At anything unusual it gives up, and the general way starts afresh.
 
 use super::evaluator::{Evaluator, Loops};
-use crate::check::{Node, NodeKind, Operation};
+use crate::check::{Call, Node, NodeKind, Operation};
 use crate::syntax::{BinaryOp, UnaryOp};
-use crate::value::{Number, Value, Whole, operators};
+use crate::value::{Number, Running, Value, Whole, operators};
+
+/// Reading a heavier argument counts against the step limit.
+const LARGEST_UNMETERED: usize = 1024;
 
 impl Evaluator<'_> {
     /// The value of a chain that the checker has found plain.
     #[inline]
     pub fn plain(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Value> {
         match operators::is_arithmetic(rest.last()?.op) {
-            true => self.plain_arithmetic(first, rest, loops).map(|whole| Number::from(whole).into()),
+            true => self.plain_number(first, rest, loops).map(Value::from),
             false => self.plain_logic(first, rest, loops).map(Value::from),
         }
+    }
+
+    #[inline(always)]
+    fn plain_number(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Number> {
+        match self.plain_arithmetic(first, rest, loops) {
+            Some(whole) => Some(whole.into()),
+            None => self.running_arithmetic(first, rest, loops)?.finish().ok(),
+        }
+    }
+
+    #[inline(always)]
+    fn running(&self, node: &Node, loops: Loops<'_>) -> Option<Running> {
+        match &node.kind {
+            NodeKind::Binary { first, rest, .. } => self.running_arithmetic(first, rest, loops),
+            _ => Running::of(self.peek(node, loops)?.as_number()?),
+        }
+    }
+
+    /// The same for numbers that need not be whole.
+    fn running_arithmetic(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Running> {
+        let mut left = self.running(first, loops)?;
+        for Operation { op, operand, .. } in rest {
+            left = operators::on_running(*op, &left, &self.running(operand, loops)?)?;
+        }
+        Some(left)
     }
 
     #[inline(always)]
@@ -38,8 +66,22 @@ impl Evaluator<'_> {
         match &node.kind {
             NodeKind::Binary { first, rest, .. } => self.plain_logic(first, rest, loops),
             NodeKind::Unary(UnaryOp::Not, operand) => self.plain_truth(operand, loops).map(|truth| !truth),
+            NodeKind::Call(call) => self.plain_call(call, loops),
             _ => self.peek(node, loops)?.as_bool(),
         }
+    }
+
+    /// The result of a call such as `startswith(path, "/api/")`, whose small arguments need no copy or conversion.
+    #[inline]
+    pub fn plain_call(&self, call: &Call, loops: Loops<'_>) -> Option<bool> {
+        let (Some(test), [first, second], None) = (call.function.test, &*call.arguments, &call.expansion)
+        else {
+            return None;
+        };
+        let is_simple = |value: &&Value| value.is_plain() && value.weight() <= LARGEST_UNMETERED;
+        let (first, second) =
+            (self.peek(first, loops).filter(is_simple)?, self.peek(second, loops).filter(is_simple)?);
+        if self.context.shortcuts { test(first, second) } else { None }
     }
 
     /// Precedence never rises along a chain: arithmetic comes first, then a comparison, then `&&` and `||`.
@@ -56,8 +98,8 @@ impl Evaluator<'_> {
             }
             [arithmetic @ .., Operation { op, operand, .. }] => {
                 let (left, right) =
-                    (self.plain_arithmetic(first, arithmetic, loops)?, self.plain_whole(operand, loops)?);
-                operators::compare_numbers(*op, &left.into(), &right.into())?
+                    (self.plain_number(first, arithmetic, loops)?, self.plain_number(operand, &[], loops)?);
+                operators::compare_numbers(*op, &left, &right)?
             }
         };
         for next in logic {

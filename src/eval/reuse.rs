@@ -19,11 +19,23 @@ const COSTLY: u64 = 128;
 const SHARE_OF_MEMORY: usize = 2;
 
 /// The costly expressions of one program, by the address of their nodes.
-pub(super) type Results = HashMap<usize, Entry>;
+#[derive(Default)]
+pub(super) struct Results {
+    entries: HashMap<usize, Entry>,
+    /// One bit for each group of addresses that has an entry. It spares most nodes the look-up.
+    groups: u64,
+}
+
+impl Results {
+    #[inline(always)]
+    fn may_have(&self, node: &Node) -> bool {
+        self.groups & group(node) != 0
+    }
+}
 
 /// Those of all the programs of a run, by program.
 #[derive(Default)]
-struct Store(RefCell<(HashMap<u64, Results>, usize)>);
+struct Store(RefCell<(HashMap<u64, Box<Results>>, usize)>);
 
 pub(super) enum Entry {
     /// It was costly once. Most expressions never run again, so nothing is kept yet.
@@ -61,7 +73,7 @@ impl Evaluator<'_> {
 
     #[inline]
     fn entry(&self, node: &Node) -> Option<&Entry> {
-        self.results.as_ref()?.get(&address(node))
+        self.results.as_ref()?.entries.get(&address(node))
     }
 
     /// The value that `node` had when it last read the same values, or else that of `evaluate`.
@@ -72,7 +84,7 @@ impl Evaluator<'_> {
         loops: Loops<'_>,
         evaluate: impl FnOnce(&mut Self) -> Value,
     ) -> Value {
-        if self.results.is_some()
+        if self.results.as_ref().is_some_and(|results| results.may_have(node))
             && let Some(value) = self.kept_value(node, loops)
         {
             return value;
@@ -99,7 +111,8 @@ impl Evaluator<'_> {
         if !self.context.shortcuts || self.failures.is_fatal() {
             return;
         }
-        let results = self.results.get_or_insert_default();
+        let Results { entries: results, groups } = &mut **self.results.get_or_insert_default();
+        *groups |= group(node);
         let (inputs, freed): (Option<Vec<Input>>, _) = match results.insert(address(node), Entry::Seen) {
             None => return,
             Some(Entry::Seen) => (inputs_of(node), 0),
@@ -129,6 +142,11 @@ impl Evaluator<'_> {
 
 fn address(node: &Node) -> usize {
     std::ptr::from_ref(node).addr()
+}
+
+#[inline(always)]
+fn group(node: &Node) -> u64 {
+    1 << (address(node) / size_of::<Node>() % 64)
 }
 
 /// The bytes that an entry may keep alive. The values in slots live for the whole run anyway.

@@ -39,6 +39,11 @@ impl<'a> Call<'a> {
         Ok(self.ask_rule(false)?.erased())
     }
 
+    /// A number that tells the function from all others.
+    pub(crate) fn function_identity(&self) -> usize {
+        std::ptr::from_ref(self.function).addr()
+    }
+
     /// The type that the result must fit, with `any` where the declaration leaves it open.
     pub(crate) fn declared_type(&self) -> Result<Type, Fault> {
         Ok(self.ask_rule(false)?.loosened())
@@ -95,6 +100,36 @@ struct Prepared {
     bytes_read: usize,
 }
 
+impl Prepared {
+    /// Takes an argument that has its parameter's type and is not null, unknown or marked. Tells whether it did.
+    #[inline(always)]
+    fn take_as_it_is(&mut self, argument: &Value, parameter: &Parameter) -> bool {
+        let is_ready = match &parameter.ty {
+            Type::String => argument.as_string().is_some(),
+            Type::Number => argument.as_number().is_some(),
+            Type::Dynamic => argument.is_plain() && !argument.is_null(),
+            Type::List(element) if parameter.reads_only_elements && element.is_primitive() => {
+                let suits = |item: &Value| item.plainly_is(element);
+                matches!(argument.view(), View::Tuple(items) if items.iter().all(suits))
+            }
+            _ => false,
+        };
+        if is_ready {
+            self.count(argument, parameter);
+        }
+        is_ready
+    }
+
+    #[inline(always)]
+    fn count(&mut self, argument: &Value, parameter: &Parameter) {
+        if parameter.marks != MarkHandling::MoveAll {
+            self.shares_parts = true;
+        } else if !parameter.is_searched {
+            self.bytes_read += reading_cost(argument);
+        }
+    }
+}
+
 impl Function {
     /// Calls the function. The arguments are converted in place.
     pub(crate) fn call(
@@ -103,18 +138,28 @@ impl Function {
         context: &Context<'_>,
         registry: &Registry,
     ) -> Result<Value, Fault> {
-        let has_secret = arguments.iter().any(|argument| argument.deep_marks().any());
-        self.run(arguments, context, registry).map_err(|fault| fault.withheld_if(has_secret))
+        let mut prepared = Prepared { bytes_read: COST_OF_A_CALL, ..Prepared::default() };
+        let ready = arguments.iter().enumerate().take_while(|(index, argument)| {
+            self.parameter(*index).is_some_and(|parameter| prepared.take_as_it_is(argument, parameter))
+        });
+        let ready = ready.count();
+        let has_secret = arguments[ready..].iter().any(|argument| argument.deep_marks().any());
+        self.check_count(arguments.len(), false)
+            .and_then(|()| {
+                if ready < arguments.len() { self.prepare(arguments, ready, &mut prepared) } else { Ok(()) }
+            })
+            .and_then(|()| self.run(arguments, &prepared, context, registry))
+            .map_err(|fault| fault.withheld_if(has_secret))
     }
 
+    #[inline(always)]
     fn run(
         &self,
-        arguments: &mut [Value],
+        arguments: &[Value],
+        prepared: &Prepared,
         context: &Context<'_>,
         registry: &Registry,
     ) -> Result<Value, Fault> {
-        self.check_count(arguments.len(), false)?;
-        let prepared = self.prepare(arguments)?;
         context.spend_on_bytes(prepared.bytes_read)?;
         let call = Call { function: self, arguments, has_secret: prepared.marks.any(), context, registry };
         let mut result = if prepared.has_untyped {
@@ -146,14 +191,12 @@ impl Function {
         Ok(result.with_marks(if was_skipped { prepared.lasting_marks } else { prepared.marks }))
     }
 
-    fn prepare(&self, arguments: &mut [Value]) -> Result<Prepared, Fault> {
-        let mut prepared = Prepared { bytes_read: COST_OF_A_CALL, ..Prepared::default() };
-        for (index, argument) in arguments.iter_mut().enumerate() {
+    /// Converts and unmarks the arguments from the one at `first`.
+    #[inline(never)]
+    fn prepare(&self, arguments: &mut [Value], first: usize, prepared: &mut Prepared) -> Result<(), Fault> {
+        for (index, argument) in arguments.iter_mut().enumerate().skip(first) {
             let Some(parameter) = self.parameter(index) else { break };
-            if let (View::String(_), Type::String) | (View::Number(_), Type::Number) =
-                (argument.view(), &parameter.ty)
-            {
-                prepared.bytes_read += if parameter.is_searched { 0 } else { reading_cost(argument) };
+            if prepared.take_as_it_is(argument, parameter) {
                 continue;
             }
             if !argument.plainly_is(&parameter.ty) {
@@ -175,11 +218,7 @@ impl Function {
             };
             prepared.has_unknown |= !is_known_enough && !argument.is_known();
             prepared.holds_unknown |= !is_known_enough;
-            if parameter.marks != MarkHandling::MoveAll {
-                prepared.shares_parts = true;
-            } else if !parameter.is_searched {
-                prepared.bytes_read += reading_cost(argument);
-            }
+            prepared.count(argument, parameter);
             if argument.deep_marks().any() {
                 prepared.bytes_read += if parameter.is_searched { argument.revealing_cost() } else { 0 };
                 let marks = take_marks(argument, parameter.marks, is_known_enough);
@@ -189,7 +228,7 @@ impl Function {
                 }
             }
         }
-        Ok(prepared)
+        Ok(())
     }
 }
 

@@ -36,6 +36,7 @@ pub struct Function {
     pub(crate) form: Form,
     pub(crate) reduction: Option<Reduction>,
     pub(crate) is_total: bool,
+    pub(crate) test: Option<fn(&Value, &Value) -> Option<bool>>,
     /// What the checker says, once, of calls to a function that is only a stand-in.
     pub(crate) warning: Option<Fault>,
 }
@@ -86,6 +87,7 @@ impl Function {
             form: Form::Ordinary,
             reduction: None,
             is_total: false,
+            test: None,
             warning: None,
         }
     }
@@ -169,6 +171,11 @@ impl Function {
     /// It takes only strings, gives a string or a bool, and never fails.
     pub(crate) fn total(self) -> Self {
         Self { is_total: true, ..self }
+    }
+
+    /// Gives the result for two small arguments with no unknown or mark, without the wrapper, or else `None`.
+    pub(crate) fn tests(self, test: fn(&Value, &Value) -> Option<bool>) -> Self {
+        Self { test: Some(test), ..self }
     }
 
     pub(crate) fn form(self, form: Form) -> Self {

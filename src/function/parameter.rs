@@ -28,6 +28,7 @@ pub struct Parameter {
     pub(super) unknowns: Unknowns,
     pub(super) marks: MarkHandling,
     pub(super) is_searched: bool,
+    pub(super) reads_only_elements: bool,
 }
 
 /// Which unknowns reach the body.
@@ -59,6 +60,7 @@ impl Parameter {
             unknowns: Unknowns::Inside,
             marks: MarkHandling::MoveAll,
             is_searched: false,
+            reads_only_elements: false,
         }
     }
 
@@ -115,6 +117,11 @@ impl Parameter {
     /// Charges no steps for the argument's size. The body counts what it really visits.
     pub(crate) fn searched(self) -> Self {
         Self { is_searched: true, ..self }
+    }
+
+    /// Lets a tuple stand for the list, if its elements need no conversion. The body must not ask for its type.
+    pub(crate) fn elements(self) -> Self {
+        Self { reads_only_elements: true, ..self }
     }
 
     /// The name.

@@ -136,6 +136,14 @@ impl Value {
             Ok::<_, Mismatch>(converted)
         };
 
+        // The commonest case, such as `tolist(["a", "b"])`, converts nothing.
+        if let Some(shared) = given.first().filter(|first| first.elements().is_none()).map(Value::ty)
+            && shared.is_primitive()
+            && (*element == shared || *element == Type::Dynamic)
+            && given.iter().all(|item| item.plainly_is(&shared))
+        {
+            return Ok(self.recollected(to, shared, given.to_vec()));
+        }
         let mut items = convert_all(given, element, defaults)?;
         let element = match self.element_type() {
             Some(own) if matches!(to, Type::List(_)) && !self.element_count().is_known() => {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::repr::Repr;
-use super::{Number, NumberError, Value, Whole};
+use super::{Number, NumberError, Running, Value, Whole};
 use crate::diagnostic::{Code, Fault};
 use crate::syntax::{BinaryOp, UnaryOp};
 use crate::types::{Mismatch, Problem, Type};
@@ -78,7 +78,8 @@ pub(crate) fn plain_comparison(op: BinaryOp, left: &Value, right: &Value) -> Opt
         (Repr::String(a), Repr::String(b)) if a.len() <= LONGEST_UNMETERED => a == b,
         (Repr::Bool(a), Repr::Bool(b)) => a == b,
         (Repr::Null(_), Repr::Null(_)) => true,
-        (Repr::Bool(_) | Repr::Number(_) | Repr::String(_), Repr::Null(_)) => false,
+        (Repr::Bool(_) | Repr::Number(_) | Repr::String(_) | Repr::Container(_), Repr::Null(_)) => false,
+        (Repr::Null(_), Repr::Bool(_) | Repr::Number(_) | Repr::String(_)) => false,
         _ => return None,
     };
     matches!(op, BinaryOp::Equal | BinaryOp::NotEqual).then_some(are_equal == (op == BinaryOp::Equal))
@@ -92,6 +93,18 @@ pub(crate) fn is_arithmetic(op: BinaryOp) -> bool {
 
 #[inline(always)]
 pub(crate) fn on_wholes(op: BinaryOp, a: Whole, b: Whole) -> Option<Whole> {
+    match op {
+        BinaryOp::Add => a.sum(b),
+        BinaryOp::Subtract => a.difference(b),
+        BinaryOp::Multiply => a.product(b),
+        BinaryOp::Divide => a.quotient(b),
+        BinaryOp::Modulo => a.remainder(b),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+pub(crate) fn on_running(op: BinaryOp, a: &Running, b: &Running) -> Option<Running> {
     match op {
         BinaryOp::Add => a.sum(b),
         BinaryOp::Subtract => a.difference(b),

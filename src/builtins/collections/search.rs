@@ -35,6 +35,7 @@ builtins! {
     #[returns(contains_type)]
     #[gives(Type::Bool)]
     #[reduces(Reduction::Contains)]
+    #[tests(|list, value| Some(list.as_sequence()?.iter().any(|item| item.equals(value) == Some(true))))]
     fn contains(call: &Call, #[searched] list: &Value, #[nullable, bare_null] value: &Value) -> Value {
         list.as_sequence().ok_or_else(|| call.wrong(0, NEEDS_SEQUENCE))?;
         let Search { found, doubtful, cost } = list.search(value);
@@ -84,7 +85,7 @@ builtins! {
     #[example(r#"alltrue([true, "true"])"# => "true")]
     #[gives(Type::Bool)]
     #[reduces(Reduction::AllTrue)]
-    fn alltrue(#[of(Type::list(Type::Bool))] list: &[Value]) -> Value {
+    fn alltrue(#[of(Type::list(Type::Bool)), elements] list: &[Value]) -> Value {
         let decisive = list.iter().find(|item| item.as_bool() != Some(true));
         Ok(truth(decisive.map_or(Some(true), |item| item.is_known().then_some(false))))
     }
@@ -93,7 +94,7 @@ builtins! {
     #[example("anytrue([false, null])" => "false")]
     #[gives(Type::Bool)]
     #[reduces(Reduction::AnyTrue)]
-    fn anytrue(#[of(Type::list(Type::Bool))] list: &[Value]) -> Value {
+    fn anytrue(#[of(Type::list(Type::Bool)), elements] list: &[Value]) -> Value {
         let found = list.iter().any(|item| item.as_bool() == Some(true));
         Ok(truth((found || list.iter().all(Value::is_known)).then_some(found)))
     }

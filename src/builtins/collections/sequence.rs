@@ -81,7 +81,7 @@ builtins! {
 
     /// Removes empty strings and nulls from a list of strings.
     #[example(r#"compact(["a", "", null])"# => r#"tolist(["a"])"#)]
-    fn compact(#[of(Type::list(Type::String)), wholly_known] list: &[Value]) -> Vec<Str> {
+    fn compact(#[of(Type::list(Type::String)), wholly_known, elements] list: &[Value]) -> Vec<Str> {
         Ok(list.iter().filter_map(Value::as_string).filter(|text| !text.is_empty()).cloned().collect())
     }
 

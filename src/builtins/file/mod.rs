@@ -1,5 +1,6 @@
 //! Files and paths. Files are reached through the host alone.
 
+mod cache;
 mod glob;
 mod pattern;
 
@@ -11,6 +12,7 @@ use sha1::Sha1;
 use sha2::digest::Output;
 use sha2::{Digest, Sha256, Sha512};
 
+use self::cache::once;
 use super::encoding::to_base64;
 use super::hash::{HASHED_PER_STEP, to_hex};
 use crate::diagnostic::{Code, Fault, unreadable};
@@ -25,28 +27,27 @@ builtins! {
     /// Reads a UTF-8 file. A relative path starts from the working folder, and `~` is the home folder.
     #[example(r#"file("files/hello.txt")"# => r#""Hello, world!\n""#)]
     #[impure]
-    fn file(call: &Call, path: &str) -> Str {
-        read_text(call, path)
+    #[gives(Type::String)]
+    #[selects]
+    fn file(call: &Call, path: &str) -> Value {
+        once(call, || read_text(call, path))
     }
 
     /// Reads any file, and encodes its bytes as Base64.
     #[example(r#"filebase64("files/hello.txt")"# => r#""SGVsbG8sIHdvcmxkIQo=""#)]
     #[impure]
-    fn filebase64(call: &Call, path: &str) -> String {
-        read_bytes(call, path).map(to_base64)
+    #[gives(Type::String)]
+    #[selects]
+    fn filebase64(call: &Call, path: &str) -> Value {
+        once(call, || read_bytes(call, path).map(to_base64))
     }
 
     /// Tells whether there is a file at a path. A folder or a device there is an error.
     #[example(r#"fileexists("files/missing.txt")"# => "false")]
     #[impure]
-    fn fileexists(call: &Call, path: &str) -> bool {
-        let path = locate(call, path)?;
-        match call.context.host.kind(&path) {
-            Ok(EntryKind::File) => Ok(true),
-            Ok(kind) => Err(not_a_file(&path, kind)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
-            Err(error) => Err(unreadable(&path, error).blame(0)),
-        }
+    #[gives(Type::Bool)]
+    fn fileexists(call: &Call, path: &str) -> Value {
+        once(call, || exists(call, path))
     }
 
     /// Finds the files that match a pattern, and gives their paths relative to `folder`. `*` stands for any
@@ -66,43 +67,55 @@ builtins! {
     /// Gives the MD5 digest of a file, in hexadecimal.
     #[example(r#"filemd5("files/hello.txt")"# => r#""746308829575e17c3331bbcb00c0898b""#)]
     #[impure]
-    fn filemd5(call: &Call, path: &str) -> String {
-        digest::<Md5>(call, path).map(to_hex)
+    #[gives(Type::String)]
+    #[selects]
+    fn filemd5(call: &Call, path: &str) -> Value {
+        once(call, || digest::<Md5>(call, path).map(to_hex))
     }
 
     /// Gives the SHA-1 digest of a file, in hexadecimal.
     #[example(r#"filesha1("files/hello.txt")"# => r#""09fac8dbfd27bd9b4d23a00eb648aa751789536d""#)]
     #[impure]
-    fn filesha1(call: &Call, path: &str) -> String {
-        digest::<Sha1>(call, path).map(to_hex)
+    #[gives(Type::String)]
+    #[selects]
+    fn filesha1(call: &Call, path: &str) -> Value {
+        once(call, || digest::<Sha1>(call, path).map(to_hex))
     }
 
     /// Gives the SHA-256 digest of a file, in hexadecimal.
     #[example(r#"substr(filesha256("files/hello.txt"), 0, 16)"# => r#""d9014c4624844aa5""#)]
     #[impure]
-    fn filesha256(call: &Call, path: &str) -> String {
-        digest::<Sha256>(call, path).map(to_hex)
+    #[gives(Type::String)]
+    #[selects]
+    fn filesha256(call: &Call, path: &str) -> Value {
+        once(call, || digest::<Sha256>(call, path).map(to_hex))
     }
 
     /// Gives the SHA-512 digest of a file, in hexadecimal.
     #[example(r#"substr(filesha512("files/hello.txt"), 0, 16)"# => r#""09e1e2a84c92b56c""#)]
     #[impure]
-    fn filesha512(call: &Call, path: &str) -> String {
-        digest::<Sha512>(call, path).map(to_hex)
+    #[gives(Type::String)]
+    #[selects]
+    fn filesha512(call: &Call, path: &str) -> Value {
+        once(call, || digest::<Sha512>(call, path).map(to_hex))
     }
 
     /// Gives the SHA-256 digest of a file, in Base64.
     #[example(r#"substr(filebase64sha256("files/hello.txt"), 0, 16)"# => r#""2QFMRiSESqW6wxR3""#)]
     #[impure]
-    fn filebase64sha256(call: &Call, path: &str) -> String {
-        digest::<Sha256>(call, path).map(to_base64)
+    #[gives(Type::String)]
+    #[selects]
+    fn filebase64sha256(call: &Call, path: &str) -> Value {
+        once(call, || digest::<Sha256>(call, path).map(to_base64))
     }
 
     /// Gives the SHA-512 digest of a file, in Base64.
     #[example(r#"substr(filebase64sha512("files/hello.txt"), 0, 16)"# => r#""CeHiqEyStWyCgPSh""#)]
     #[impure]
-    fn filebase64sha512(call: &Call, path: &str) -> String {
-        digest::<Sha512>(call, path).map(to_base64)
+    #[gives(Type::String)]
+    #[selects]
+    fn filebase64sha512(call: &Call, path: &str) -> Value {
+        once(call, || digest::<Sha512>(call, path).map(to_base64))
     }
 
     /// Makes a path absolute, starting from the working folder. It does not look at any file.
@@ -148,6 +161,16 @@ pub(super) fn read_text(call: &Call, path: &str) -> Result<Str, Fault> {
             .help("`filebase64` reads any file")
             .blame(0)
     })
+}
+
+fn exists(call: &Call, path: &str) -> Result<bool, Fault> {
+    let path = locate(call, path)?;
+    match call.context.host.kind(&path) {
+        Ok(EntryKind::File) => Ok(true),
+        Ok(kind) => Err(not_a_file(&path, kind)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(unreadable(&path, error).blame(0)),
+    }
 }
 
 fn read_bytes(call: &Call, path: &str) -> Result<Vec<u8>, Fault> {

@@ -100,7 +100,7 @@ fn write_text(verb: &Verb, text: &str, out: &mut String) {
 }
 
 fn fill(out: &mut String, filler: char, count: usize) {
-    out.extend(std::iter::repeat_n(filler, count));
+    (0..count).for_each(|_| out.push(filler));
 }
 
 fn sign(is_negative: bool, flags: Flags) -> &'static str {
@@ -117,7 +117,7 @@ fn write_number(verb: &Verb, lead: [&str; 2], least_digits: usize, digits: &str,
     let missing = verb.width.saturating_sub(lead[0].len() + lead[1].len() + digits.len().max(least_digits));
     let (before, after) = if verb.flags.minus { (0, missing) } else { (missing, 0) };
     fill(out, ' ', before);
-    out.extend(lead);
+    lead.iter().filter(|part| !part.is_empty()).for_each(|part| out.push_str(part));
     fill(out, '0', least_digits.saturating_sub(digits.len()));
     out.push_str(digits);
     fill(out, ' ', after);

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Call, Query, Rest};
 use crate::types::{Mismatch, PathStep, Type};
-use crate::value::{Number, NumberError, Value};
+use crate::value::{Number, NumberError, Running, Value};
 
 builtins! {
     /// Gives a number without its sign.
@@ -55,6 +55,11 @@ builtins! {
         let (first, others) = items.split_first().ok_or_else(nothing_to_sum)?;
         if !list.is_wholly_known() {
             return call.unknown();
+        }
+        let running = |item: &Value| Running::of(item.as_number()?);
+        let quick = running(first).and_then(|first| others.iter().try_fold(first, |sum, item| sum.sum(&running(item)?)));
+        if let Some(total) = quick {
+            return Ok(total.finish()?.into());
         }
         let mut total = term(first, 0)?;
         for (item, index) in others.iter().zip(1..) {

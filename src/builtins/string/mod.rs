@@ -55,7 +55,7 @@ builtins! {
     fn join(
         call: &Call,
         separator: &str,
-        #[of(Type::list(Type::String)), wholly_known] lists: Rest<&[Value]>,
+        #[of(Type::list(Type::String)), wholly_known, elements] lists: Rest<&[Value]>,
     ) -> String {
         join_lists(call, separator, &lists)
     }
@@ -66,7 +66,7 @@ builtins! {
     fn split(call: &Call, separator: &str, text: &str) -> Value {
         match separator.as_bytes() {
             [] => list_of_parts(call, text.split_inclusive(|_| true)),
-            [byte] => list_of_parts(call, text.split(char::from(*byte))),
+            [byte] => list_of_parts(call, split_at_byte(text, *byte)),
             _ => list_of_parts(call, text.split(separator)),
         }
     }
@@ -124,6 +124,7 @@ builtins! {
     #[example(r#"startswith("eu-west-1", "eu-")"# => "true")]
     #[gives(Type::Bool)]
     #[total]
+    #[tests(|text, part| Some(text.as_str()?.starts_with(part.as_str()?)))]
     fn startswith(call: &Call, #[of(Type::String), unknown] text: &Value, prefix: &str) -> Value {
         let start = text.known_prefix();
         let is_decided = text.is_known() || start.len() >= prefix.len();
@@ -133,6 +134,7 @@ builtins! {
     /// Tells whether `text` ends with `suffix`.
     #[example(r#"endswith("main.tf", ".tf")"# => "true")]
     #[total]
+    #[tests(|text, part| Some(text.as_str()?.ends_with(part.as_str()?)))]
     fn endswith(text: &str, suffix: &str) -> bool {
         Ok(text.ends_with(suffix))
     }
@@ -141,6 +143,7 @@ builtins! {
     #[example(r#"strcontains("eu-west-1", "west")"# => "true")]
     #[nullable]
     #[total]
+    #[tests(|text, part| Some(text.as_str()?.contains(part.as_str()?)))]
     fn strcontains(text: &str, part: &str) -> bool {
         Ok(text.contains(part))
     }
@@ -162,6 +165,14 @@ fn list_of_parts<'a>(call: &Call, parts: impl Iterator<Item = &'a str>) -> Resul
         items.push(Str::normal(part).into());
     }
     Ok(Value::list_of(Type::String, items))
+}
+
+/// Pieces are mostly short, and then a plain scan beats the setup of a search.
+fn split_at_byte(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    text.as_bytes().split(move |byte| *byte == separator).scan(0, |start, piece| {
+        let from = std::mem::replace(start, *start + piece.len() + 1);
+        Some(&text[from..from + piece.len()])
+    })
 }
 
 fn nothing_to_join() -> Fault {
@@ -191,7 +202,8 @@ fn join_lists(call: &Call, separator: &str, lists: &[&[Value]]) -> Result<String
     call.context.ensure_room(size)?;
     let mut joined = String::with_capacity(size);
     for text in lists.iter().copied().flatten().filter_map(Value::as_str) {
-        joined.extend([text, separator]);
+        joined.push_str(text);
+        joined.push_str(separator);
     }
     joined.truncate(size.saturating_sub(separator.len()));
     Ok(joined)

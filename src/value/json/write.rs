@@ -193,7 +193,7 @@ const MAY_NEED_ESCAPE: [bool; 256] = {
 #[inline]
 fn write_string(out: &mut impl Write, mut text: &str) -> fmt::Result {
     out.write_str("\"")?;
-    while let Some(at) = text.bytes().position(|byte| MAY_NEED_ESCAPE[usize::from(byte)]) {
+    while let Some(at) = first_special(text.as_bytes()) {
         out.write_str(&text[..at])?;
         let mut rest = text[at..].chars();
         rest.next().map_or(Ok(()), |special| write_special(out, special))?;
@@ -201,6 +201,15 @@ fn write_string(out: &mut impl Write, mut text: &str) -> fmt::Result {
     }
     out.write_str(text)?;
     out.write_str("\"")
+}
+
+#[inline(always)]
+fn first_special(bytes: &[u8]) -> Option<usize> {
+    let is_special = |byte: &u8| MAY_NEED_ESCAPE[usize::from(*byte)];
+    // One branch for each four bytes.
+    let is_plain = |chunk: &&[u8; 4]| !chunk.iter().fold(false, |any, byte| any | is_special(byte));
+    let plain = 4 * bytes.as_chunks().0.iter().take_while(is_plain).count();
+    bytes[plain..].iter().position(is_special).map(|at| plain + at)
 }
 
 fn write_special(out: &mut impl Write, special: char) -> fmt::Result {

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::{Float, Float512, Number, NumberError, Repr, TEXT_PRECISION, Whole};
+use super::{Float, Float512, Number, NumberError, Repr, TEXT_PRECISION, Whole, power_of_ten};
 
 /// Takes two operands and the precision of their result.
 type Operation = fn(&Float, &Float, u32) -> Result<Float, NumberError>;
@@ -76,7 +76,7 @@ impl Number {
         let truncated = match &self.0 {
             Repr::Whole { .. } => return self.clone(),
             Repr::Big(float) if float.infinite => return self.clone(),
-            Repr::Short { digits, places } => Some(digits / 10i64.pow(*places)),
+            Repr::Short { digits, places } => Some(digits / power_of_ten(*places)),
             Repr::Fraction(float) => float.truncated(),
             Repr::Big(_) => None,
         };

@@ -7,14 +7,16 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::decimal::Decimal;
-use super::{Float, Number, Repr};
+use super::{Float, Number, power_of_ten};
 
 impl Number {
     /// Orders by exact value, as `<` and `>` do. `-0` and `0` are level.
     #[inline]
     pub fn compare(&self, other: &Self) -> Ordering {
-        match (&self.0, &other.0) {
-            (Repr::Whole { value: a, .. }, Repr::Whole { value: b, .. }) => a.cmp(b),
+        let scaled = |digits, places| i128::from(digits) * i128::from(power_of_ten(places));
+        match (self.inline_decimal(), other.inline_decimal()) {
+            (Some((a, a_places)), Some((b, b_places))) if a_places == b_places => a.cmp(&b),
+            (Some((a, a_places)), Some((b, b_places))) => scaled(a, b_places).cmp(&scaled(b, a_places)),
             _ => self.compare_mixed(other),
         }
     }
@@ -27,13 +29,8 @@ impl Number {
     }
 
     fn compare_mixed(&self, other: &Self) -> Ordering {
-        let scaled = |digits, places| i128::from(digits) * i128::from(10i64.pow(places));
-        match (self.inline_decimal(), other.inline_decimal()) {
-            (Some((a, a_places)), Some((b, b_places))) => scaled(a, b_places).cmp(&scaled(b, a_places)),
-            _ => self
-                .with_float512s(other, |a, b| Some(a.compare(b)))
-                .unwrap_or_else(|| self.float().compare(&other.float())),
-        }
+        self.with_float512s(other, |a, b| Some(a.compare(b)))
+            .unwrap_or_else(|| self.float().compare(&other.float()))
     }
 
     fn equals_mixed(&self, other: &Self) -> bool {

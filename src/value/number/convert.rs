@@ -4,7 +4,7 @@ use dashu_int::ops::BitTest;
 use dashu_int::{IBig, Sign, UBig};
 
 use super::float::shift_rounding;
-use super::{Float, INTEGER_PRECISION, Number, NumberError, Repr};
+use super::{Float, INTEGER_PRECISION, Number, NumberError, Repr, power_of_ten};
 
 /// The exponent of the least positive `f64`.
 const F64_LEAST_EXPONENT: i64 = -1074;
@@ -64,7 +64,7 @@ impl Number {
             Repr::Whole { value, .. } => value as f64,
             // Both operands are exact, so the division is the only rounding.
             Repr::Short { digits, places } if digits.unsigned_abs() >> f64::MANTISSA_DIGITS == 0 => {
-                digits as f64 / 10i64.pow(places) as f64
+                digits as f64 / power_of_ten(places) as f64
             }
             _ => nearest_f64(&self.float()),
         }

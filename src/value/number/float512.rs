@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::{Float, SHORT_DIGITS, TEXT_PRECISION};
+use super::{Float, SHORT_DIGITS, TEXT_PRECISION, power_of_ten};
 
 const LIMBS: usize = (TEXT_PRECISION / u64::BITS) as usize;
 
@@ -39,7 +39,7 @@ impl Float512 {
         let whole = Self::from_i64(digits);
         let mut product = [0; LIMBS + 2];
         add_product(&mut product, &RECIPROCALS[places as usize - 1], whole.top());
-        let scale = places + 5u64.pow(places).ilog2();
+        let scale = power_of_ten(places).ilog2();
         Self::round(whole.negative, product, whole.magnitude - scale as i32)
     }
 
@@ -60,13 +60,25 @@ impl Float512 {
     pub fn to_short(self) -> Option<(i64, u32)> {
         let whole_digits = self.truncated()?.unsigned_abs().checked_ilog10().map_or(0, |log| log + 1);
         let mut places = (SHORT_DIGITS as u32).checked_sub(whole_digits)?;
-        let scaled = u128::from(self.top()) * u128::from(10u64.pow(places));
+        let scaled = u128::from(self.top()) * power_of_ten(places) as u128;
         let mut digits = scaled.unbounded_shr((63 - self.magnitude) as u32).div_ceil(2) as i64;
         while places > 0 && digits % 10 == 0 {
             (digits, places) = (digits / 10, places - 1);
         }
         let digits = if self.negative { -digits } else { digits };
         (places > 0 && Self::from_short(digits, places) == self).then_some((digits, places))
+    }
+
+    /// The size of `self × 10^places`, rounded to a whole number with ties to even, if it is small enough.
+    pub fn scaled(&self, places: u32) -> Option<u64> {
+        let mut product = [0; LIMBS + 1];
+        add_product(&mut product, &self.limbs, power_of_ten(places) as u64);
+        let fraction_bits = u32::try_from(64 - self.magnitude).ok().filter(|bits| (1..128).contains(bits))?;
+        let top = join(product[LIMBS], product[LIMBS - 1]);
+        let whole = u64::try_from(top >> fraction_bits).ok()?;
+        // An odd last digit, or anything further down, tips an exact half upward.
+        let tips = whole % 2 == 1 || product[..LIMBS - 1].iter().any(|&limb| limb != 0);
+        whole.checked_add(u64::from((top << (128 - fraction_bits) | u128::from(tips)) > 1 << 127))
     }
 
     /// The value without its fraction, if that is well inside an `i64`.
@@ -108,9 +120,10 @@ impl Float512 {
 
     pub fn product(&self, other: &Self) -> Self {
         let (negative, magnitude) = (self.negative != other.negative, self.magnitude + other.magnitude);
-        if other.is_one_limb() {
+        let (long, short) = if self.is_one_limb() { (other, self) } else { (self, other) };
+        if short.is_one_limb() {
             let mut product = [0; LIMBS + 1];
-            add_product(&mut product, &self.limbs, other.top());
+            add_product(&mut product, &long.limbs, short.top());
             return Self::round(negative, product, magnitude);
         }
         let mut product = [0; 2 * LIMBS];

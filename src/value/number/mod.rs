@@ -12,6 +12,7 @@ mod float;
 mod float512;
 mod parse;
 mod print;
+mod running;
 #[cfg(test)]
 mod tests;
 mod whole;
@@ -23,6 +24,7 @@ use triomphe::Arc;
 pub use error::NumberError;
 use float::Float;
 use float512::Float512;
+pub(crate) use running::Running;
 pub(crate) use whole::Whole;
 
 /// Bits of precision in a number read from text.
@@ -33,6 +35,22 @@ const INTEGER_PRECISION: u32 = 64;
 const SHORT_DIGITS: usize = 18;
 /// The greatest power of two, and of one half, in a number's magnitude: just past 10<sup>100000</sup>.
 const MAX_MAGNITUDE: u64 = 332_200;
+
+/// `10^places` for each count of places that [`Repr::Short`] can have.
+static POWERS_OF_TEN: [i64; SHORT_DIGITS + 1] = {
+    let mut table = [1; SHORT_DIGITS + 1];
+    let mut places = 1;
+    while places < table.len() {
+        table[places] = table[places - 1] * 10;
+        places += 1;
+    }
+    table
+};
+
+#[inline]
+fn power_of_ten(places: u32) -> i64 {
+    POWERS_OF_TEN[places as usize]
+}
 
 /// A number of the language: a binary float with `-0` and infinities, but no NaN.
 ///
@@ -143,7 +161,10 @@ impl Number {
         if float.used_bits() > float.magnitude && u64::from(float.magnitude.unsigned_abs()) <= MAX_MAGNITUDE {
             return Ok(Self(Repr::Fraction(Arc::new(float))));
         }
-        Self::bounded(float.to_float())
+        match float.truncated() {
+            Some(value) if float.magnitude > 0 => Ok(Self::from_decimal(value, 0)),
+            _ => Self::bounded(float.to_float()),
+        }
     }
 
     fn float(&self) -> Cow<'_, Float> {

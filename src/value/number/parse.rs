@@ -17,16 +17,22 @@ const MAX_DIGITS: usize = 100_003;
 impl FromStr for Number {
     type Err = NumberError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, NumberError> {
         let (negative, text) = split_sign(text);
         if let Some(number) = parse_inline(negative, text) {
             return Ok(number);
         }
-        if matches!(text, "Inf" | "inf") {
-            return Ok(Self::from_float(Float::infinity(negative, TEXT_PRECISION)));
-        }
-        Self::bounded(parse_float(negative, text)?)
+        parse_in_general(negative, text)
     }
+}
+
+#[inline(never)]
+fn parse_in_general(negative: bool, text: &str) -> Result<Number, NumberError> {
+    if matches!(text, "Inf" | "inf") {
+        return Ok(Number::from_float(Float::infinity(negative, TEXT_PRECISION)));
+    }
+    Number::bounded(parse_float(negative, text)?)
 }
 
 impl Number {
@@ -73,14 +79,16 @@ fn from_digits(digits: &[Word], base: u32) -> UBig {
     from_digits(high, base) * UBig::from(base).pow(low.len()) + from_digits(low, base)
 }
 
+#[inline]
 fn split_sign(text: &str) -> (bool, &str) {
-    match text.strip_prefix('-') {
-        Some(rest) => (true, rest),
-        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    match text.as_bytes().first() {
+        Some(sign @ (b'-' | b'+')) => (*sign == b'-', &text[1..]),
+        _ => (false, text),
     }
 }
 
 /// Reads the usual kind of number, a few digits and perhaps a point, in one pass.
+#[inline]
 fn parse_inline(negative: bool, text: &str) -> Option<Number> {
     if text.len() > SHORT_DIGITS + 1 || matches!(text, "" | ".") {
         return None;

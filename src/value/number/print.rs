@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::decimal::Decimal;
-use super::{Float, Number, Repr};
+use super::{Float, Number, Repr, SHORT_DIGITS};
 
 impl Number {
     /// Appends the text that [`Display`](fmt::Display) gives, without going through a formatter.
@@ -34,13 +34,24 @@ impl Number {
         if self.is_infinite() {
             return out.push_str("Inf");
         }
-        match (self.short_decimal(), verb, precision) {
-            (Some((digits, places)), 'f', None) => {
+        match (verb == 'f').then(|| self.few_digits(precision)).flatten() {
+            Some((digits, places)) => {
                 let mut buffer = itoa::Buffer::new();
-                let digits = buffer.format(digits.unsigned_abs());
+                let digits = buffer.format(digits);
                 write_fixed(out, digits, digits.len() as i64 - i64::from(places), places.into());
             }
-            _ => write_float(out, &self.float(), verb, precision),
+            None => write_float(out, &self.float(), verb, precision),
+        }
+    }
+
+    /// The digits and the places that the verb `f` writes, where they are few and quick to find.
+    fn few_digits(&self, precision: Option<i64>) -> Option<(u64, u32)> {
+        match precision {
+            None => self.short_decimal().map(|(digits, places)| (digits.unsigned_abs(), places)),
+            Some(places) if places <= SHORT_DIGITS as i64 => {
+                Some((self.float512()?.scaled(places as u32)?, places as u32))
+            }
+            Some(_) => None,
         }
     }
 }
@@ -61,7 +72,7 @@ impl fmt::Debug for Number {
     }
 }
 
-fn write_float(out: &mut String, float: &Float, verb: char, precision: Option<i64>) {
+pub(super) fn write_float(out: &mut String, float: &Float, verb: char, precision: Option<i64>) {
     let decimal = match (verb, precision) {
         (_, None) => Decimal::shortest(float),
         ('e' | 'E', Some(places)) => Decimal::with_digits(float, places + 1),

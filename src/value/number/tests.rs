@@ -202,3 +202,21 @@ fn fixed_width_arithmetic_agrees_with_the_general_kind() {
         assert_eq!(a.compare(&b), x.compare(&y), "{a} and {b}");
     }
 }
+
+#[test]
+fn a_few_fixed_places_are_those_of_the_general_way() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..3000 {
+        let mut decimal =
+            || Number::from_decimal(random.i64(-99_999..99_999) >> random.u32(..16), random.u32(..5));
+        let (a, b) = (decimal(), decimal());
+        let places = random.usize(..19);
+        for number in [Ok(a.clone()), a.checked_mul(&b), a.checked_div(&b)].into_iter().flatten() {
+            let mut general = String::new();
+            super::print::write_float(&mut general, &number.float(), 'f', Some(places as i64));
+            if !number.is_infinite() {
+                assert_eq!(number.text('f', Some(places)).trim_start_matches('-'), general, "{number}");
+            }
+        }
+    }
+}

@@ -27,6 +27,11 @@ impl Whole {
     }
 
     #[inline]
+    pub(super) fn precision(self) -> u32 {
+        self.precision.get()
+    }
+
+    #[inline]
     pub fn sum(self, other: Self) -> Option<Self> {
         self.result(other, self.value.checked_add(other.value))
     }
