@@ -20,7 +20,7 @@ struct Parts {
     derived: Derived,
 }
 
-/// Everything that may stem from a value.
+/// The parts that may be computed from a value, and so may show a secret.
 #[derive(Clone, Debug, Default)]
 struct Derived {
     detail: String,
@@ -37,12 +37,12 @@ impl Fault {
         Self(Box::new(Parts { code, summary, argument: None, derived: Derived::default() }))
     }
 
-    /// A function's failure that lies in no single argument.
+    /// A function's failure that no single argument causes.
     pub fn call(summary: &'static str) -> Self {
         Self::new(Code::CallFailed, summary)
     }
 
-    /// A function's objection to the argument at `index`, counted from 0.
+    /// A function's failure that is caused by the argument at `index`, counted from 0.
     pub fn argument(index: usize, summary: &'static str) -> Self {
         Self::new(Code::InvalidArgument, summary).blame(index)
     }
@@ -100,13 +100,13 @@ impl Fault {
         self
     }
 
-    /// Lays the fault on the argument or operand at `index`.
+    /// Names the argument or operand at `index` as the cause.
     pub fn blame(mut self, index: usize) -> Self {
         self.0.argument = Some(index);
         self
     }
 
-    /// Files the fault under another code and summary, keeping what was found. A fatal one stays as it is.
+    /// Changes the code and the summary, and keeps the rest. A fatal fault is not changed.
     pub(crate) fn restate(mut self, code: Code, summary: &'static str) -> Self {
         if !self.is_fatal() {
             (self.0.code, self.0.summary) = (code, summary);
@@ -126,7 +126,7 @@ impl Fault {
         self.detail(whole)
     }
 
-    /// Drops all that may stem from a value. A limit's text tells of the limit alone, and stays.
+    /// Drops the computed parts. Those of a limit stay, since they only name the limit.
     pub(crate) fn withhold(mut self) -> Self {
         self.0.derived.causes.clear();
         if self.0.code != Code::Limit {
@@ -136,7 +136,7 @@ impl Fault {
         self
     }
 
-    /// Drops all that may stem from a value, if one of those involved is secret.
+    /// Drops the computed parts if a secret value is involved.
     pub(crate) fn withheld_if(self, is_secret: bool) -> Self {
         if is_secret { self.withhold() } else { self }
     }
@@ -167,6 +167,7 @@ impl Fault {
         Diagnostic::from_parts(super::report::Report {
             severity: Severity::Error,
             is_unreached: false,
+            repeats: 0,
             code,
             summary: summary.into(),
             location: None,

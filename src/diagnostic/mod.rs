@@ -12,6 +12,7 @@ mod limits;
 mod redaction;
 mod render;
 mod report;
+mod serialize;
 mod source;
 mod stack;
 mod suggest;

@@ -6,11 +6,22 @@ use super::{Code, Fault, Help, Location, Redaction};
 
 /// Whether a diagnostic stops the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
     /// The input is wrong.
     Error,
     /// The input runs, but is unlikely to do what was meant.
     Warning,
+}
+
+impl Severity {
+    /// `error` or `warning`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
 }
 
 /// A remark on a second place, such as the declaration of a type.
@@ -29,12 +40,15 @@ pub struct Diagnostic(pub(super) Box<Report>);
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Report {
     pub severity: Severity,
+    /// See [`Diagnostic::is_unreached`].
     pub is_unreached: bool,
     pub code: Code,
     pub summary: Cow<'static, str>,
     pub location: Option<Location>,
     pub detail: String,
     pub related: Vec<Label>,
+    /// How many of the last labels are further places of the same mistake.
+    pub repeats: usize,
     pub notes: Vec<String>,
     pub help: Vec<Help>,
     pub causes: Vec<Diagnostic>,
@@ -69,8 +83,27 @@ impl Diagnostic {
 
     /// Points at a second place.
     pub fn with_related(mut self, location: Location, message: impl Into<String>) -> Self {
-        self.0.related.push(Label { location, message: message.into() });
+        let end = self.0.related.len() - self.0.repeats;
+        self.0.related.insert(end, Label { location, message: message.into() });
         self
+    }
+
+    /// Points at a further place that has the same mistake.
+    pub(crate) fn with_repeat(mut self, location: Location) -> Self {
+        self.0.related.push(Label { location, message: "and here".into() });
+        self.0.repeats += 1;
+        self
+    }
+
+    /// One diagnostic for each place that has the mistake. Only the first keeps the edits.
+    pub fn into_occurrences(mut self) -> Vec<Self> {
+        let first_repeat = self.0.related.len() - std::mem::take(&mut self.0.repeats);
+        let repeats = self.0.related.split_off(first_repeat);
+        let repeat =
+            |Label { location, .. }| self.clone().map_help(&|help| help.message().into()).at(location);
+        let mut all = Vec::from_iter(repeats.into_iter().map(repeat));
+        all.insert(0, self);
+        all
     }
 
     /// Adds a line of background below the source text.
@@ -140,6 +173,20 @@ impl Diagnostic {
     /// What was found at the place of the fault. It may be empty.
     pub fn detail(&self) -> &str {
         &self.0.detail
+    }
+
+    /// All that it says besides its summary, in lines of plain text: detail, other places, notes, help and causes.
+    pub fn full_detail(&self) -> String {
+        let mut lines = vec![self.detail().to_owned()];
+        lines.extend(self.related().iter().map(|label| format!("{}: {}", label.location, label.message)));
+        lines.extend_from_slice(self.notes());
+        lines.extend(self.help().iter().map(|help| format!("help: {}", help.message())));
+        for cause in self.causes() {
+            let place = cause.location().map(|location| format!("{location}: ")).unwrap_or_default();
+            lines.extend([place + cause.summary(), cause.full_detail()]);
+        }
+        lines.retain(|line| !line.is_empty());
+        lines.join("\n")
     }
 
     /// The place of the fault, if it has one.

@@ -7,8 +7,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Code, Diagnostic, Fault, Limits};
 
+/// On a longer line, columns are counted from checkpoints.
 const LONG_LINE: usize = 4096;
-const MILESTONE_GAP: usize = 128;
+const CHECKPOINT_GAP: usize = 128;
 
 /// A named text: a file, or an expression given on its own. Cloning is cheap.
 #[derive(Clone)]
@@ -18,8 +19,8 @@ struct Text {
     name: ecow::EcoString,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
-    /// The offset of every [`MILESTONE_GAP`]th character.
-    milestones: OnceLock<Vec<usize>>,
+    /// The offset of every [`CHECKPOINT_GAP`]th character.
+    checkpoints: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -29,7 +30,7 @@ impl Source {
             name: name.as_ref().into(),
             text: text.into(),
             line_starts: OnceLock::new(),
-            milestones: OnceLock::new(),
+            checkpoints: OnceLock::new(),
         }))
     }
 
@@ -111,12 +112,13 @@ impl Source {
         Position { line: line + 1, column: width + 1, byte }
     }
 
-    /// Counts from the nearest milestone, so that many places on one minified line are each quick to find.
+    /// Counts from the nearest checkpoint, so that many places on one minified line are each quick to find.
     fn characters_before(&self, byte: usize) -> usize {
-        let starts = || self.text().grapheme_indices(true).step_by(MILESTONE_GAP).map(|(at, _)| at).collect();
-        let milestones: &Vec<usize> = self.0.milestones.get_or_init(starts);
-        let passed = milestones.partition_point(|&at| at <= byte) - 1;
-        passed * MILESTONE_GAP + self.text()[milestones[passed]..byte].graphemes(true).count()
+        let starts =
+            || self.text().grapheme_indices(true).step_by(CHECKPOINT_GAP).map(|(at, _)| at).collect();
+        let checkpoints: &Vec<usize> = self.0.checkpoints.get_or_init(starts);
+        let passed = checkpoints.partition_point(|&at| at <= byte) - 1;
+        passed * CHECKPOINT_GAP + self.text()[checkpoints[passed]..byte].graphemes(true).count()
     }
 
     /// The line, counted from 0, that holds a byte offset.

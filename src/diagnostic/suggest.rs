@@ -32,7 +32,7 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
     closest(wrong, available).map(|name| Help::did_you_mean(wrong, &name))
 }
 
-/// The name that `wrong` is most likely a slip for, if any is close.
+/// The name that `wrong` is most likely a typo of, if any is close.
 pub(crate) fn closest<S: AsRef<str>>(wrong: &str, available: impl IntoIterator<Item = S>) -> Option<String> {
     let wrong = shorten(wrong, LONGEST_NAME).to_lowercase();
     let ranked = available.into_iter().filter_map(|name| {
@@ -42,8 +42,8 @@ pub(crate) fn closest<S: AsRef<str>>(wrong: &str, available: impl IntoIterator<I
     ranked.min().map(|(_, name)| name)
 }
 
-/// The names of a table to draw advice from: all of a small one, and of a large one those that it `has` at
-/// one slip from `wrong`.
+/// The names to suggest from. A small table gives all of its names. A large one gives only those that are
+/// one edit away from `wrong`, which are found by asking whether it `has` each.
 pub(crate) fn shortlist<'a, S: AsRef<str> + 'a>(
     wrong: &str,
     names: impl ExactSizeIterator<Item = &'a S>,
@@ -72,7 +72,7 @@ pub(crate) fn shortlist<'a, S: AsRef<str> + 'a>(
     found
 }
 
-/// How far apart two names are, if they are close enough for one to be a slip for the other.
+/// How far apart two names are, if they are close enough for one to be a typo of the other.
 fn distance(wrong: &str, name: &str) -> Option<usize> {
     let shorter = wrong.len().min(name.len());
     let one_holds_the_other = (shorter >= 3 && name.starts_with(wrong))

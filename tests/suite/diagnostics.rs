@@ -24,3 +24,11 @@ fn columns_count_characters_on_lines_of_any_length() {
         assert_eq!((position.line, position.column), (2, 2 * count + 1));
     }
 }
+
+#[test]
+fn an_error_serializes_as_a_list_of_redacted_diagnostics() {
+    let error = hclx::eval(r#"[sensitive("hunter2"), nope]"#).unwrap_err();
+    let json = serde_json::to_value(&error).unwrap();
+    assert_eq!((&json[0]["code"], &json[0]["range"]["start"]["column"]), (&"undeclared".into(), &24.into()));
+    assert_eq!(json[0]["snippet"]["code"], "[sensitive(*********), nope]");
+}

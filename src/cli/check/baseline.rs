@@ -60,19 +60,21 @@ pub(super) fn accept(
             Err(error) => errors.extend(error),
         }
     }
-    let (before, mut outlines) = (report.findings.len(), Outlines::new(policy.engine.limits()));
-    report.findings.retain(|finding| {
-        let path = || {
-            named
-                .map(Path::to_owned)
-                .or_else(|| policy.config(parent(&policy.file_of(finding))).baseline.clone())
+    let mut outlines = Outlines::new(policy.engine.limits());
+    for finding in std::mem::replace(&mut report.findings, errors) {
+        let configured = || policy.config(parent(&policy.file_of(&finding))).baseline.clone();
+        let path = (!baselines.is_empty()).then(|| named.map(Path::to_owned).or_else(configured)).flatten();
+        let Some(baseline) = path.and_then(|path| baselines.get_mut(&path)) else {
+            report.findings.push(finding);
+            continue;
         };
-        let baseline =
-            if baselines.is_empty() { None } else { path().and_then(|path| baselines.get_mut(&path)) };
-        !baseline.is_some_and(|baseline| baseline.take(finding, policy, &mut outlines))
-    });
-    report.accepted = before - report.findings.len();
-    report.findings.splice(..0, errors);
+        // Each place counts on its own, so that mending one or adding one leaves the others accepted.
+        let mut places = finding.clone().into_occurrences();
+        let before = places.len();
+        places.retain(|place| !baseline.take(place, policy, &mut outlines));
+        report.accepted += before - places.len();
+        report.findings.extend(if places.len() == before { vec![finding] } else { places });
+    }
     for baseline in baselines.into_values() {
         let left = baseline.counts.into_iter().filter(|(_, count)| *count > 0);
         for (Key { file, item, code, .. }, count) in left {

@@ -40,7 +40,7 @@ pub struct Check {
     /// Exit with status 1 for warnings too
     #[arg(long)]
     deny_warnings: bool,
-    /// How to write the findings
+    /// How to write the findings. All but text go to standard output
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// The same as --format json
@@ -58,15 +58,10 @@ pub struct Check {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
-    /// With source text, on standard error
     Text,
-    /// A line for each: file:line:column: …
     Short,
-    /// As `tofu validate -json`
     Json,
-    /// SARIF 2.1.0, for code scanning
     Sarif,
-    /// Annotations for GitHub Actions
     Github,
 }
 
@@ -84,7 +79,7 @@ pub(super) fn run(check: &Check, options: &Options) -> Outcome {
     if let errors @ [_, ..] = &policy.errors()[..] {
         report = Report { findings: errors.to_vec(), checked: "nothing".into(), ..Report::default() };
     } else if let Some(path) = &check.write_baseline {
-        let findings = std::mem::take(&mut report.findings);
+        let findings = Vec::from_iter(report.findings.drain(..).flat_map(Diagnostic::into_occurrences));
         Baseline::write(path, &findings, &policy, |file| targets.covers(file))?;
         say(format_args!("Wrote {} to {}.\n", counted(findings.len(), "finding"), path.display()));
         report.accepted = findings.len();

@@ -2,19 +2,23 @@
 
 use hclx::Diagnostic;
 
-use super::{particulars, severity};
+use super::full_message;
 
 /// `file:line:column: severity[code]: message`, as compilers write it.
 pub(super) fn short(finding: &Diagnostic) -> String {
     let place = finding.location().map_or_else(|| "hclx".to_owned(), ToString::to_string);
     let detail = if finding.detail().is_empty() { String::new() } else { format!(": {}", finding.detail()) };
-    printable(&format!("{place}: {}[{}]: {}{detail}", severity(finding), finding.code(), finding.summary()))
-        + "\n"
+    printable(&format!(
+        "{place}: {}[{}]: {}{detail}",
+        finding.severity().name(),
+        finding.code(),
+        finding.summary()
+    )) + "\n"
 }
 
 /// A workflow command that makes GitHub Actions annotate the place.
 pub(super) fn github(finding: &Diagnostic) -> String {
-    let (mut properties, mut message) = (String::new(), finding.summary().to_owned());
+    let (mut properties, mut message) = (String::new(), full_message(finding));
     if let Some(location) = finding.location() {
         let (start, end) = (location.start(), location.end());
         let file = escaped(location.source.name()).replace(':', "%3A").replace(',', "%2C");
@@ -26,8 +30,12 @@ pub(super) fn github(finding: &Diagnostic) -> String {
         // The log shows the message alone.
         message = format!("{location}: {message}");
     }
-    let message = [message].into_iter().chain(particulars(finding)).collect::<Vec<_>>().join("\n");
-    format!("::{} {properties}title=hclx ({})::{}\n", severity(finding), finding.code(), escaped(&message))
+    format!(
+        "::{} {properties}title=hclx ({})::{}\n",
+        finding.severity().name(),
+        finding.code(),
+        escaped(&message)
+    )
 }
 
 fn escaped(text: &str) -> String {

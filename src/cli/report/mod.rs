@@ -176,21 +176,7 @@ impl Display for Tally {
     }
 }
 
-fn severity(diagnostic: &Diagnostic) -> &'static str {
-    if diagnostic.is_error() { "error" } else { "warning" }
-}
-
-/// All that a diagnostic says besides its summary, a line each.
-fn particulars(diagnostic: &Diagnostic) -> Vec<String> {
-    let mut lines = vec![diagnostic.detail().to_owned()];
-    lines.extend(diagnostic.related().iter().map(|label| format!("{}: {}", label.location, label.message)));
-    lines.extend_from_slice(diagnostic.notes());
-    lines.extend(diagnostic.help().iter().map(|help| format!("help: {}", help.message())));
-    for cause in diagnostic.causes() {
-        let place = cause.location().map(|location| format!("{location}: ")).unwrap_or_default();
-        lines.push(place + cause.summary());
-        lines.extend(particulars(cause));
-    }
-    lines.retain(|line| !line.is_empty());
-    lines
+/// The summary, and below it all the rest.
+fn full_message(diagnostic: &Diagnostic) -> String {
+    format!("{}\n{}", diagnostic.summary(), diagnostic.full_detail()).trim_end().to_owned()
 }

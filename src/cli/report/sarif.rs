@@ -8,7 +8,7 @@ use hclx::{Code, Diagnostic, Help, Location, Position};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
-use super::{Outlines, Report, particulars, severity, with_flags};
+use super::{Outlines, Report, full_message, with_flags};
 use crate::cli::explain;
 
 const SCHEMA: &str =
@@ -57,16 +57,14 @@ fn rule(code: Code) -> Json {
 }
 
 fn result(finding: &Diagnostic, rule: usize, fingerprint: String) -> Json {
-    let text =
-        [finding.summary().to_owned()].into_iter().chain(particulars(finding)).collect::<Vec<_>>().join("\n");
     let related = finding.related().iter().zip(1..).map(|(label, id)| {
         json!({ "id": id, "physicalLocation": physical(&label.location), "message": message(&label.message) })
     });
     json!({
         "ruleId": finding.code().name(),
         "ruleIndex": rule,
-        "level": severity(finding),
-        "message": message(&text),
+        "level": finding.severity().name(),
+        "message": message(&full_message(finding)),
         "locations": Json::from_iter(finding.location().map(|at| json!({ "physicalLocation": physical(at) }))),
         "relatedLocations": Json::from_iter(related),
         "partialFingerprints": { "hclx/v1": fingerprint },

@@ -25,7 +25,7 @@ pub(crate) fn with_places_grouped(findings: Vec<Diagnostic>) -> Vec<Diagnostic> 
         }
     }
     let with_places = |(first, others): (Diagnostic, Vec<Location>)| {
-        others.into_iter().fold(first, |first, at| first.with_related(at, "and here"))
+        others.into_iter().fold(first, |first, at| first.with_repeat(at))
     };
     grouped.into_iter().map(with_places).collect()
 }

@@ -16,11 +16,11 @@ use crate::syntax::is_identifier;
 use crate::text::Str;
 use crate::value::Value;
 
-/// A file that serves many modules can have any number of values that one of them does not declare.
+/// The most warnings about undeclared names. A file that serves many modules can have any number of them.
 const MOST_UNDECLARED: usize = 20;
 
 /// One value that is given for a name.
-enum Offer {
+enum Candidate {
     Value(Value),
     /// Text, with a name for where it comes from.
     Text(String, String),
@@ -28,9 +28,10 @@ enum Offer {
     FromFile(usize, Value),
 }
 
+/// The value that wins for each name, from the environment, files and options.
 #[derive(Default)]
 pub(crate) struct Gathered {
-    offers: IndexMap<Str, Offer>,
+    candidates: IndexMap<Str, Candidate>,
     files: Vec<ValueFile>,
     secrets: SecretVariables,
     pub diagnostics: Vec<Diagnostic>,
@@ -49,32 +50,32 @@ impl Inputs {
     ) -> Gathered {
         let limits = &environment.limits;
         let gathered = Gathered { secrets: SecretVariables::of(blueprint), ..Gathered::default() };
-        let mut gathering = Gathering { blueprint, limits, gathered, offers: IndexMap::new() };
+        let mut resolver = Resolver { blueprint, limits, gathered, candidates: IndexMap::new() };
         for (name, text) in self.environment.iter().filter(|(name, _)| blueprint.takes(name)) {
-            gathering.offer(name, Offer::Text(format!("TF_VAR_{name}"), text.clone()));
+            resolver.add(name, Candidate::Text(format!("TF_VAR_{name}"), text.clone()));
         }
         if with_own_files {
             for name in own_files(&host::entries(&blueprint.host, ".".as_ref()).unwrap_or_default()) {
-                gathering.file(&blueprint.host, name.as_ref());
+                resolver.file(&blueprint.host, name.as_ref());
             }
         }
         for given in &self.given {
             match given {
                 Given::Value(_, value) if value.depth() > limits.depth => {
-                    gathering.gathered.diagnostics.push(limits.exceeded(Limit::Depth).nowhere());
+                    resolver.gathered.diagnostics.push(limits.exceeded(Limit::Depth).nowhere());
                 }
-                Given::Value(name, value) => gathering.offer(name, Offer::Value(value.clone())),
+                Given::Value(name, value) => resolver.add(name, Candidate::Value(value.clone())),
                 Given::Text { name, text, origin } => {
-                    gathering.offer(name, Offer::Text(origin.clone(), text.clone()))
+                    resolver.add(name, Candidate::Text(origin.clone(), text.clone()))
                 }
-                Given::File(path) => gathering.file(&WithPipes(&*environment.host), path),
-                Given::Source(source) => gathering.source(source.clone()),
+                Given::File(path) => resolver.file(&WithPipes(&*environment.host), path),
+                Given::Source(source) => resolver.source(source.clone()),
             }
         }
         let selected = || selected_workspace(&blueprint.host, environment);
         let workspace =
             self.workspace.clone().or_else(|| with_own_files.then(selected)?).unwrap_or("default".into());
-        Gathered { workspace, allows_unset: self.allows_unset, ..gathering.finish() }
+        Gathered { workspace, allows_unset: self.allows_unset, ..resolver.finish() }
     }
 }
 
@@ -113,17 +114,17 @@ impl Blueprint {
     }
 }
 
-struct Gathering<'a> {
+struct Resolver<'a> {
     blueprint: &'a Blueprint,
     limits: &'a Limits,
     gathered: Gathered,
-    /// The strongest offer so far for each name. One that cannot be evaluated is an error only if it wins.
-    offers: IndexMap<Str, Result<Offer, Diagnostic>>,
+    /// The strongest candidate so far for each name. One that cannot be evaluated is an error only if it wins.
+    candidates: IndexMap<Str, Result<Candidate, Diagnostic>>,
 }
 
-impl Gathering<'_> {
-    fn offer(&mut self, name: &str, offer: Offer) {
-        self.offers.insert(name.into(), Ok(offer));
+impl Resolver<'_> {
+    fn add(&mut self, name: &str, candidate: Candidate) {
+        self.candidates.insert(name.into(), Ok(candidate));
     }
 
     fn file(&mut self, host: &dyn Host, path: &Path) {
@@ -137,10 +138,10 @@ impl Gathering<'_> {
         let Gathered { files, diagnostics, secrets, .. } = &mut self.gathered;
         match ValueFile::read(source, self.blueprint, secrets, self.limits) {
             Ok((file, values)) => {
-                let offer = |(name, value): (Str, Result<_, _>)| {
-                    (name, value.map(|value| Offer::FromFile(files.len(), value)))
+                let candidate = |(name, value): (Str, Result<_, _>)| {
+                    (name, value.map(|value| Candidate::FromFile(files.len(), value)))
                 };
-                self.offers.extend(values.into_iter().map(offer));
+                self.candidates.extend(values.into_iter().map(candidate));
                 files.push(file);
             }
             Err(errors) => diagnostics.extend(errors),
@@ -148,18 +149,18 @@ impl Gathering<'_> {
     }
 
     fn finish(self) -> Gathered {
-        let (Self { blueprint, mut gathered, offers, .. }, mut undeclared) = (self, 0);
-        for (name, offer) in offers {
-            match (offer, blueprint.takes(&name)) {
-                (Ok(offer), true) => drop(gathered.offers.insert(name, offer)),
+        let (Self { blueprint, mut gathered, candidates, .. }, mut undeclared) = (self, 0);
+        for (name, candidate) in candidates {
+            match (candidate, blueprint.takes(&name)) {
+                (Ok(candidate), true) => drop(gathered.candidates.insert(name, candidate)),
                 // With no module at hand, a file's own mistakes are all that can be found.
                 (Err(error), is_taken) if is_taken || blueprint.files.is_empty() => {
                     gathered.diagnostics.push(error)
                 }
-                (Ok(Offer::Value(_) | Offer::Text(..)), false) => {
+                (Ok(Candidate::Value(_) | Candidate::Text(..)), false) => {
                     gathered.diagnostics.push(blueprint.undeclared_variable(&name))
                 }
-                (Ok(Offer::FromFile(file, _)), false) if undeclared < MOST_UNDECLARED => {
+                (Ok(Candidate::FromFile(file, _)), false) if undeclared < MOST_UNDECLARED => {
                     let warning = blueprint.undeclared_variable(&name).into_warning();
                     gathered.diagnostics.push(gathered.files[file].place(warning, &name, &[]));
                     undeclared += 1;
@@ -178,14 +179,14 @@ impl Gathered {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.offers.contains_key(name)
+        self.candidates.contains_key(name)
     }
 
     /// All values as one object, as a plain file or a template sees them. Text is a string.
     pub fn object(&self) -> Value {
-        Value::object(self.offers.iter().map(|(name, offer)| match offer {
-            Offer::Value(value) | Offer::FromFile(_, value) => (name.clone(), value.clone()),
-            Offer::Text(_, text) => (name.clone(), text.as_str().into()),
+        Value::object(self.candidates.iter().map(|(name, candidate)| match candidate {
+            Candidate::Value(value) | Candidate::FromFile(_, value) => (name.clone(), value.clone()),
+            Candidate::Text(_, text) => (name.clone(), text.as_str().into()),
         }))
     }
 
@@ -195,25 +196,31 @@ impl Gathered {
         blueprint: &'a Blueprint,
         limits: &'a Limits,
     ) -> impl Iterator<Item = (Slot, Result<Value, Diagnostic>)> {
-        self.declared(blueprint)
-            .map(|(slot, variable, offer)| (slot, limits.with_stack(|| self.accept(variable, offer, limits))))
+        self.declared(blueprint).map(|(slot, variable, candidate)| {
+            (slot, limits.with_stack(|| self.accept(variable, candidate, limits)))
+        })
     }
 
     fn declared<'a>(
         &'a self,
         blueprint: &'a Blueprint,
-    ) -> impl Iterator<Item = (Slot, &'a Variable, &'a Offer)> {
+    ) -> impl Iterator<Item = (Slot, &'a Variable, &'a Candidate)> {
         blueprint
             .variables()
-            .filter_map(|(name, slot)| Some((slot, blueprint.variable(slot)?, self.offers.get(name)?)))
+            .filter_map(|(name, slot)| Some((slot, blueprint.variable(slot)?, self.candidates.get(name)?)))
     }
 
-    fn accept(&self, variable: &Variable, offer: &Offer, limits: &Limits) -> Result<Value, Diagnostic> {
+    fn accept(
+        &self,
+        variable: &Variable,
+        candidate: &Candidate,
+        limits: &Limits,
+    ) -> Result<Value, Diagnostic> {
         let is_secret = self.secrets.contains(&variable.name);
-        let (value, written) = match offer {
-            Offer::Value(value) | Offer::FromFile(_, value) => (value.clone(), None),
-            Offer::Text(_, text) if variable.takes_text() => (text.as_str().into(), None),
-            Offer::Text(origin, text) => evaluate_text(origin, text, is_secret, limits)?,
+        let (value, written) = match candidate {
+            Candidate::Value(value) | Candidate::FromFile(_, value) => (value.clone(), None),
+            Candidate::Text(_, text) if variable.takes_text() => (text.as_str().into(), None),
+            Candidate::Text(origin, text) => evaluate_text(origin, text, is_secret, limits)?,
         };
         let (error, path) = match variable.accept(&value) {
             Ok(Some(value)) => return Ok(value),
@@ -221,29 +228,29 @@ impl Gathered {
             Err(mismatch) => (
                 variable.misfit(
                     mismatch.clone(),
-                    is_secret || self.hides(offer, &variable.name) || value.deep_marks().any(),
+                    is_secret || self.hides(candidate, &variable.name) || value.deep_marks().any(),
                 ),
                 mismatch.path().to_vec(),
             ),
         };
-        Err(match (offer, written) {
-            (Offer::FromFile(file, _), _) => self.files[*file].place(error, &variable.name, &path),
+        Err(match (candidate, written) {
+            (Candidate::FromFile(file, _), _) => self.files[*file].place(error, &variable.name, &path),
             (_, Some(SourceExpr { source, expr })) => error.at(source.at(locate(&expr, &path))),
-            (Offer::Text(origin, _), _) => error.with_note(format!("the value comes from {origin}")),
+            (Candidate::Text(origin, _), _) => error.with_note(format!("the value comes from {origin}")),
             _ => error,
         })
     }
 
-    /// Whether the file that makes this offer hides the text of its value.
-    fn hides(&self, offer: &Offer, name: &Str) -> bool {
-        matches!(offer, Offer::FromFile(file, _) if self.files[*file].hides(name))
+    /// Whether the file of this candidate hides the text of its value.
+    fn hides(&self, candidate: &Candidate, name: &Str) -> bool {
+        matches!(candidate, Candidate::FromFile(file, _) if self.files[*file].hides(name))
     }
 
     /// Adds to an error about a variable where its value comes from.
     pub fn with_origin(&self, error: Diagnostic, name: &str) -> Diagnostic {
-        match self.offers.get(name) {
-            Some(Offer::FromFile(file, _)) => self.files[*file].relate(error, &name.into()),
-            Some(Offer::Text(origin, _)) => error.with_note(format!("the value comes from {origin}")),
+        match self.candidates.get(name) {
+            Some(Candidate::FromFile(file, _)) => self.files[*file].relate(error, &name.into()),
+            Some(Candidate::Text(origin, _)) => error.with_note(format!("the value comes from {origin}")),
             _ => error,
         }
     }
@@ -251,9 +258,9 @@ impl Gathered {
     /// A warning for each attribute in a file that its variable's type drops.
     pub fn dropped_attributes(&self, blueprint: &Blueprint) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        for (_, variable, offer) in self.declared(blueprint) {
-            if let Offer::FromFile(file, value) = offer
-                && !self.hides(offer, &variable.name)
+        for (_, variable, candidate) in self.declared(blueprint) {
+            if let Candidate::FromFile(file, value) = candidate
+                && !self.hides(candidate, &variable.name)
             {
                 let dropped = variable.dropped_attributes(&value.ty()).into_iter();
                 warnings.extend(dropped.map(|Dropped { fault, path, .. }| {

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Redaction, Source, Span};
 use crate::module::model::{Blueprint, constant, locate};
-use crate::module::secrets::{SecretVariables, hide_words};
+use crate::module::secrets::{SecretVariables, hide_words, in_sensitive_calls};
 use crate::syntax::json::{self, Role};
 use crate::syntax::{self, Attribute};
 use crate::text::Str;
@@ -97,6 +97,7 @@ impl ValueFile {
                 let name = Str::from(&attribute.name.text);
                 spans.extend(self.secrets.contains(&name).then_some(attribute.value.span));
                 spans.extend(self.secret_names.contains(&name).then_some(attribute.name.span));
+                in_sensitive_calls(&attribute.value, self.source.text(), &mut spans);
                 attributes.insert(name, attribute);
             }
             Outline { attributes, redaction: Redaction::new(&self.source, spans) }

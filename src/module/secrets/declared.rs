@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::damaged::{self, Section};
-use super::literals;
+use super::{arguments, literals};
 use crate::diagnostic::{Code, Span, closest};
 use crate::module::model::{Blueprint, Kind, MergedBlock, ParsedFile, is_value_file};
 use crate::syntax::ExprKind;
@@ -110,6 +110,9 @@ impl Declarations {
                     block.get("value").iter().for_each(|value| literals::all(&value.expr, text, &mut spans))
                 }
                 "module" => self.in_call(block, child(module, block.name(), Some((file, block))), &mut spans),
+                _ if let Some(module) = module => {
+                    arguments::in_block(block, !file.errors.is_empty(), module, &mut spans)
+                }
                 _ => {}
             }
         }

@@ -4,7 +4,7 @@ use crate::diagnostic::Span;
 use crate::syntax::{self, Expr, ExprKind, Visitor};
 
 /// Adds the literals of each call of `sensitive` in `expr`, which stands in `text`.
-pub(super) fn in_sensitive_calls(expr: &Expr, text: &str, spans: &mut Vec<Span>) {
+pub(crate) fn in_sensitive_calls(expr: &Expr, text: &str, spans: &mut Vec<Span>) {
     each_call(expr, |call| {
         let is_marking = matches!(call.name.text.as_str(), "sensitive" | "core::sensitive");
         call.arguments.iter().filter(|_| is_marking).for_each(|argument| all(argument, text, spans));

@@ -4,6 +4,7 @@
 //! and the evaluator need not know which text is secret, and it does not matter how far any of them got.
 //! Secret *values* are another matter: they carry marks, and a fault that involves one is withheld at once.
 
+mod arguments;
 mod damaged;
 mod declared;
 mod keys;
@@ -19,6 +20,7 @@ use crate::syntax;
 pub(super) use damaged::hide_words;
 pub(super) use declared::SecretVariables;
 use declared::{Declarations, MARKING_WORDS};
+pub(super) use literals::in_sensitive_calls;
 
 /// Hides the secrets in diagnostics. It looks at a source only when a diagnostic uses it, and only once.
 struct Redactor<'a> {

@@ -55,6 +55,19 @@ fn new_findings_fail() {
 }
 
 #[test]
+fn each_place_of_one_mistake_counts() {
+    let head = "variable \"o\" { type = object({ id = string }) }\n";
+    let uses = ["a", "b"].map(|name| format!("output \"{name}\" {{ value = var.o.idd }}\n")).concat();
+    let cases = [
+        (&*format!("{WRITE} && hclx check"), Says("", "and 2 in the baseline")),
+        ("sed -i.old 2d main.tf && hclx check", Says("", "no errors, no warnings, and 1 in the baseline")),
+        ("echo 'locals { c = var.o.idd }' >>main.tf && hclx check", Fails("main.tf:3")),
+    ];
+    let files = [("main.tf", &*format!("{head}{uses}")), (".hclx.hcl", "baseline = \"base.json\"")];
+    assert_scripts(&folder_with(files), &cases);
+}
+
+#[test]
 fn stale_entries_are_named_and_dropped() {
     after_baseline("rm -r b && hclx check -r", Says("", "  b/main.tf: never-equal in output.b.value\n"));
     after_baseline("rm a/main.tf && hclx check a --json | grep -c '\"file\"'", Prints("1\n"));

@@ -4,3 +4,4 @@ mod damage;
 #[cfg(all(unix, feature = "cli", feature = "yaml"))]
 mod modules;
 mod properties;
+mod schemas;

@@ -125,6 +125,7 @@ fn no_mistake_in_or_beside_its_text_shows_a_secret() {
         ("a.tf", "output \"o\" {\nsensitive = true\nvalue = \"hunter2${var.nope}\"\n}"),
         ("a.tf", "module \"m\" {\nsource = \"./child\nsecret = { word = \"hunter2\", pin = nope }\n}"),
         ("a.tf", "module \"m\" {\nsource = \"./gone\"\nsecret = { word = \"hunter2\", pin = nope }\n}"),
+        ("v.tfvars", "n = sensitive(\"hunter2\")"),
         ("v.yaml", "{s:hunter2}"),
         ("v.yaml", "{s: a,hunter2}"),
         ("a.tf", &call("secret = hunter2")),
