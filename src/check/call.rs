@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use super::arms::misfit_arm;
 use super::checker::{Checker, Reach, Typed};
+use super::generic::call_type;
 use super::possible_values::{combined, pooled};
 use super::reporting::Failure;
+use super::routine::CheckedRoutine;
 use super::{Call, Facts, Node, NodeKind, fails_on_purpose, type_constraint};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::function::{Form, Function, Operand};
@@ -85,7 +87,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The facts of a call. They are rigid if the function has really been called.
-    fn result(&self, function: &Function, arguments: &[Typed], expands: bool) -> Result<Facts, Fault> {
+    fn result(&self, function: &Arc<Function>, arguments: &[Typed], expands: bool) -> Result<Facts, Fault> {
         if arguments.iter().any(|argument| argument.facts.always_fails()) {
             return Ok(Facts::FAILED);
         }
@@ -106,6 +108,9 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(match function.infer(&mut operands, is_spread, self.context, self.registry)? {
+            _ if let Some(routine) = CheckedRoutine::of(function).filter(|_| !is_spread) => {
+                Facts::of(call_type(function, routine, &operands, self.context)?)
+            }
             Operand { ty, value: None, .. } => {
                 let is_followed =
                     !expands && function.is_foldable && (function.takes_partial || ty.is_primitive());
@@ -197,7 +202,7 @@ impl<'a> Checker<'a> {
     fn convert_call(&mut self, value: &'a Expr, ty: &'a Expr, span: Span) -> Typed {
         let value = self.expression(value);
         let source = self.source;
-        let constraint = type_constraint(ty, source, &mut |default| {
+        let constraint = type_constraint(ty, source, self.registry.symbols(), &mut |default| {
             let fault =
                 || Fault::new(Code::InvalidType, "a default must be a constant").at(source.at(default.span));
             self.expression(default).facts.known.ok_or_else(fault)

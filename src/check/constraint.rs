@@ -1,6 +1,7 @@
 //! Type expressions, such as `list(object({ port = optional(number, 80) }))`.
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Help, Location, Source, Span, suggest};
+use crate::function::{Symbols, split_symbol};
 use crate::syntax::{Call, Expr, ExprKind, Item};
 use crate::text::{Keys, Str};
 use crate::types::{ObjectType, Type};
@@ -10,13 +11,15 @@ use crate::value::{TypeConstraint, Value};
 pub(crate) fn type_constraint<'e>(
     expr: &'e Expr,
     source: &Source,
+    symbols: &Symbols,
     evaluate: &mut dyn FnMut(&'e Expr) -> Result<Value, Diagnostic>,
 ) -> Result<TypeConstraint, Diagnostic> {
-    Reader { source, evaluate }.constraint(expr)
+    Reader { source, symbols, evaluate }.constraint(expr)
 }
 
 struct Reader<'a, 'e> {
     source: &'a Source,
+    symbols: &'a Symbols,
     evaluate: &'a mut dyn FnMut(&'e Expr) -> Result<Value, Diagnostic>,
 }
 
@@ -74,6 +77,14 @@ impl<'e> Reader<'_, 'e> {
 
     fn constructor(&mut self, call: &'e Call, span: Span) -> Result<TypeConstraint, Diagnostic> {
         let name = call.name.text.as_str();
+        if let Some((library, name)) = split_symbol(name) {
+            let named =
+                self.symbols.named_type(library, name).map_err(|it| it.at(self.source.at(call.name.span)))?;
+            return match call.arguments.first() {
+                Some(extra) => Err(self.invalid("a named type takes no arguments", None, extra.span)),
+                None => Ok(named),
+            };
+        }
         let argument = match call.arguments.as_slice() {
             [argument] => Some((argument, &argument.kind)),
             _ => None,

@@ -92,6 +92,7 @@ impl<'a> Checker<'a> {
                 self.has_hopeless_part |= binding.facts.is_doubtful && binding.facts.ty == Type::Bool;
                 (Typed::new(kind, span, binding.facts), rest)
             }
+            Err(_) if let Some(value) = self.symbol_value(reference) => value,
             Err((fault, span)) => {
                 let fault = self.misspelt_loop_name(reference, span).unwrap_or(fault);
                 (self.failing(fault, span), reference.steps)

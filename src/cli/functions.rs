@@ -13,8 +13,8 @@ type Named = (String, Arc<Function>);
 
 pub(super) fn run(query: &Functions, options: &Options) -> Outcome {
     let module = options.load(&options.path)?;
-    let listed = match (&query.name, query.name.as_deref().and_then(provider_name)) {
-        (_, Some(provider)) => of_provider(&module, provider)?,
+    let listed = match (&query.name, query.name.as_deref().and_then(|name| in_namespace(&module, name))) {
+        (_, Some(functions)) => functions?,
         (Some(name), _) => {
             let function = module.function(name)?;
             let text = if query.json {
@@ -33,27 +33,35 @@ pub(super) fn run(query: &Functions, options: &Options) -> Outcome {
     })
 }
 
-/// What is known about a function, or about all those of a provider such as `provider::lua`.
+/// What is known about a function, or about all those in a namespace such as `provider::lua`.
 pub fn document(module: &Module, name: &str) -> Result<String, Fault> {
-    Ok(match provider_name(name) {
-        Some(provider) => list(&of_provider(module, provider)?).trim_end().to_owned(),
+    Ok(match in_namespace(module, name) {
+        Some(functions) => list(&functions?).trim_end().to_owned(),
         None => describe(name, &*module.function(name)?),
     })
 }
 
-fn provider_name(name: &str) -> Option<&str> {
-    name.trim_end_matches(':').strip_prefix("provider::").filter(|provider| !provider.contains("::"))
+/// The functions of a provider or a symbol library, if `name` names one.
+fn in_namespace(module: &Module, name: &str) -> Option<Result<Vec<Named>, Fault>> {
+    let name = name.trim_end_matches(':');
+    if let Some(provider) = name.strip_prefix("provider::").filter(|provider| !provider.contains("::")) {
+        return Some(of_provider(module, provider));
+    }
+    let (prefix, mut functions) = (format!("{name}::"), module.library_functions());
+    functions.retain(|(qualified, _)| qualified.starts_with(&prefix));
+    (!functions.is_empty()).then_some(Ok(functions))
 }
 
 fn list(functions: &[Named]) -> String {
     functions.iter().map(|(name, function)| entry(name, function)).collect()
 }
 
-/// The built-in functions, and then those of each provider. One that cannot be asked gets a warning.
+/// The built-in functions, those of libraries, and those of providers. A provider that cannot be asked gets a warning.
 fn all(module: &Module, options: &Options) -> Result<Vec<Named>, Fault> {
     let built_in =
         module.function_names().into_iter().map(|name| Ok((name.to_owned(), module.function(name)?)));
     let mut listed = built_in.collect::<Result<Vec<_>, Fault>>()?;
+    listed.extend(module.library_functions());
     for provider in module.provider_names() {
         match of_provider(module, &provider) {
             Ok(functions) => listed.extend(functions),

@@ -5,6 +5,7 @@ use super::{Engine, Shared};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limits};
 use crate::function::{Closure, Function, Provider, ProviderLookup};
 use crate::host::Host;
+use crate::module::LibrarySource;
 use crate::module::{Environment, PlainFiles};
 use crate::providers::Providers;
 use crate::syntax::is_identifier;
@@ -17,6 +18,7 @@ pub struct EngineBuilder {
     providers: Providers,
     variables: Vec<(String, VariableType)>,
     lookup: Option<Box<VariableLookup>>,
+    libraries: Vec<(String, LibrarySource)>,
     has_strict_inputs: bool,
     errors: Vec<Diagnostic>,
 }
@@ -80,6 +82,28 @@ impl EngineBuilder {
         self
     }
 
+    /// Adds the symbol library in a folder, which is read through the host. Its functions and types are
+    /// `symbols::NAME::…`, and its values `symbols.NAME.…`. They can call the engine's functions.
+    pub fn symbols(mut self, name: &str, folder: impl Into<std::path::PathBuf>) -> Self {
+        self.check_name(name);
+        self.libraries.push((name.to_owned(), LibrarySource::Folder(folder.into())));
+        self
+    }
+
+    /// The same for the text of one `.sym.hcl` file.
+    ///
+    /// ```
+    /// let library = "function \"twice\" {\n  parameter \"n\" {}\n  return = 2 * param.n\n}";
+    /// let engine = hclx::Engine::builder().symbols_from("math", library).build()?;
+    /// assert_eq!(engine.compile("symbols::math::twice(21)")?.eval(&())?, 42.into());
+    /// # Ok::<(), hclx::Error>(())
+    /// ```
+    pub fn symbols_from(mut self, name: &str, source: impl Into<crate::Source>) -> Self {
+        self.check_name(name);
+        self.libraries.push((name.to_owned(), LibrarySource::Text(source.into())));
+        self
+    }
+
     /// Sets whom to ask for a provider that was not added.
     pub fn provider_lookup(mut self, lookup: impl ProviderLookup + 'static) -> Self {
         self.providers.set_lookup(Arc::new(lookup));
@@ -134,9 +158,12 @@ impl EngineBuilder {
 
     /// Makes the engine, unless a name or a type is malformed.
     pub fn build(mut self) -> Result<Engine, Error> {
+        for (name, source) in std::mem::take(&mut self.libraries) {
+            self.environment.import(&name, &source)?;
+        }
         let mut variables = Variables::default();
         for (name, ty) in std::mem::take(&mut self.variables) {
-            match Variable::new(&name, ty, &self.environment.limits) {
+            match Variable::new(&name, ty, &self.environment) {
                 Ok(variable) => drop(variables.insert(variable.name.clone(), Arc::new(variable))),
                 Err(error) => self.errors.push(error),
             }

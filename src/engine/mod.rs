@@ -89,7 +89,7 @@ impl Engine {
         expression: impl Into<Source>,
         result: impl Into<VariableType>,
     ) -> Result<Program, Error> {
-        let constraint = result.into().parse("the result", self.limits())?;
+        let constraint = result.into().parse("the result", self.environment())?;
         let mut program = self.compile(expression)?;
         let required = self
             .limits()
@@ -163,12 +163,8 @@ impl Engine {
             environment.registry.clone().with_providers(environment.providers.without_module())
         });
         let (context, mut findings) = (environment.checking(&*environment.host), Vec::new());
-        let mut slots = Slots {
-            declared: variables,
-            lookup: lookup.as_deref(),
-            limits: self.limits(),
-            used: Variables::default(),
-        };
+        let mut slots =
+            Slots { declared: variables, lookup: lookup.as_deref(), environment, used: Variables::default() };
         let compiled = Checking::new(registry, &context, &mut findings).compile(&expr, source, &mut slots);
         Ok(Program {
             findings: Error::unless_clean(redact(findings, self.limits()))?,

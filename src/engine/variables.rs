@@ -5,8 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::check::{Binding, Facts, Scope, undeclared};
-use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location, Source, Span};
-use crate::module::parse_type;
+use crate::diagnostic::{Code, Diagnostic, Fault, Location, Source, Span};
+use crate::module::{Environment, parse_type};
 use crate::syntax::Reference;
 use crate::text::Str;
 use crate::types::Type;
@@ -42,9 +42,13 @@ impl From<Type> for VariableType {
 
 impl VariableType {
     /// The type as a constraint. `name` is what a report calls its text.
-    pub(super) fn parse(self, name: &str, limits: &Limits) -> Result<TypeConstraint, Diagnostic> {
+    pub(super) fn parse(self, name: &str, environment: &Environment) -> Result<TypeConstraint, Diagnostic> {
         match self.0 {
-            Spelling::Text(text) => parse_type(&Source::new(format!("<type of {name}>"), text), limits),
+            Spelling::Text(text) => parse_type(
+                &Source::new(format!("<type of {name}>"), text),
+                environment.registry.symbols(),
+                &environment.limits,
+            ),
             Spelling::Type(ty) => Ok(ty.into()),
         }
     }
@@ -57,8 +61,8 @@ pub(super) struct Variable {
 }
 
 impl Variable {
-    pub fn new(name: &str, ty: VariableType, limits: &Limits) -> Result<Self, Diagnostic> {
-        let constraint = ty.parse(name, limits)?;
+    pub fn new(name: &str, ty: VariableType, environment: &Environment) -> Result<Self, Diagnostic> {
+        let constraint = ty.parse(name, environment)?;
         Ok(Self { name: name.into(), facts: Facts::declared(constraint.static_type()), constraint })
     }
 
@@ -90,7 +94,7 @@ pub(super) type VariableLookup = dyn Fn(&str) -> Option<VariableType> + Send + S
 pub(super) struct Slots<'a> {
     pub declared: &'a Variables,
     pub lookup: Option<&'a VariableLookup>,
-    pub limits: &'a Limits,
+    pub environment: &'a Environment,
     pub used: Variables,
 }
 
@@ -101,7 +105,7 @@ impl Slots<'_> {
         }
         let ty = (self.lookup.and_then(|lookup| lookup(name)))
             .ok_or_else(|| undeclared("the name is not declared", name, self.declared.keys()))?;
-        Variable::new(name, ty, self.limits).map(Arc::new).map_err(|error| {
+        Variable::new(name, ty, self.environment).map(Arc::new).map_err(|error| {
             Fault::new(Code::Undeclared, "the variable's type is malformed").caused_by([error])
         })
     }

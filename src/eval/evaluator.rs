@@ -42,6 +42,21 @@ pub(super) fn frame(loops: Loops<'_>, distance: usize) -> Option<&Frame<'_>> {
 impl Compiled {
     /// Evaluates the expression, with a value in `slots` for each one that it reads.
     pub(crate) fn run(&self, slots: &[Value], context: &Context<'_>) -> Result<Value, Error> {
+        self.run_reusing(true, slots, context)
+    }
+
+    /// The same for a part of a routine, which keeps no results from one call for the next.
+    pub(super) fn run_nested(&self, slots: &[Value], context: &Context<'_>) -> Result<Value, Error> {
+        self.run_reusing(false, slots, context)
+    }
+
+    #[inline(always)]
+    fn run_reusing(
+        &self,
+        keeps_results: bool,
+        slots: &[Value],
+        context: &Context<'_>,
+    ) -> Result<Value, Error> {
         if let Some(value) = self.constant() {
             return Ok(value.clone());
         }
@@ -56,13 +71,17 @@ impl Compiled {
             memos: Memos::default(),
             results: None,
         };
-        evaluator.load_results();
+        if keeps_results {
+            evaluator.load_results();
+        }
         let memory_before = context.memory_used();
         let value = match context.spend(self.cost) {
             Ok(()) => context.limits.with_stack_for(self.height, || evaluator.value(&self.root, None)),
             Err(fault) => evaluator.fail_with(self.root.span, fault),
         };
-        evaluator.save_results();
+        if keeps_results {
+            evaluator.save_results();
+        }
         context.keep_only(memory_before, value.weight());
         evaluator.failures.into_result(value)
     }

@@ -18,4 +18,5 @@ mod path;
 mod proof;
 mod reduction;
 mod reuse;
+mod routine;
 mod template;

@@ -138,6 +138,13 @@ impl Function {
         context: &Context<'_>,
         registry: &Registry,
     ) -> Result<Value, Fault> {
+        if self.routine.is_some() {
+            // It converts its own arguments, and its body deals with marks and unknowns as any expression does.
+            let call = Call { function: self, arguments, has_secret: false, context, registry };
+            let result = self.check_count(arguments.len(), false).and_then(|()| (self.body)(&call));
+            return result
+                .map_err(|fault| fault.withheld_if(arguments.iter().any(|it| it.deep_marks().any())));
+        }
         let mut prepared = Prepared { bytes_read: COST_OF_A_CALL, ..Prepared::default() };
         let ready = arguments.iter().enumerate().take_while(|(index, argument)| {
             self.parameter(*index).is_some_and(|parameter| prepared.take_as_it_is(argument, parameter))
@@ -264,6 +271,6 @@ pub(super) fn wrong_type(index: usize, parameter: &Parameter, mismatch: Mismatch
     }
 }
 
-pub(super) fn null_argument(index: usize) -> Fault {
+pub(crate) fn null_argument(index: usize) -> Fault {
     Fault::new(Code::NullValue, "the argument must not be null").detail("this is null").blame(index)
 }

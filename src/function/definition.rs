@@ -1,9 +1,10 @@
+use std::any::Any;
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use super::{Arity, Call, Parameter, Query};
-use crate::diagnostic::{Code, Fault};
+use crate::diagnostic::{Code, Fault, Location};
 use crate::text::Str;
 use crate::types::Type;
 use crate::value::Value;
@@ -39,6 +40,10 @@ pub struct Function {
     pub(crate) test: Option<fn(&Value, &Value) -> Option<bool>>,
     /// What the checker says, once, of calls to a function that is only a stand-in.
     pub(crate) warning: Option<Fault>,
+    /// Where a symbol library declares it.
+    pub(crate) location: Option<Location>,
+    /// Its body, if that is written in the language. Only the layers from the checker on know its type.
+    pub(crate) routine: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// Functions whose arguments are not simply evaluated first. The checker compiles these itself.
@@ -89,6 +94,8 @@ impl Function {
             is_total: false,
             test: None,
             warning: None,
+            location: None,
+            routine: None,
         }
     }
 
@@ -207,6 +214,8 @@ impl Function {
                 around(call, &|| (inner.body)(call))
             }),
             warning: self.warning.clone(),
+            location: self.location.clone(),
+            routine: None,
             ..*self
         }
     }

@@ -8,10 +8,12 @@ mod definition;
 mod infer;
 mod parameter;
 mod registry;
+mod symbols;
 
 pub use argument::Rest;
 pub(crate) use argument::{Argument, Output, Unpack};
 pub use call::Call;
+pub(crate) use call::null_argument;
 pub use closure::Closure;
 pub(crate) use context::Context;
 pub use definition::Function;
@@ -21,3 +23,4 @@ pub use infer::Query;
 pub use parameter::{Arity, Parameter};
 pub(crate) use registry::{Builtin, Registry};
 pub use registry::{Provider, ProviderLookup};
+pub(crate) use symbols::{Import, Library, NamedType, Symbols, Table, no_such_symbol, split_symbol};

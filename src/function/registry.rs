@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::Function;
+use super::{Function, Symbols, split_symbol};
 use crate::diagnostic::{Code, Fault, did_you_mean, suggest};
 use crate::text::Str;
 
@@ -44,11 +44,17 @@ struct Tables {
     /// The host's own functions. `None` removes a built-in.
     overrides: IndexMap<Str, Option<Arc<Function>>, foldhash::fast::RandomState>,
     providers: Option<Arc<dyn ProviderLookup>>,
+    symbols: Symbols,
 }
 
 impl Registry {
     pub fn new(builtins: &'static [&'static [Builtin]]) -> Self {
-        Self(Arc::new(Tables { builtins, overrides: IndexMap::default(), providers: None }))
+        Self(Arc::new(Tables {
+            builtins,
+            overrides: IndexMap::default(),
+            providers: None,
+            symbols: Symbols::default(),
+        }))
     }
 
     /// Adds or replaces the function `name`, or removes it.
@@ -60,6 +66,16 @@ impl Registry {
     pub fn with_providers(mut self, providers: Arc<dyn ProviderLookup>) -> Self {
         Arc::make_mut(&mut self.0).providers = Some(providers);
         self
+    }
+
+    /// The same functions, with these libraries behind `symbols::`.
+    pub fn with_symbols(mut self, symbols: Symbols) -> Self {
+        Arc::make_mut(&mut self.0).symbols = symbols;
+        self
+    }
+
+    pub fn symbols(&self) -> &Symbols {
+        &self.0.symbols
     }
 
     /// A number that this registry shares with its clones alone, for as long as one of them lives.
@@ -88,6 +104,9 @@ impl Registry {
                 provider,
                 function.split_once("::").map_or(function, |(_alias, name)| name),
             );
+        }
+        if let Some((library, name)) = split_symbol(name) {
+            return self.symbols().function(library, name);
         }
         let name = name.strip_prefix("core::").unwrap_or(name);
         let found = self.0.overrides.get(name).cloned().unwrap_or_else(|| self.builtin(name).cloned());

@@ -55,7 +55,8 @@ impl File {
             .filter(|_| block.is("variable"))
             .and_then(|slot| module.variable(slot));
         // While a default is being typed, its variable does not load.
-        let read = || block.get("type")?.to_type(&self.module.environment.limits).ok();
+        let read =
+            || block.get("type")?.to_type(module.registry.symbols(), &self.module.environment.limits).ok();
         Some(loaded.map(|variable| variable.constraint.clone()).or_else(read)?.ty().clone())
     }
 }

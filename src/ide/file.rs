@@ -38,7 +38,7 @@ impl Workspace {
         let kind = FileKind::of(path);
         let module = match kind {
             FileKind::Module => survey.load(&folder_of(path)),
-            FileKind::Plain => survey.load(path),
+            FileKind::Plain | FileKind::Library => survey.load(path),
             _ => survey.load(&self.module_folder(path)),
         };
         let module = module.ok()?;
@@ -52,6 +52,9 @@ impl Workspace {
         Some(match FileKind::of(path) {
             FileKind::Template => {
                 Arc::new(super::template::as_file(&source, syntax::parse_template_lenient(&source, limits)))
+            }
+            FileKind::Library => {
+                self.parsed.parse(path, &source, Some(crate::schema::symbols::library()), limits)
             }
             kind => {
                 self.parsed.parse(path, &source, (kind == FileKind::Module).then(language::module), limits)
@@ -95,6 +98,8 @@ impl File {
     pub fn index(&self, wanted: impl Fn(&Argument) -> bool) -> Index {
         if self.kind == FileKind::Template {
             return self.index_template();
+        } else if self.kind == FileKind::Library {
+            return self.index_library();
         }
         // A definition's place is the name of an argument, or the header of a block around it.
         let (mut places, mut arguments) = (foldhash::HashSet::default(), Vec::new());

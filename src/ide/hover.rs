@@ -38,6 +38,9 @@ impl Workspace {
         let span = Some(word_at(file.source().text(), offset)).filter(|span| span.start < span.end)?;
         let (cursor, name) = (file.cursor(offset), file.text(span));
         let hover = match cursor.place {
+            _ if let Some((heading, documentation)) = file.describe_symbol(&cursor) => {
+                Hover { heading, documentation, ..Hover::default() }
+            }
             Place::Value(_) => self.in_value(&file, &cursor, span)?,
             _ if let Some((module, slot)) = file.definition_named_at(offset) => {
                 // In a call or a file of values, the name is a variable's but the value is another.

@@ -16,6 +16,8 @@ pub(super) enum FileKind {
     Values,
     /// A `.tftest.hcl` file.
     Test,
+    /// A `.sym.hcl` file.
+    Library,
     Template,
     Plain,
 }
@@ -28,6 +30,7 @@ impl FileKind {
             _ if is_module_file(&name) => Self::Module,
             _ if ends(&[".tfvars", ".tfvars.json"]) => Self::Values,
             _ if ends(&[".tftest.hcl", ".tofutest.hcl"]) => Self::Test,
+            _ if ends(&[".sym.hcl"]) => Self::Library,
             _ if ends(&[".tftpl", ".tpl", ".tmpl"]) => Self::Template,
             _ => Self::Plain,
         }
@@ -96,6 +99,17 @@ impl Workspace {
         files
     }
 
+    /// Every file that could use a symbol of the library, or an import, that the file at `path` declares.
+    pub(super) fn files_with_symbols(&self, path: &Path) -> Vec<PathBuf> {
+        let (own, mut files) = (folder_of(path), BTreeSet::from([path.to_owned()]));
+        let is_outside = !self.folders.iter().any(|folder| own.starts_with(folder));
+        for root in self.folders.iter().chain(is_outside.then_some(&own)) {
+            self.walk(root, |_, _| true, |path| _ = files.insert(path));
+        }
+        files.extend(self.overlay.paths().map(Path::to_owned));
+        files.into_iter().filter(|path| FileKind::of(path) != FileKind::Template).collect()
+    }
+
     /// The module files in `folder`, and the values and tests for which it is the nearest module.
     pub(super) fn files_of(&self, folder: &Path) -> Vec<PathBuf> {
         let mut files = Vec::new();
@@ -103,7 +117,10 @@ impl Workspace {
             below == folder || !names.iter().any(|name| is_module_file(name))
         };
         self.walk(folder, is_own, |path| {
-            files.extend((FileKind::of(&path) != FileKind::Template).then_some(path))
+            files.extend(
+                matches!(FileKind::of(&path), FileKind::Module | FileKind::Values | FileKind::Test)
+                    .then_some(path),
+            )
         });
         files
     }
@@ -127,7 +144,7 @@ impl Workspace {
             }
             for name in names.iter().filter(|name| !name.starts_with('.') && *name != "node_modules") {
                 let path = clean(folder.join(name));
-                if FileKind::of(&path) != FileKind::Plain {
+                if FileKind::of(&path) != FileKind::Plain || name.ends_with(".hcl") {
                     visit(path);
                 } else if self.overlay.kind(&path).is_ok_and(|kind| kind == EntryKind::Folder)
                     && let real = clean(real.join(name))

@@ -28,6 +28,7 @@ mod format;
 mod hover;
 mod inlay_hints;
 mod layout;
+mod libraries;
 mod members;
 mod navigate;
 mod occurrences;

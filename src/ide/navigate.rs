@@ -83,6 +83,11 @@ impl Workspace {
     /// The files in which something declared can be named.
     pub(super) fn files_that_see(&self, declared: &Declared) -> Vec<PathBuf> {
         let path = Self::path_of(&declared.at);
+        if declared.role == Role::Symbol
+            || (declared.role != Role::Binding && declared.file.kind == FileKind::Library)
+        {
+            return self.files_with_symbols(path);
+        }
         if declared.role == Role::Binding || declared.file.kind != FileKind::Module {
             return vec![path.to_owned()];
         }

@@ -24,7 +24,9 @@ pub(super) struct Occurrence {
 pub(super) enum Role {
     /// It declares a definition of the file's module, or overrides it.
     Definition(Slot),
-    /// It declares a loop's variable or an iterator.
+    /// It declares a function, a type or a value of a symbol library, or imports one.
+    Symbol,
+    /// It declares a loop's variable, an iterator, or a function's parameter or local.
     Binding,
     /// It declares an attribute in `object({…})`.
     TypeKey,
@@ -137,6 +139,9 @@ impl Finder<'_> {
 
     fn header(&mut self, blocks: &[&MergedBlock]) {
         let (module, block) = (self.file.blueprint(), blocks[blocks.len() - 1]);
+        if let Some((word, declaration, role)) = self.file.symbol_in_header(blocks) {
+            return self.add(word, Some(&declaration), role);
+        }
         if self.file.kind == FileKind::Plain {
             return self.plain_names(blocks, None);
         }
@@ -176,6 +181,9 @@ impl Finder<'_> {
         let (file, block) = (self.file, blocks[blocks.len() - 1]);
         let (word @ (name, _), meaning) =
             ((&*argument.name.text, argument.name.span), block.meaning_of(&argument.name.text));
+        for (word, declaration, role) in file.symbols_in_argument(blocks, argument) {
+            self.add(word, Some(&declaration), role);
+        }
         if file.kind == FileKind::Plain {
             self.plain_names(blocks, Some(argument));
         } else if block.is("locals") && block.schema.is_some() {

@@ -161,8 +161,8 @@ impl Workspace {
 /// A dynamic block's label also says which block it makes, so the new name goes into `iterator`.
 fn iterator_argument(declared: &Declared, new_name: &str) -> Result<Option<Edit>, Fault> {
     let cursor = declared.file.cursor(declared.at.span.start as usize);
-    let (Role::Binding, Place::Label(_), Some(first)) =
-        (declared.role, cursor.place, cursor.block().arguments.first())
+    let (true, Place::Label(_), Some(first)) =
+        (cursor.block().is("dynamic"), cursor.place, cursor.block().arguments.first())
     else {
         return Ok(None);
     };

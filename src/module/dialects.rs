@@ -42,6 +42,8 @@ pub enum FileKind {
     Values,
     /// A test, a lock file, or a file of another program, such as `terragrunt.hcl` or `ami.pkr.hcl`.
     Dialect,
+    /// A part of the symbol library in its folder, such as `names.sym.hcl`.
+    Library,
     /// Any other file.
     Plain,
 }
@@ -54,6 +56,8 @@ impl FileKind {
             Self::Module
         } else if name.strip_prefix('.').is_some_and(|rest| is_module_file(&format!("_{rest}"))) {
             Self::Hidden
+        } else if files::is_library_file(&name) {
+            Self::Library
         } else if is_value_file(path) {
             Self::Values
         } else if TEST_ENDINGS.iter().chain(&DIALECT_ENDINGS).any(|ending| name.ends_with(ending)) {

@@ -4,13 +4,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Session;
 use super::check::without_repeats;
 use super::environment::Environment;
 use super::inputs::Inputs;
 use super::load::{FileCache, InputSource, Loader, RootInputs, files};
 use super::model::{Blueprint, Slot};
 use super::secrets::SecretVariables;
+use super::{FileKind, Session};
 use crate::builtins::Template;
 use crate::diagnostic::{Diagnostic, Error, Fault, Source, unreadable};
 use crate::function::Function;
@@ -64,6 +64,10 @@ impl Module {
     }
 
     pub(super) fn load_with(loader: &Loader, path: &Path) -> Result<Self, Error> {
+        if FileKind::of(path) == FileKind::Library && loader.environment.host.kind(path).is_ok() {
+            let blueprint = loader.library(&clean(path.join("..")))?;
+            return Ok(Self { environment: loader.environment.clone(), blueprint, is_plain: false });
+        }
         let (folder, file) = &resolve(&loader.environment, path)?;
         let blueprint = file.as_ref().map_or_else(
             || loader.module(folder, InputSource::Nobody),
@@ -173,6 +177,16 @@ impl Module {
     /// The function that a call of this name means here, such as `upper` or `provider::time::rfc3339_parse`.
     pub fn function(&self, name: &str) -> Result<Arc<Function>, Fault> {
         self.blueprint.registry.find(name)
+    }
+
+    /// The functions of the symbol libraries that can be called here, each with the name that a call has.
+    pub fn library_functions(&self) -> Vec<(String, Arc<Function>)> {
+        self.blueprint
+            .registry
+            .symbols()
+            .functions()
+            .map(|(name, function)| (name, function.clone()))
+            .collect()
     }
 
     /// The names of the providers that can be called here. Nothing is started.

@@ -4,9 +4,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Fault, Help};
-use crate::function::{Arity, Function, Parameter, Provider};
-use crate::types::Type;
-use crate::value::Value;
+use crate::function::{Function, Provider};
 
 /// It has a function of every name, which takes anything and gives an unknown.
 pub(super) struct Missing {
@@ -28,8 +26,7 @@ impl Provider for Missing {
     }
 
     fn function(&self, name: &str) -> Result<Option<Arc<Function>>, Fault> {
-        let anything = Parameter::new("arguments", Type::Dynamic).with_arity(Arity::Variadic).nullable();
-        let mut function = Function::new(name, [anything], Type::Any, |_| Ok(Value::UNKNOWN));
+        let mut function = Function::stand_in(name);
         function.warning = Some(self.warning.clone());
         Ok(Some(Arc::new(function)))
     }

@@ -8,12 +8,12 @@ use super::ArgumentKind::{Constant, Keyword, Reference, Value};
 use super::{ArgumentKind, ArgumentSchema, BlockSchema, NestedBlock, Nesting, Others, Presence};
 use crate::types::Type;
 
-const ANY: ArgumentKind = Value(Type::Dynamic);
+pub(super) const ANY: ArgumentKind = Value(Type::Dynamic);
 const BOOL: ArgumentKind = Value(Type::Bool);
 const NUMBER: ArgumentKind = Value(Type::Number);
 const STRING: ArgumentKind = Value(Type::String);
-const FLAG: ArgumentKind = Constant(Type::Bool);
-const TEXT: ArgumentKind = Constant(Type::String);
+pub(super) const FLAG: ArgumentKind = Constant(Type::Bool);
+pub(super) const TEXT: ArgumentKind = Constant(Type::String);
 
 /// What a file of a module holds at its top level.
 pub fn module() -> &'static BlockSchema {
@@ -30,6 +30,7 @@ pub fn module() -> &'static BlockSchema {
             .many("provider", provider())
             .many("terraform", settings())
             .many("language", language())
+            .many("symbols", super::symbols::import())
             .many("check", check())
             .many("import", import())
             .many("moved", moved())
@@ -218,7 +219,7 @@ fn removed() -> BlockSchema {
         .provisioned()
 }
 
-fn assertion(description: &str) -> BlockSchema {
+pub(super) fn assertion(description: &str) -> BlockSchema {
     block(&[], description).required("condition", BOOL, "What must be true.").required(
         "error_message",
         STRING,
@@ -282,7 +283,7 @@ fn connection() -> BlockSchema {
     })
 }
 
-fn block(labels: &[&str], description: &str) -> BlockSchema {
+pub(super) fn block(labels: &[&str], description: &str) -> BlockSchema {
     BlockSchema {
         labels: labels.iter().map(|&label| label.into()).collect(),
         description: description.into(),
@@ -305,20 +306,20 @@ impl BlockSchema {
         self
     }
 
-    fn required(self, name: &str, kind: ArgumentKind, description: &str) -> Self {
+    pub(super) fn required(self, name: &str, kind: ArgumentKind, description: &str) -> Self {
         self.with_argument(name, kind, Presence::Required, description)
     }
 
-    fn optional(self, name: &str, kind: ArgumentKind, description: &str) -> Self {
+    pub(super) fn optional(self, name: &str, kind: ArgumentKind, description: &str) -> Self {
         self.with_argument(name, kind, Presence::Optional, description)
     }
 
-    fn single(mut self, kind: &str, body: BlockSchema) -> Self {
+    pub(super) fn single(mut self, kind: &str, body: BlockSchema) -> Self {
         self.blocks.insert(kind.into(), NestedBlock::new(Nesting::Single, body));
         self
     }
 
-    fn many(mut self, kind: &str, body: BlockSchema) -> Self {
+    pub(super) fn many(mut self, kind: &str, body: BlockSchema) -> Self {
         self.blocks.insert(kind.into(), NestedBlock::new(Nesting::List, body));
         self
     }
@@ -328,7 +329,7 @@ impl BlockSchema {
         self
     }
 
-    fn open(mut self, others: Others) -> Self {
+    pub(super) fn open(mut self, others: Others) -> Self {
         self.others = others;
         self
     }

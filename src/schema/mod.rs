@@ -4,6 +4,7 @@ mod block;
 mod implied;
 pub(crate) mod language;
 mod provider;
+pub(crate) mod symbols;
 mod values;
 mod version;
 

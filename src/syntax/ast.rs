@@ -58,6 +58,7 @@ pub struct Expr {
 
 /// The forms of an expression.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ExprKind {
     /// `null`
     Null,
@@ -118,6 +119,7 @@ pub struct Step {
 
 /// The forms of a postfix step.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum StepKind {
     /// `.name`
     Attribute(EcoString),
@@ -168,6 +170,7 @@ pub struct For {
 
 /// A piece of a template, with strip markers and heredoc indentation already applied.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Part {
     /// Literal text.
     Text(EcoString),
@@ -193,6 +196,7 @@ pub enum Part {
 
 /// An operator with one operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum UnaryOp {
     /// `-`
     Negate,
@@ -202,6 +206,7 @@ pub enum UnaryOp {
 
 /// An operator with two operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum BinaryOp {
     /// `||`
     Or,

@@ -31,7 +31,7 @@ impl<'a> Builder<'a> {
         fault.at(self.input.source.at(span))
     }
 
-    /// Goes one level deeper at `span`. It comes before the parts are read, so no deep tree is ever built.
+    /// Counts a level of nesting at `span`. It runs before the operands are read, so no deep tree is built.
     pub fn enter(&mut self, span: Span) -> Result<Span, Diagnostic> {
         self.depth += 1;
         if self.depth > self.input.limits.nesting {

@@ -134,7 +134,7 @@ impl UnexpectedToken<'_> {
         })
     }
 
-    /// What is left: a token after something that is complete, or that needs a separator next.
+    /// The remaining cases: a token follows something that is complete, or that needs a separator first.
     fn misplaced(&self) -> Fault {
         use Context::*;
         match self.frame.context {
@@ -144,21 +144,23 @@ impl UnexpectedToken<'_> {
                 .help("a key with spaces or other signs needs double quotes"),
             TupleFor | ObjectFor => self.misplaced_in_for(),
             _ if self.lacks_else() => self.missing_else(),
-            Object => {
-                self.expected("a separator is missing", "`,`, a new line or `}`").maybe_help(self.habit())
-            }
-            Tuple => self.expected("a comma is missing", "`,` or `]`").maybe_help(self.habit()),
+            Object => self
+                .expected("a separator is missing", "`,`, a new line or `}`")
+                .maybe_help(self.foreign_operator()),
+            Tuple => self.expected("a comma is missing", "`,` or `]`").maybe_help(self.foreign_operator()),
             Parentheses if self.wants(",") => {
-                self.expected("a comma is missing", "`,` or `)`").maybe_help(self.habit())
+                self.expected("a comma is missing", "`,` or `)`").maybe_help(self.foreign_operator())
             }
-            Parentheses => self.expected("a parenthesis is missing", "`)`").maybe_help(self.habit()),
+            Parentheses => {
+                self.expected("a parenthesis is missing", "`)`").maybe_help(self.foreign_operator())
+            }
             Index | Splat => self.expected("a bracket is missing", "`]`"),
             Interpolation | Directive => {
                 self.expected("extra text in a template sequence", "`}`").help(ESCAPE_SEQUENCES)
             }
             LoneExpression | Quoted | Heredoc | TemplateFile => self
                 .expected("extra text after the expression", "an operator or the end")
-                .maybe_help(self.habit()),
+                .maybe_help(self.foreign_operator()),
         }
     }
 
@@ -205,7 +207,7 @@ impl UnexpectedToken<'_> {
             let help = match self.token {
                 Some(Token::Comma) => Some("attributes are separated by new lines, not commas"),
                 Some(Token::CloseBrace) => Some(ONE_LINE),
-                _ => self.habit(),
+                _ => self.foreign_operator(),
             };
             self.expected("each attribute or block needs its own line", "the end of the line")
                 .maybe_help(help)
@@ -213,7 +215,7 @@ impl UnexpectedToken<'_> {
     }
 
     /// Advice for a word that is an operator in other languages.
-    fn habit(&self) -> Option<&'static str> {
+    fn foreign_operator(&self) -> Option<&'static str> {
         Some(match self.text() {
             "and" => "write `&&`",
             "or" => "write `||`",

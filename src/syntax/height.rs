@@ -4,7 +4,7 @@ use super::ast::{Expr, Part, Step};
 use super::visit::{Visitor, walk_expr, walk_part, walk_step};
 
 impl Expr {
-    /// The most expressions, steps and template parts on one way down.
+    /// The length of the longest path down through expressions, steps and template parts.
     pub(crate) fn height(&self) -> usize {
         let mut height = Height::default();
         height.visit_expr(self);

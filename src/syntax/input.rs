@@ -14,7 +14,7 @@ const BYTES_PER_TOKEN: usize = 64;
 pub(super) struct Input<'a> {
     pub source: &'a Source,
     pub text: &'a str,
-    /// In order, the points from which text and source run alike. A whole source has none.
+    /// Where each stretch of `text` starts in the source, such as after a JSON escape. A whole source has none.
     pub anchors: &'a [Anchor],
     pub limits: &'a Limits,
 }

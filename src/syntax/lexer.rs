@@ -88,7 +88,7 @@ pub(super) struct Lexer<'a> {
     last_newline: u32,
     /// The frame that was closed last, and the offset at which it ended.
     closed: (Frame, u32),
-    /// The two latest, since the parser can fail on the newline that ends an item.
+    /// The starts of the last two items. The parser can fail on the newline that ends the earlier one.
     item_starts: [ItemStart; 2],
 }
 
@@ -383,7 +383,7 @@ fn quoted_token(rest: &str) -> (Token, usize) {
     }
 }
 
-/// The same for a heredoc or a template file, whose text comes a line at a time.
+/// The next token of a heredoc or a template file, and its length. Text comes a line at a time.
 fn unquoted_token(rest: &str, context: Context) -> Option<(Token, usize)> {
     for (fragment, span) in Fragment::lexer(rest.as_bytes()).spanned() {
         let token = match fragment {
@@ -401,8 +401,8 @@ fn unquoted_token(rest: &str, context: Context) -> Option<(Token, usize)> {
     (!rest.is_empty()).then_some((Token::Text, rest.len()))
 }
 
-/// OpenTofu makes the newline a piece of its own if one blank parts it from a `$` or `%`, so that a strip
-/// marker after it leaves that blank.
+/// The length of a line's text token. If the line ends in `$ ` or `% `, OpenTofu makes the newline a token of
+/// its own, so a strip marker after it leaves the blank.
 fn line_length(line: &str) -> usize {
     match line.as_bytes() {
         [.., b'$' | b'%', b' ' | b'\t' | b'\r', b'\n'] => line.len() - 1,

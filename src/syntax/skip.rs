@@ -1,7 +1,7 @@
 //! Finds the end of an attribute or block that does not parse.
 //!
-//! Its brackets decide where they balance. Where they do not, the layout does: the item ends before
-//! the first line that looks like an item and is indented no further.
+//! If its brackets balance, they tell where it ends. Otherwise it ends before the first line that looks
+//! like an item and is indented no further.
 
 use logos::Logos;
 
@@ -65,7 +65,7 @@ struct Item<'a> {
     blocks: usize,
     around: Option<Indents>,
     doubtful_closers: usize,
-    /// That of its first line, once that is read, but no less than that of the block's first item.
+    /// The indentation of its first line, or that of the block's first item if that is deeper.
     indent: Option<usize>,
     /// Whether it has a stray closing bracket, or indented lines outside all brackets.
     lacks_opener: bool,

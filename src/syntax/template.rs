@@ -145,9 +145,9 @@ fn dedent(line: &str, indent: usize) -> &str {
 /// The parts of a template while its directives are being paired.
 #[derive(Default)]
 struct Parts {
-    /// Those of the innermost open directive.
+    /// The parts inside the innermost open directive.
     current: Vec<Part>,
-    /// The text since the last of them.
+    /// The text since the last part.
     text: EcoString,
     open: Vec<OpenDirective>,
 }

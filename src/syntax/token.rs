@@ -62,7 +62,7 @@ impl Token {
         matches!(self, Token::Comma | Token::Newline) || self.nesting() < 0
     }
 
-    /// Whether it carries an expression on after an operand.
+    /// Whether it continues an expression after an operand, as `+` and `.` do.
     pub fn is_infix(self) -> bool {
         use Token::*;
         matches!(self, Or | And | Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)

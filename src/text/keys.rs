@@ -19,7 +19,7 @@ impl Keys {
         Self(ThinArc::from_header_and_iter(bytes, keys.into_iter()))
     }
 
-    /// Sorts entries by key and parts the keys from the values. Of equal keys the last wins.
+    /// Sorts entries by key, and separates the keys from the values. Of equal keys the last wins.
     pub fn split<T>(mut entries: Vec<(Str, T)>) -> (Self, Vec<T>) {
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
             sort_by_text(&mut entries, |(key, _)| key);

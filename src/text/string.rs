@@ -56,7 +56,7 @@ pub(crate) fn sort_by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
     if items.len() < 32 {
         return items.sort_by(order);
     }
-    // Sorting 16 bytes of each text as one number spares nearly all comparisons a look at the heap.
+    // Sorting 16 bytes of each text as one number lets nearly all comparisons skip the heap.
     let first = text(&items[0]).to_owned();
     let shared = items.iter().fold(first.len(), |shared, item| {
         first.bytes().zip(text(item).bytes()).take(shared).take_while(|(a, b)| a == b).count()

@@ -25,4 +25,5 @@ mod reports;
 mod resources;
 mod secrets;
 mod support;
+mod symbols;
 mod syntax;

@@ -7,6 +7,7 @@ use super::collection::{Entry, Kind};
 use super::hazard::{OriginKind, Use};
 use super::term::{Operation, Term, Terms};
 use super::walk::Walker;
+use crate::check::CheckedRoutine;
 use crate::diagnostic::Span;
 use crate::function::{Form, Function};
 use crate::syntax::{Call, Expr};
@@ -76,6 +77,10 @@ impl<'a> Walker<'_, 'a> {
                     .collection(if builtin == "merge" { Kind::Mapping } else { Kind::Sequence }, entries)
             }
             _ if call.expands => self.terms().opaque(),
+            _ if let Some(checked) = CheckedRoutine::of(function) => match checked.is_costly() {
+                true => self.terms().opaque(),
+                false => self.routine_call(&checked.routine, &values),
+            },
             _ => self
                 .followed_call(builtin, &values, call, span)
                 .unwrap_or_else(|| self.deferred_call(function, &values, builtin)),

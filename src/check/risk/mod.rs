@@ -25,6 +25,7 @@ mod logic;
 mod outcome;
 mod repetition;
 mod report;
+mod routine;
 mod search;
 mod term;
 mod walk;

@@ -128,9 +128,14 @@ impl Targets {
             _ => false,
         };
         let foreign = files.iter().filter(is_foreign).map(|file| Target::Syntax(file.clone()));
-        let found = Vec::from_iter(
-            modules.iter().map(|folder| Target::Module(Path::new(".").join(folder))).chain(foreign),
-        );
+        // Any one file of a symbol library stands for all of it.
+        let mut libraries = BTreeSet::new();
+        let is_first = |file: &&PathBuf| {
+            FileKind::of(file) == FileKind::Library && libraries.insert(file.parent().map(Path::to_owned))
+        };
+        let libraries = files.iter().filter(is_first).map(|file| Target::File(file.clone()));
+        let modules = modules.iter().map(|folder| Target::Module(Path::new(".").join(folder)));
+        let found = Vec::from_iter(modules.chain(libraries).chain(foreign));
         self.faults.extend(found.is_empty().then(|| no_module(root).nowhere().into_warning()));
         self.all.extend(found);
     }
@@ -192,10 +197,13 @@ fn is_hcl(file: &Path) -> bool {
         || file.extension().is_some_and(|ending| ending == "hcl")
 }
 
-/// Whether `path` is a folder that can be read and has no module files.
+/// Whether `path` is a folder that can be read and has no files of a module or a symbol library.
 pub(in crate::cli) fn holds_no_module(path: &Path) -> bool {
-    path.read_dir()
-        .is_ok_and(|entries| !entries.flatten().any(|entry| FileKind::of(&entry.path()) == FileKind::Module))
+    path.read_dir().is_ok_and(|entries| {
+        !entries
+            .flatten()
+            .any(|entry| matches!(FileKind::of(&entry.path()), FileKind::Module | FileKind::Library))
+    })
 }
 
 pub(in crate::cli) fn no_module(folder: &Path) -> Fault {

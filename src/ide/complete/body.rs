@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Completion, Site};
 use crate::ide::describe::Kind;
+use crate::ide::libraries::symbol_calls;
 use crate::ide::members::{Form, Member, root_schema, schema_kind};
 use crate::module::model::{Argument, MergedBlock, SourceExpr, Syntax};
 use crate::schema::{ArgumentKind, SchemaKind, language};
@@ -106,6 +107,11 @@ impl Site<'_> {
     }
 
     fn types(&self) -> Vec<Completion> {
+        let named =
+            symbol_calls(self.file.blueprint().registry.symbols(), self.namespace(), true, self.typed);
+        if !self.namespace().is_empty() {
+            return named;
+        }
         if !self.cursor.exprs.last().is_some_and(|expr| matches!(expr.kind, ExprKind::Name(_))) {
             return Vec::new();
         }
@@ -122,7 +128,12 @@ impl Site<'_> {
             after_cursor: (*after).into(),
             ..self.offer(name, Kind::Type)
         });
-        PRIMITIVE_TYPES.iter().map(|name| self.offer(name, Kind::Type)).chain(constructors).collect()
+        PRIMITIVE_TYPES
+            .iter()
+            .map(|name| self.offer(name, Kind::Type))
+            .chain(constructors)
+            .chain(named)
+            .collect()
     }
 
     /// The providers, or after a dot the aliases of one.

@@ -10,6 +10,7 @@ use crate::ide::cursor::{Place, within};
 use crate::ide::describe::{self, Documentation, Kind};
 use crate::ide::expected::literal_text;
 use crate::ide::layout::FileKind;
+use crate::ide::libraries::symbol_calls;
 use crate::ide::members::document_attribute;
 use crate::ide::occurrences::{follow, narrow, words};
 use crate::module::Module;
@@ -86,6 +87,7 @@ impl Site<'_> {
             let mut declared = self.children(&self.file.blueprint().names);
             declared.retain(|declared| names.iter().all(|scoped| scoped.label != declared.label));
             names.extend(declared);
+            names.extend(self.file.symbol_names(&[], self.typed).unwrap_or_default());
         }
         [names, self.functions(), keywords.into()].concat()
     }
@@ -119,6 +121,11 @@ impl Site<'_> {
         step: &Step,
         at_hand: KeysAtHand<'_>,
     ) -> Vec<Completion> {
+        let path = Vec::from_iter(words(term, before).into_iter().map(|(word, _)| word));
+        let is_free = path.len() == before.len() + 1 && self.scoped_type(index, term).is_none();
+        if let Some(names) = self.file.symbol_names(&path, self.typed).filter(|_| is_free) {
+            return names;
+        }
         let nodes = follow(self.file.blueprint(), &words(term, before));
         if let Some(node) =
             nodes.get(before.len()).filter(|node| node.slot.is_none() || !node.children.is_empty())
@@ -228,7 +235,7 @@ impl Site<'_> {
     }
 
     /// The words with `::` that lead up to the cursor's word.
-    fn namespace(&self) -> &str {
+    pub(super) fn namespace(&self) -> &str {
         let before = self.file.text(Span { start: 0, end: self.typed.start });
         let start = before
             .trim_end_matches(|next: char| next.is_alphanumeric() || matches!(next, ':' | '_' | '-'))
@@ -255,18 +262,9 @@ impl Site<'_> {
 
 /// The functions and namespaces that can follow `namespace`, which ends where `typed` starts.
 pub(in crate::ide) fn functions(module: &Module, namespace: &str, typed: Span) -> Vec<Completion> {
-    let offer = |name: &str, kind, ending| Completion {
-        span: Span { start: typed.start - namespace.len() as u32, ..typed },
-        qualifier: namespace.to_owned(),
-        before_cursor: format!("{namespace}{name}{ending}"),
-        ..Completion::new(name, kind, typed)
-    };
-    let function = |name: &str, function: &Function| Completion {
-        after_cursor: ")".into(),
-        detail: function.to_string(),
-        documentation: Documentation::of_function(function),
-        ..offer(name, Kind::Function, "(")
-    };
+    let offer = |name: &str, kind, ending| Completion::qualified(namespace, name, ending, kind, typed);
+    let function = |name: &str, function: &Function| offer(name, Kind::Function, "(").of_function(function);
+    let symbols = || symbol_calls(module.blueprint.registry.symbols(), namespace, false, typed);
     let built_in = || {
         module
             .function_names()
@@ -274,7 +272,8 @@ pub(in crate::ide) fn functions(module: &Module, namespace: &str, typed: Span) -
             .filter_map(|name| Some(function(name, &*module.function(name).ok()?)))
     };
     match namespace.split("::").collect::<Vec<_>>()[..] {
-        [""] => built_in().chain([offer("provider::", Kind::Namespace, "")]).collect(),
+        [""] => built_in().chain([offer("provider::", Kind::Namespace, "")]).chain(symbols()).collect(),
+        ["symbols", ..] => symbols(),
         ["core", ""] => built_in().collect(),
         ["provider", ""] => module
             .provider_names()

@@ -15,6 +15,7 @@ use super::cursor::{Cursor, Place, word_at};
 use super::describe::{Documentation, Kind};
 use super::file::File;
 use crate::diagnostic::Span;
+use crate::function::Function;
 
 const MARKER: &str = "_hclx";
 
@@ -56,6 +57,22 @@ impl Completion {
             documentation: Documentation::default(),
             is_deprecated: false,
         }
+    }
+
+    /// One for `name` after a `namespace` such as `provider::time::`, which ends where `typed` starts.
+    pub(super) fn qualified(namespace: &str, name: &str, ending: &str, kind: Kind, typed: Span) -> Self {
+        Self {
+            span: Span { start: typed.start - namespace.len() as u32, ..typed },
+            qualifier: namespace.to_owned(),
+            before_cursor: format!("{namespace}{name}{ending}"),
+            ..Self::new(name, kind, typed)
+        }
+    }
+
+    /// Makes it the start of a call of `function`.
+    pub(super) fn of_function(self, function: &Function) -> Self {
+        let documentation = Documentation::of_function(function);
+        Self { after_cursor: ")".into(), detail: function.to_string(), documentation, ..self }
     }
 }
 

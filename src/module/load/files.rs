@@ -15,6 +15,14 @@ pub fn is_module_file(name: &str) -> bool {
     stem(name).is_some()
 }
 
+pub(crate) fn is_library_file(name: &str) -> bool {
+    name.ends_with(".sym.hcl") && !name.starts_with('.')
+}
+
+pub(super) fn library_files(entries: &[String]) -> Vec<&str> {
+    entries.iter().map(String::as_str).filter(|name| is_library_file(name)).collect()
+}
+
 /// The name without its ending. Hidden files, such as an editor's locks, belong to no module.
 fn stem(name: &str) -> Option<&str> {
     ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).filter(|_| !name.starts_with('.'))

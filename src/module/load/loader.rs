@@ -6,11 +6,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::file_cache::FileCache;
 use super::files;
+use super::folder::Folder;
 use super::link::link;
+use super::manifest::Manifest;
 use super::overrides::merged_blocks;
 use super::plain;
 use super::requirements::requirements;
 use super::static_eval::InputSource;
+use super::symbols::{Importer, is_import};
 use super::tree::{Group, Tree};
 use crate::diagnostic::{Diagnostic, Fault, Source};
 use crate::host::path::clean;
@@ -62,6 +65,12 @@ impl Loader {
     /// The module in `folder`, which is a clean path, with its children.
     pub fn module(&self, folder: &Path, inputs_from: InputSource<'_>) -> Result<Arc<Blueprint>, Fault> {
         let files = self.read_files(folder)?;
+        if files.parsed.is_empty()
+            && files.unreadable.is_empty()
+            && let Ok(library) = self.library(folder)
+        {
+            return Ok(library);
+        }
         let load = |group: &Group| Tree::new(self, group, folder).load(files.clone(), inputs_from);
         let Some(groups) = &self.groups else {
             return load(&Group::new(Root::new(folder.to_owned(), Purpose::Run)));
@@ -93,12 +102,22 @@ impl Loader {
     }
 
     pub(super) fn read_files(&self, folder: &Path) -> Result<Files, Fault> {
+        self.read_listed(folder, files::module_files, language::module())
+    }
+
+    /// Reads the files that `choose` picks among a folder's sorted entries.
+    pub(super) fn read_listed(
+        &self,
+        folder: &Path,
+        choose: fn(&[String]) -> Vec<&str>,
+        schema: &'static BlockSchema,
+    ) -> Result<Files, Fault> {
         let Environment { host, limits, .. } = &*self.environment;
         let mut read = Files { parsed: Vec::new(), unreadable: Vec::new() };
-        for name in files::module_files(&host::entries(&**host, folder)?) {
+        for name in choose(&host::entries(&**host, folder)?) {
             let path = clean(folder.join(name));
             match host::read_source(&**host, &path, limits) {
-                Ok(source) => read.parsed.push(self.parse(&path, &source, Some(language::module()))),
+                Ok(source) => read.parsed.push(self.parse(&path, &source, Some(schema))),
                 Err(_) if host.kind(&path).is_ok_and(|kind| kind == EntryKind::Folder) => {}
                 Err(error) => read.unreadable.push(error),
             }
@@ -114,6 +133,25 @@ impl Loader {
         }
     }
 
+    /// The symbol library in `folder`.
+    pub fn library(&self, folder: &Path) -> Result<Arc<Blueprint>, Fault> {
+        let (importer, folder) = self.importer(folder);
+        importer.library(&folder, "")
+    }
+
+    /// The symbol library that one text makes up. Its imports start from the working folder.
+    pub fn library_of(&self, source: &Source) -> Arc<Blueprint> {
+        let (importer, folder) = self.importer(Path::new("."));
+        let file = self.parse(Path::new(""), source, Some(crate::schema::symbols::library()));
+        Arc::new(importer.read(Files { parsed: vec![file], unreadable: Vec::new() }, &folder, ""))
+    }
+
+    fn importer(&self, root: &Path) -> (Importer<'_>, Folder) {
+        let (folder, manifest) =
+            (Folder::new(root, &*self.environment.host), Manifest::read(root, &self.environment));
+        (Importer::new(self, folder.clone(), manifest.into()), folder)
+    }
+
     /// A file that is no part of a module. Its relative paths start from `folder`.
     pub fn plain_file(&self, path: &Path, source: &Source, folder: &Path) -> Arc<Blueprint> {
         let (limits, file) =
@@ -121,6 +159,12 @@ impl Loader {
         let root =
             Root::new(folder.to_owned(), if self.shares_modules() { Purpose::Check } else { Purpose::Run });
         let mut blueprint = Blueprint { errors: file.errors.clone(), ..self.blank(folder, ".", &root, &[]) };
+        if file.body.blocks.iter().any(|block| is_import(block)) {
+            let (importer, folder) = self.importer(folder);
+            let imported = importer.imports(&file.body.blocks, &folder, "");
+            blueprint = imported.add_to(blueprint);
+            blueprint.errors.extend(imported.errors);
+        }
         limits.with_stack(|| plain::declare(&mut blueprint, &file.body, &self.environment));
         link(&mut blueprint, limits);
         plain::excuse_unused_variables(&mut blueprint, &self.environment);

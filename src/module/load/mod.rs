@@ -5,6 +5,7 @@ mod cycles;
 mod declare;
 mod file_cache;
 pub(super) mod files;
+mod folder;
 mod link;
 mod loader;
 mod manifest;
@@ -15,6 +16,7 @@ mod rules;
 mod shape;
 mod source;
 mod static_eval;
+mod symbols;
 mod tree;
 mod unread;
 

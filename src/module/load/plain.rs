@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 
+use super::symbols::is_import;
 use super::{declare, shape};
 use crate::diagnostic::{Code, Fault, Limit, Location, Source};
 use crate::module::environment::Environment;
@@ -37,8 +38,11 @@ pub(super) fn schema(options: PlainFiles) -> Option<&'static BlockSchema> {
 
 pub(super) fn declare(blueprint: &mut Blueprint, body: &MergedBlock, environment: &Environment) {
     let options = environment.plain_files;
-    let (declarations, blocks): (Vec<_>, Vec<_>) =
-        body.blocks.iter().partition(|block| options.declares_names(&block.kind.text));
+    let (declarations, blocks): (Vec<_>, Vec<_>) = body
+        .blocks
+        .iter()
+        .filter(|block| !is_import(block))
+        .partition(|block| options.declares_names(&block.kind.text));
     let mut names = NameTree::default();
     let members =
         Declarer { blueprint, source: &body.source, environment }.members("", body, blocks, &mut names);

@@ -5,18 +5,21 @@
 
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::declare::{Child, Declarer};
+use super::folder::Folder;
 use super::link::link;
 use super::loader::{Files, Loader};
 use super::manifest::Manifest;
 use super::overrides::merged_blocks;
 use super::source::{self, Remote};
 use super::static_eval::{InputSource, StaticModule};
+use super::symbols::{self, Importer};
 use super::{rules, shape, unread};
 use crate::diagnostic::{Code, Diagnostic, Fault, Limit};
-use crate::host::path::{clean, relative, with_slashes};
+use crate::host::path::{relative, with_slashes};
 use crate::module::model::{Blueprint, MergedBlock};
 use crate::providers::Root;
 
@@ -60,17 +63,10 @@ pub(super) struct Tree<'a> {
     loader: &'a Loader,
     group: &'a Group,
     root: Folder,
-    manifest: Manifest,
+    manifest: Rc<Manifest>,
+    importer: Importer<'a>,
     modules: RefCell<foldhash::HashMap<Place, Loaded>>,
     unshared: Cell<usize>,
-}
-
-#[derive(Clone)]
-struct Folder {
-    /// The path to give the host, which diagnostics show.
-    path: PathBuf,
-    /// The same with no symbolic link in it.
-    real: PathBuf,
 }
 
 /// The way from the root down to the module being loaded.
@@ -92,10 +88,10 @@ impl Descent<'_> {
 
 impl<'a> Tree<'a> {
     pub fn new(loader: &'a Loader, group: &'a Group, root: &Path) -> Self {
-        let real = loader.environment.host.real_path(root).unwrap_or_else(|_| root.to_owned());
-        let (manifest, root) =
-            (Manifest::read(root, &loader.environment), Folder { path: root.to_owned(), real });
-        Self { loader, group, root, manifest, modules: RefCell::default(), unshared: Cell::new(0) }
+        let manifest = Rc::new(Manifest::read(root, &loader.environment));
+        let root = Folder::new(root, &*loader.environment.host);
+        let importer = Importer::new(loader, root.clone(), manifest.clone());
+        Self { loader, group, root, manifest, importer, modules: RefCell::default(), unshared: Cell::new(0) }
     }
 
     pub fn load(&self, files: Files, inputs_from: InputSource<'_>) -> Result<Arc<Blueprint>, Fault> {
@@ -145,11 +141,18 @@ impl<'a> Tree<'a> {
         } else {
             (&descent.folder.path, ".".to_owned())
         };
-        let blank = || self.loader.blank(start, &path, &self.group.providers, &blocks);
+        let imported = self.importer.imports(&blocks, descent.folder, descent.key);
+        errors.extend_from_slice(&imported.errors);
+        let blank = || imported.add_to(self.loader.blank(start, &path, &self.group.providers, &blocks));
         let mut blueprint = Blueprint { errors, unread, is_downloaded: descent.is_downloaded, ..blank() };
+        blueprint.warnings.extend(symbols::without_experiment(&blocks));
         files.iter().for_each(|file| shape::check_file(&file.body, &mut blueprint));
         let statics = StaticModule::new(&blocks, &blank, environment, descent.inputs_from);
         let (mut height, mut reuse) = (0, if is_placed { Reuse::InTree } else { Reuse::InGroup });
+        if !self.manifest.is_empty() && blocks.iter().any(|block| symbols::is_import(block)) {
+            // A library may come from the manifest, where each import has an entry of its own.
+            reuse = Reuse::Never;
+        }
         let mut declarer = Declarer::new(&mut blueprint, &environment.limits);
         for block in &blocks {
             declarer.block(block, |call| self.child(descent, &statics, call, &mut height, &mut reuse));
@@ -191,13 +194,13 @@ impl<'a> Tree<'a> {
         };
         let key = [caller.key, call.name()].join(if caller.key.is_empty() { "" } else { "." });
         let folder = match &remote {
-            None => Some(self.folder(caller.folder, &source.replace('\\', "/"))),
+            None => Some(caller.folder.join(&source.replace('\\', "/"), &*self.loader.environment.host)),
             Some(remote) => {
                 // Each call has an entry of its own. A group has either one tree with a manifest, or none.
                 *reuse = if self.manifest.is_empty() { *reuse } else { Reuse::Never };
                 self.manifest
                     .folder(&key, remote, constraint.as_ref())
-                    .map(|folder| self.folder(&self.root, folder))
+                    .map(|folder| self.root.join(folder, &*self.loader.environment.host))
             }
         };
         let Some(folder) = &folder else { return Ok(Child::Missing(Some(source.clone()))) };
@@ -218,19 +221,5 @@ impl<'a> Tree<'a> {
                     .at(written.location()))
             }
         }
-    }
-
-    /// The folder at `path` from another. As in OpenTofu, a link to `start` is followed before any `..`.
-    fn folder(&self, start: &Folder, path: &str) -> Folder {
-        let host = &self.loader.environment.host;
-        let [written, unresolved] = [&start.path, &start.real].map(|start| clean(start.join(path)));
-        let Ok(real) = host.real_path(&unresolved) else { return Folder { path: written, real: unresolved } };
-        let path = if real == unresolved && host.real_path(&written).is_ok_and(|other| other == real) {
-            written
-        } else {
-            let here = host.real_path(".".as_ref()).ok().filter(|_| self.root.path.is_relative());
-            here.map_or_else(|| real.clone(), |here| relative(&real, &here))
-        };
-        Folder { path, real }
     }
 }

@@ -16,6 +16,7 @@ mod output;
 pub(crate) mod repetition;
 mod resource;
 mod source_expr;
+mod symbol_calls;
 mod unread;
 mod variable;
 
@@ -34,5 +35,6 @@ pub(crate) use output::Output;
 pub(crate) use repetition::{InstanceFacts, Instances, Mode, Repetition};
 pub(crate) use resource::Resource;
 pub(crate) use source_expr::{Argument, SourceExpr};
+pub(crate) use symbol_calls::for_each_symbol_call;
 pub(crate) use unread::Unread;
 pub(crate) use variable::{Variable, locate};

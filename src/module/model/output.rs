@@ -7,6 +7,7 @@ use super::definition::Slot;
 use super::merged_block::MergedBlock;
 use super::source_expr::SourceExpr;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location};
+use crate::function::Symbols;
 use crate::syntax::ExprKind;
 use crate::text::Str;
 use crate::types::{Mismatch, Type};
@@ -24,8 +25,9 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    pub fn read(block: &MergedBlock, limits: &Limits) -> Result<Self, Diagnostic> {
-        let constraint = |ty: &SourceExpr| ty.to_type(limits).map(|constraint| (constraint, ty.location()));
+    pub fn read(block: &MergedBlock, symbols: &Symbols, limits: &Limits) -> Result<Self, Diagnostic> {
+        let constraint =
+            |ty: &SourceExpr| ty.to_type(symbols, limits).map(|constraint| (constraint, ty.location()));
         Ok(Self {
             value: block.require("value")?.clone(),
             constraint: block.get("type").map(constraint).transpose()?,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::constant;
 use super::file::Syntax;
-use crate::check::type_constraint;
 use crate::diagnostic::{Diagnostic, Error, Limits, Location, Source};
+use crate::function::Symbols;
 use crate::syntax::{self, Expr, ExprKind, Name};
 use crate::types::Type;
 use crate::value::TypeConstraint;
@@ -36,12 +36,12 @@ impl SourceExpr {
     }
 
     /// Reads the argument `type`. There alone, a bare `list` or `map` is one of any type.
-    pub fn to_type(&self, limits: &Limits) -> Result<TypeConstraint, Diagnostic> {
+    pub fn to_type(&self, symbols: &Symbols, limits: &Limits) -> Result<TypeConstraint, Diagnostic> {
         let SourceExpr { source, expr } = self;
         match &expr.kind {
             ExprKind::Name(name) if name == "list" => Ok(Type::list(Type::Dynamic).into()),
             ExprKind::Name(name) if name == "map" => Ok(Type::map(Type::Dynamic).into()),
-            _ => type_constraint(expr, source, &mut |default| constant::evaluate(default, source, limits)),
+            _ => constant::read_type(expr, source, symbols, limits),
         }
     }
 }

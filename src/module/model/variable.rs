@@ -7,6 +7,7 @@ use super::names::attribute_name;
 use super::source_expr::SourceExpr;
 use crate::check::Facts;
 use crate::diagnostic::{Code, Diagnostic, Fault, Help, Limits, Location, Setting, Span};
+use crate::function::Symbols;
 use crate::syntax::{self, Expr, ExprKind, Reference};
 use crate::text::Str;
 use crate::types::{Mismatch, PathStep, Type};
@@ -56,7 +57,7 @@ impl Variable {
         }
     }
 
-    pub fn read(block: &MergedBlock, limits: &Limits) -> Result<Self, Diagnostic> {
+    pub fn read(block: &MergedBlock, symbols: &Symbols, limits: &Limits) -> Result<Self, Diagnostic> {
         let name = Str::from(block.name());
         if RESERVED.contains(&name.as_str()) {
             return Err(Fault::new(Code::InvalidBlock, "a variable cannot have this name")
@@ -75,30 +76,40 @@ impl Variable {
             deprecation: block.deprecation(limits)?,
             rules: block.assertions("validation")?,
         };
-        variable.read_type_and_default(block, limits)?;
+        variable.read_type_and_default(block, symbols, limits)?;
         for change in &block.overrides {
-            variable.override_with(change, limits)?;
+            variable.override_with(change, symbols, limits)?;
         }
         variable.rules.iter().try_for_each(|rule| variable.expect_own_name(&rule.condition))?;
         Ok(variable)
     }
 
-    fn read_type_and_default(&mut self, block: &MergedBlock, limits: &Limits) -> Result<(), Diagnostic> {
+    fn read_type_and_default(
+        &mut self,
+        block: &MergedBlock,
+        symbols: &Symbols,
+        limits: &Limits,
+    ) -> Result<(), Diagnostic> {
         self.is_nullable = block.flag("nullable", limits)?.unwrap_or(self.is_nullable);
         if let Some(ty) = block.get("type") {
-            (self.constraint, self.type_location) = (ty.to_type(limits)?, Some(first_word(ty)));
+            (self.constraint, self.type_location) = (ty.to_type(symbols, limits)?, Some(first_word(ty)));
         }
         let Some(default) = block.get("default") else { return Ok(()) };
-        let value = constant::evaluate(&default.expr, &default.source, limits)?;
+        let value = constant::evaluate_with(&default.expr, &default.source, Some(symbols), limits)?;
         let value =
             self.constraint.apply(&value).map_err(|mismatch| self.misfit_at(mismatch, false, default))?;
         self.set_default(value).map_err(|fault| fault.at(default.location()))
     }
 
     /// As in OpenTofu, an earlier default is converted a second time, and `optional(…)` keeps its first default.
-    fn override_with(&mut self, change: &MergedBlock, limits: &Limits) -> Result<(), Diagnostic> {
+    fn override_with(
+        &mut self,
+        change: &MergedBlock,
+        symbols: &Symbols,
+        limits: &Limits,
+    ) -> Result<(), Diagnostic> {
         let earlier = self.constraint.clone();
-        self.read_type_and_default(change, limits)?;
+        self.read_type_and_default(change, symbols, limits)?;
         self.constraint = earlier.retyped(self.constraint.ty());
         let Some(default) = &self.default else { return Ok(()) };
         let value = self

@@ -8,6 +8,7 @@ use crate::syntax::input::mistake;
 
 /// What a property of a body stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Role {
     /// Blocks, with a level of objects for each label.
     Block {

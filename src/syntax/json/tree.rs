@@ -18,6 +18,7 @@ pub struct Node {
 
 /// The forms of a JSON value.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum NodeKind {
     /// `null`
     Null,

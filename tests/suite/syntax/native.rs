@@ -57,6 +57,7 @@ pub fn show(expr: &Expr) -> String {
             let dots = if each.groups { "..." } else { "" };
             format!("for({}: {key}{}{dots}{filter})", show_loop(&each.head), show(&each.value))
         }
+        other => panic!("{other:?}"),
     }
 }
 
@@ -72,6 +73,7 @@ fn show_step(step: &Step) -> String {
         StepKind::Index(key) => format!("[{}]", show(key)),
         StepKind::Slice(start, end) => format!("[{}:{}]", bound(start), bound(end)),
         StepKind::Splat(each) => format!("<{}>", join(each, "", show_step)),
+        other => panic!("{other:?}"),
     }
 }
 
@@ -83,6 +85,7 @@ fn show_parts(parts: &[Part]) -> String {
             format!("if({}, {}, {})", show(condition), show_parts(then), show_parts(otherwise))
         }
         Part::For { head, body } => format!("for({}: {})", show_loop(head), show_parts(body)),
+        other => panic!("{other:?}"),
     })
 }
 

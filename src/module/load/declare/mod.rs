@@ -89,7 +89,11 @@ impl<'a> Declarer<'a> {
     }
 
     fn variable(&mut self, block: &Arc<MergedBlock>) {
-        let kind = self.or_broken(Variable::read(block, self.limits).map(Box::new).map(Kind::Variable));
+        let kind = self.or_broken(
+            Variable::read(block, self.blueprint.registry.symbols(), self.limits)
+                .map(Box::new)
+                .map(Kind::Variable),
+        );
         self.define_block(&["var", block.name()], kind, block);
     }
 
@@ -104,7 +108,11 @@ impl<'a> Declarer<'a> {
     }
 
     fn output(&mut self, block: &Arc<MergedBlock>) {
-        let kind = self.or_broken(Output::read(block, self.limits).map(Box::new).map(Kind::Output));
+        let kind = self.or_broken(
+            Output::read(block, self.blueprint.registry.symbols(), self.limits)
+                .map(Box::new)
+                .map(Kind::Output),
+        );
         let slot = self.blueprint.add(Definition::of_block(kind, "output", block.name(), block));
         let earlier = *self.blueprint.outputs.entry(block.name().into()).or_insert(slot);
         self.reject_duplicate(earlier, slot);
@@ -169,7 +177,7 @@ pub(super) fn duplicate(address: &str, first: &Location, second: Location) -> Di
 }
 
 /// Fails unless the block has its labels, and each is an identifier.
-fn expect_names(block: &MergedBlock) -> Result<(), Diagnostic> {
+pub(super) fn expect_names(block: &MergedBlock) -> Result<(), Diagnostic> {
     shape::expect_labels(block)?;
     block.labels.iter().try_for_each(|label| expect_identifier(label, &block.source))
 }

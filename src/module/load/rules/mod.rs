@@ -35,7 +35,7 @@ pub(super) fn check(module: &mut Blueprint, limits: &Limits) {
     let Rules { errors, undeclared_aliases, .. } = rules;
     let (errors, warnings): (Vec<_>, _) = errors.into_iter().partition(Diagnostic::is_error);
     module.errors.extend(errors);
-    module.warnings = warnings;
+    module.warnings.extend(warnings);
     module.undeclared_aliases = undeclared_aliases;
 }
 

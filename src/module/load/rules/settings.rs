@@ -6,7 +6,7 @@ use crate::module::load::declare::duplicate;
 use crate::module::load::requirements;
 use crate::module::model::{MergedBlock, constant};
 use crate::schema::Constraint;
-use crate::syntax::ExprKind;
+use crate::syntax::{Expr, ExprKind};
 
 impl Rules<'_> {
     pub(super) fn settings(&mut self) {
@@ -33,10 +33,14 @@ impl Rules<'_> {
             let fault = invalid("there is no such edition of the language");
             self.errors.push(fault.help(format_args!("write `{only}`")).at(edition.location()));
         }
+        let is_current =
+            |name: &Expr| matches!(&name.kind, ExprKind::Name(name) if name == "symbol_libraries");
         if let Some(experiments) = block.get("experiments")
-            && (block.is("terraform") || experiments.expr.kind != ExprKind::Tuple(Vec::new()))
+            && (block.is("terraform")
+                || !matches!(&experiments.expr.kind, ExprKind::Tuple(names) if names.iter().all(is_current)))
         {
-            let fault = invalid("no release allows these experiments").help("remove the argument");
+            let fault = invalid("no release allows these experiments")
+                .help("only `symbol_libraries` exists, and it goes in a `language` block");
             self.errors.push(fault.at(experiments.location()));
         }
     }
