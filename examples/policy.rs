@@ -30,11 +30,12 @@ fn main() -> Result<(), Error> {
     let engine = Engine::builder()
         .variable("request", "object({ team = string, replicas = number, tags = set(string) })")
         .function("quota", move |team: &str| quotas.get(team).copied().ok_or("the team has no quota"))
+        .strict_inputs(true)
         .limits(limits)
         .build()?;
 
-    // A mistake such as `request.replica` is reported here, before any request comes.
-    let rule = engine.compile(std::env::args().nth(1).unwrap_or_else(|| RULE.into()))?;
+    // A mistake such as `request.replica`, or a rule that gives no bool, is reported before any request comes.
+    let rule = engine.compile_as(std::env::args().nth(1).unwrap_or_else(|| RULE.into()), "bool")?;
 
     let requests = [
         Request { team: "web", replicas: 4, tags: vec![] },

@@ -41,8 +41,9 @@
 //!
 //! | To | Start at |
 //! | --- | --- |
-//! | evaluate an expression or a template | [`Engine::compile`], [`Engine::compile_template`] |
-//! | read a configuration file into a struct | [`Engine::load_plain`], [`Module::deserialize`] |
+//! | evaluate an expression or a template | [`Engine::compile`], [`Engine::compile_as`], [`Engine::compile_template`] |
+//! | give a program its input | [`Program::eval`], [`Engine::prepare`], [`Evaluation`] |
+//! | read a configuration file into a struct | [`Engine::load_plain`], [`Module::deserialize`], [`PlainFiles`], [`Located`] |
 //! | check or evaluate a Terraform or OpenTofu module | [`Engine::load`], [`Module`], [`Session`] |
 //! | add functions and providers | [`Closure`], [`Function`], [`Namespace`] |
 //! | make and read values | [`Value`], [`View`], [`Type`] |
@@ -50,10 +51,13 @@
 //! | bound or cancel an evaluation | [`Limits`], [`Evaluation`] |
 //! | show an error, or find its place | [`Error`], [`Diagnostic`], [`Code`] |
 //! | write a linter | [`syntax`] |
-//! | complete, hover and rename in an editor or at a prompt | [`ide`] |
+//! | complete, hover and rename in an editor or at a prompt | `ide`, with the feature of that name |
 //!
 //! By default an engine reads no file and no environment variable, and starts no process. Nothing shows a
 //! sensitive value until it is [revealed](Value::revealed).
+
+// The index and other parts that serve only editors are left to the compiler to drop.
+#![cfg_attr(not(feature = "ide"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli-library")]
 extern crate self as hclx;
@@ -68,6 +72,7 @@ mod engine;
 mod eval;
 mod function;
 mod host;
+#[cfg(feature = "ide")]
 pub mod ide;
 mod module;
 mod providers;
@@ -82,7 +87,9 @@ pub use diagnostic::{
     Span,
 };
 pub use engine::{Engine, EngineBuilder, Evaluation, Program, VariableType, eval};
-pub use function::{Arity, Call, Closure, Function, Parameter, Provider, ProviderLookup, Query, Rest};
+pub use function::{
+    Arity, Call, Closure, Function, Optional, Parameter, Provider, ProviderLookup, Query, Rest,
+};
 pub use host::{Confined, EntryKind, Host, InMemory, Sealed, System};
 pub use module::{
     Answer, FileKind, Inputs, Module, PlainFiles, Session, State, Survey, is_module_file, spells_secret,

@@ -7,7 +7,7 @@ use rsa::{BoxedUint, Pkcs1v15Encrypt, PrivateKey};
 use super::encoding::{decoded_text, from_base64};
 use super::hash::random_bytes;
 use crate::diagnostic::Fault;
-use crate::function::Call;
+use crate::function::{Call, Optional};
 use crate::text::Str;
 
 builtins! {
@@ -15,8 +15,8 @@ builtins! {
     /// The cost is from 4 to 31. It is 10 if it is left out or lower than that.
     #[example(r#"substr(bcrypt("secret", 4), 0, 7)"# => r#""$2a$04$""#)]
     #[volatile]
-    fn bcrypt(call: &Call, password: &str, cost: Option<i64>) -> String {
-        let cost = bcrypt_cost(cost)?;
+    fn bcrypt(call: &Call, password: &str, cost: Optional<i64>) -> String {
+        let cost = bcrypt_cost(cost.0)?;
         if password.len() > 72 {
             return Err(Fault::argument(0, "the password must not be longer than 72 bytes"));
         }

@@ -18,19 +18,20 @@ macro_rules! builtins {
             name: crate::builtins::plain_name(stringify!($name)),
             function: || {
                 use std::sync::{Arc, LazyLock};
-                use crate::function::{Argument, Function, Output, Parameter};
+                use crate::function::{Argument, Function, Parameter};
+                use crate::value::{IntoValue, Typed};
 
                 fn body($($parameter: $ty),*) -> Result<$output, crate::diagnostic::Fault> $body
 
                 static FUNCTION: LazyLock<Arc<Function>> = LazyLock::new(|| {
-                    let parameters: &[Option<Parameter>] = &[$(<$ty as Argument>::declare().map(|parameter| {
+                    let parameters: &[Option<Parameter>] = &[$(<$ty as Argument>::parameter().map(|parameter| {
                         parameter.named(crate::builtins::plain_name(stringify!($parameter)))
                             $($(.$flag($($flag_setting)?))+)?
                     })),*];
                     let name = crate::builtins::plain_name(stringify!($name));
-                    let function = Function::new(name, parameters.iter().flatten().cloned(), <$output as Output>::ty(), |_call| {
+                    let function = Function::new(name, parameters.iter().flatten().cloned(), <$output as Typed>::ty(), |_call| {
                         let _next = &mut 0;
-                        body($(<$ty as Argument>::take(_call, _next)?),*).map(Output::into_value)
+                        body($(<$ty as Argument>::take(_call, _next)?),*).and_then(IntoValue::into_value)
                     });
                     let lines = [$($doc),+].map(|line: &str| line.strip_prefix(' ').unwrap_or(line));
                     let function = function.documented(lines.join("\n")).builtin(($call, $result));
@@ -86,6 +87,8 @@ const FAMILIES: &[&[Builtin]] = &[
     crypto::FUNCTIONS,
     csv::FUNCTIONS,
     encoding::FUNCTIONS,
+    #[cfg(feature = "charsets")]
+    encoding::text::FUNCTIONS,
     file::FUNCTIONS,
     #[cfg(feature = "compression")]
     gzip::FUNCTIONS,

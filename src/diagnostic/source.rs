@@ -46,10 +46,7 @@ impl Source {
                 text.drain(..if text.starts_with('\u{feff}') { 3 } else { 0 });
                 (text, false)
             }
-            Err(error) => {
-                let (text, _, malformed) = encoding_rs::UTF_8.decode(error.as_bytes());
-                (text.into_owned(), malformed)
-            }
+            Err(error) => decode_marked(error.as_bytes()),
         };
         let source = Self::new(name, text);
         // UTF-16 without its mark is often valid UTF-8, with a zero beside each ASCII character.
@@ -169,6 +166,21 @@ impl PartialEq for Source {
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Source").field(&self.name()).finish()
+    }
+}
+
+/// The text of bytes that are not UTF-8, and whether any of them had to be replaced.
+fn decode_marked(bytes: &[u8]) -> (String, bool) {
+    let (units, read): (_, fn([u8; 2]) -> u16) = match bytes {
+        [0xff, 0xfe, units @ ..] => (units, u16::from_le_bytes),
+        [0xfe, 0xff, units @ ..] => (units, u16::from_be_bytes),
+        _ => return (String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned(), true),
+    };
+    let (pairs, odd_byte) = units.as_chunks();
+    let units: Vec<u16> = pairs.iter().copied().map(read).collect();
+    match String::from_utf16(&units) {
+        Ok(text) if odd_byte.is_empty() => (text, false),
+        _ => (String::from_utf16_lossy(&units) + "\u{fffd}", true),
     }
 }
 

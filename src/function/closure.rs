@@ -2,75 +2,36 @@
 
 use std::sync::Arc;
 
-use super::{Arity, Call, Function, Parameter, Rest};
+use super::{Argument, Function, Parameter};
 use crate::diagnostic::{Code, Fault};
 use crate::types::Type;
-use crate::value::{FromValue, IntoValue, Value};
+use crate::value::{IntoValue, Value};
 
-/// A closure that can be a function: up to eight arguments that are [`FromValue`], and an [`IntoValue`] result.
+/// A closure that can be a function: up to eight arguments that are [`FromValue`](crate::FromValue), and an
+/// [`IntoValue`] result.
 ///
-/// An `Option` takes null. A last argument of type [`Rest`] takes any number of arguments, and one of
-/// type [`&Call`](Call) takes none. The closure never sees an unknown or a mark: with an unknown argument
-/// the result is unknown, and with a sensitive one it is sensitive.
+/// An `Option` takes null. A last [`Optional`](crate::Optional) may be left out, a last [`Rest`](crate::Rest)
+/// takes any number of arguments, and a [`&Call`](crate::Call) takes none. The closure never sees an unknown or
+/// a mark: with an unknown argument the result is unknown, and with a sensitive one it is sensitive.
 pub trait Closure<Signature>: Send + Sync + 'static {
     /// The function of that name that calls the closure.
     fn into_function(self, name: &str) -> Function;
 }
 
-/// What a closure can take. It is public only so that it can bound the implementations of [`Closure`].
-pub trait Take {
-    type Borrowed<'a>;
-
-    fn parameter() -> Option<Parameter>;
-
-    /// Reads the arguments at `next`, and moves `next` past those that it used.
-    fn take<'a>(call: &'a Call<'a>, next: &mut usize) -> Result<Self::Borrowed<'a>, Fault>;
+/// A closure is never given an unknown, and is given a null wherever its Rust type can hold one.
+fn parameter<T: Argument>() -> Option<Parameter> {
+    let parameter = T::parameter()?.wholly_known();
+    Some(if T::IS_NULLABLE { parameter.nullable().untyped() } else { parameter })
 }
 
-impl<T: FromValue> Take for T {
-    type Borrowed<'a> = T::Borrowed<'a>;
-
-    fn parameter() -> Option<Parameter> {
-        let parameter = Parameter::new("", T::ty()).wholly_known();
-        Some(if T::IS_NULLABLE { parameter.nullable().untyped() } else { parameter })
-    }
-
-    fn take<'a>(call: &'a Call<'a>, next: &mut usize) -> Result<T::Borrowed<'a>, Fault> {
-        let index = std::mem::replace(next, *next + 1);
-        T::from_value(call.arguments().get(index).unwrap_or(const { &Value::NULL })).map_err(|fault| {
-            fault.restate(Code::InvalidArgument, "the function cannot take this argument").blame(index)
-        })
-    }
-}
-
-impl<T: FromValue> Take for Rest<T> {
-    type Borrowed<'a> = Rest<T::Borrowed<'a>>;
-
-    fn parameter() -> Option<Parameter> {
-        T::parameter().map(|parameter| parameter.with_arity(Arity::Variadic))
-    }
-
-    fn take<'a>(call: &'a Call<'a>, next: &mut usize) -> Result<Self::Borrowed<'a>, Fault> {
-        (*next..call.arguments().len()).map(|_| T::take(call, next)).collect::<Result<_, _>>().map(Rest)
-    }
-}
-
-impl Take for &Call<'_> {
-    type Borrowed<'a> = &'a Call<'a>;
-
-    fn parameter() -> Option<Parameter> {
-        None
-    }
-
-    fn take<'a>(call: &'a Call<'a>, _next: &mut usize) -> Result<&'a Call<'a>, Fault> {
-        Ok(call)
-    }
+fn unfit(fault: Fault) -> Fault {
+    fault.restate(Code::InvalidArgument, "the function cannot take this argument")
 }
 
 macro_rules! closures {
     ($(($($argument:ident),*))*) => {$(
         // The first `Fn` lets the compiler infer the types, and the second lets them borrow from any call.
-        impl<Body, Output: IntoValue, $($argument: Take),*> Closure<fn($($argument),*) -> Output> for Body
+        impl<Body, Output: IntoValue, $($argument: Argument),*> Closure<fn($($argument),*) -> Output> for Body
         where
             Body: Fn($($argument),*) -> Output + for<'a> Fn($($argument::Borrowed<'a>),*) -> Output,
             Body: Send + Sync + 'static,
@@ -81,9 +42,9 @@ macro_rules! closures {
                     let ($($argument,)*) = arguments;
                     body($($argument),*)
                 }
-                Function::new(name, numbered([$($argument::parameter()),*]), Output::ty(), move |_call| {
+                Function::new(name, numbered([$(parameter::<$argument>()),*]), Output::ty(), move |_call| {
                     let _next = &mut 0;
-                    invoke::<Output, $($argument::Borrowed<'_>),*>(&self, ($($argument::take(_call, _next)?,)*)).into_value()
+                    invoke::<Output, $($argument::Borrowed<'_>),*>(&self, ($($argument::take(_call, _next).map_err(unfit)?,)*)).into_value()
                 })
             }
         }

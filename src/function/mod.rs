@@ -10,8 +10,8 @@ mod parameter;
 mod registry;
 mod symbols;
 
-pub use argument::Rest;
-pub(crate) use argument::{Argument, Output, Unpack};
+pub(crate) use argument::Argument;
+pub use argument::{Optional, Rest};
 pub use call::Call;
 pub(crate) use call::null_argument;
 pub use closure::Closure;

@@ -4,6 +4,7 @@ use crate::types::Type;
 
 /// How many arguments a parameter takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Arity {
     /// Exactly one.
     Required,

@@ -111,6 +111,11 @@ impl Registry {
         let name = name.strip_prefix("core::").unwrap_or(name);
         let found = self.0.overrides.get(name).cloned().unwrap_or_else(|| self.builtin(name).cloned());
         found.ok_or_else(|| {
+            if let Some(feature) = missing_feature(name).filter(|_| self.lacks_builtin(name)) {
+                return no_such_function(name).help(format_args!(
+                    "this program was built without it; its maker can turn on hclx's `{feature}` feature"
+                ));
+            }
             let unqualified = name.rsplit("::").next().unwrap_or(name);
             no_such_function(Code::UnknownFunction, name).maybe_help(did_you_mean(unqualified, self.names()))
         })
@@ -145,8 +150,24 @@ impl Registry {
         names
     }
 
+    /// Whether the name is neither built in, nor removed by the host, where there are built-ins at all.
+    fn lacks_builtin(&self, name: &str) -> bool {
+        !self.0.builtins.is_empty() && !self.0.overrides.contains_key(name)
+    }
+
     fn builtins(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
         self.0.builtins.iter().copied().flatten()
+    }
+}
+
+/// The cargo feature that a built-in needs.
+fn missing_feature(function: &str) -> Option<&'static str> {
+    match function {
+        "textdecodebase64" | "textencodebase64" => Some("charsets"),
+        "base64gunzip" | "base64gzip" => Some("compression"),
+        "bcrypt" | "rsadecrypt" => Some("crypto"),
+        "yamldecode" | "yamlencode" => Some("yaml"),
+        _ => None,
     }
 }
 

@@ -12,6 +12,7 @@ use crate::text::{Keys, Str};
 ///
 /// `Display` gives the one-line notation of `hclx type`.
 #[derive(Clone, Eq)]
+#[non_exhaustive]
 pub enum Type {
     /// No type: that of a bare `null`, and of an unknown about which nothing is known.
     /// In a type constraint it stands for `any`.

@@ -30,6 +30,7 @@ const _: () = assert!(size_of::<Value>() <= 24);
 
 /// What a [`Value`] is, for matching on.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum View<'a> {
     /// Null, of any type.
     Null,

@@ -3,10 +3,10 @@
 use super::search::same_length;
 use super::{NEEDS_MAPPING, agreed, not_ordered, sequence_like};
 use crate::diagnostic::Fault;
-use crate::function::{Call, Query, Unpack};
+use crate::function::{Call, Query};
 use crate::text::{Keys, Str};
 use crate::types::{Mismatch, Type};
-use crate::value::{Value, View, access_rule};
+use crate::value::{FromValue, Value, View, access_rule};
 
 builtins! {
     /// Lists the keys of a map or an object, sorted. A map gives a list, and an object a tuple.
@@ -60,7 +60,7 @@ builtins! {
     /// object. Where keys repeat the last one wins.
     #[example(r#"zipmap(["a", "b"], [1, true])"# => "{ a = 1, b = true }")]
     #[returns(zipmap_type)]
-    fn zipmap(call: &Call, keys: Vec<&Str>, #[shallow] values: &Value) -> Value {
+    fn zipmap(call: &Call, #[wholly_known] keys: Vec<&Str>, #[shallow] values: &Value) -> Value {
         let (View::List(items) | View::Tuple(items)) = values.view() else { return Err(call.misfit()) };
         same_length(keys.len(), items.len())?;
         let (keys, items) = Keys::split(keys.into_iter().cloned().zip(items.iter().cloned()).collect());

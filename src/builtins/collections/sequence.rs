@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use super::{NEEDS_SEQUENCE, any_list, not_ordered, sequence_like};
 use crate::builtins::control::same_type;
 use crate::diagnostic::{Code, Fault};
-use crate::function::{Call, Query, Unpack};
+use crate::function::{Call, Optional, Query};
 use crate::text::Str;
 use crate::types::Type;
-use crate::value::{Number, Unknown, Value, View};
+use crate::value::{FromValue, Number, Unknown, Value, View};
 
 /// The most numbers that OpenTofu lets `range` make.
 const LONGEST_RANGE: usize = 1024;
@@ -98,13 +98,13 @@ builtins! {
     /// Without a `step` it counts up or down by one.
     #[example("range(1, 8, 3)" => "tolist([1, 4, 7])")]
     #[gives(Type::list(Type::Number))]
-    fn range(start: &Number, end: Option<&Number>, step: Option<&Number>) -> Value {
-        let (start, end) = match end {
+    fn range(start: &Number, end: Optional<&Number>, step: Optional<&Number>) -> Value {
+        let (start, end) = match end.0 {
             Some(end) => (start.clone(), end),
             None => (Number::from_f64(0.0)?, start),
         };
         let by_one = Number::from(if end.compare(&start).is_lt() { -1 } else { 1 });
-        Ok(Value::list_of(Type::Number, count(start, end, step.unwrap_or(&by_one))?))
+        Ok(Value::list_of(Type::Number, count(start, end, step.0.unwrap_or(&by_one))?))
     }
 }
 

@@ -1,12 +1,14 @@
 //! Base64, character encodings and the escapes of URLs.
 
+#[cfg(feature = "charsets")]
 mod charset;
+#[cfg(feature = "charsets")]
+pub(super) mod text;
 
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use base64::{DecodeError, Engine};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use self::charset::Charset;
 use crate::diagnostic::{Fault, shorten};
 use crate::function::Call;
 use crate::text::Str;
@@ -22,24 +24,6 @@ builtins! {
     #[example(r#"base64decode("aGk=")"# => r#""hi""#)]
     fn base64decode(base64: &str) -> Str {
         decoded_text(&from_base64(base64)?)
-    }
-
-    /// Writes a string in a character encoding, and those bytes as Base64. The encoding goes by its IANA name.
-    #[example(r#"textencodebase64("hi", "UTF-16LE")"# => r#""aABpAA==""#)]
-    fn textencodebase64(call: &Call, text: &str, encoding: &str) -> String {
-        call.context.spend(text.len())?;
-        charset(encoding)?.encode(text).map(to_base64).ok_or_else(|| {
-            Fault::argument(0, "the string must hold only characters that the encoding has")
-        })
-    }
-
-    /// Decodes Base64, and reads the bytes in a character encoding. The encoding goes by its IANA name.
-    #[example(r#"textdecodebase64("6Q==", "ISO-8859-1")"# => r#""é""#)]
-    fn textdecodebase64(call: &Call, base64: &str, encoding: &str) -> String {
-        call.context.spend(base64.len())?;
-        charset(encoding)?.decode(&from_base64(base64)?).ok_or_else(|| {
-            Fault::argument(0, "the decoded bytes must be valid text in the encoding")
-        })
     }
 
     /// Escapes a string for the query of a URL. A space becomes `+`.
@@ -95,12 +79,4 @@ pub(super) fn decoded_text(bytes: &[u8]) -> Result<Str, Fault> {
 
 fn starts_with_hex_byte(text: &str) -> bool {
     matches!(text.as_bytes(), [high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit())
-}
-
-fn charset(name: &str) -> Result<&'static Charset, Fault> {
-    Charset::named(name).ok_or_else(|| {
-        Fault::argument(1, "the encoding must be a supported one, under its IANA name")
-            .detail(format_args!("this is `{}`", shorten(name, 60)))
-            .help("some names are UTF-8, UTF-16LE, ISO-8859-1, windows-1252 and Shift_JIS")
-    })
 }

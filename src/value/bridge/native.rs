@@ -60,6 +60,12 @@ macro_rules! scalars {
             }
         }
 
+        converts!($rust);
+    )+};
+}
+
+macro_rules! converts {
+    ($($rust:ty),+) => {$(
         impl TryFrom<&Value> for $rust {
             type Error = Error;
 
@@ -83,6 +89,7 @@ macro_rules! scalars {
 macro_rules! gives {
     ($($rust:ty),+) => {$(
         impl IntoValue for $rust {
+            #[inline]
             fn into_value(self) -> Result<Value, Fault> {
                 Value::try_from(self).map_err(|error| Fault::call("the function failed").detail(error))
             }
@@ -90,22 +97,50 @@ macro_rules! gives {
     )+};
 }
 
-scalars!(Type::Bool => bool);
-scalars!(Type::Number => i8, i16, i32, i64, i128, u8, u16, u32, u64, u128, usize, f32, f64);
+scalars!(Type::Number => i8, i16, i32, i128, u8, u16, u32, u64, u128, usize, f32, f64);
 scalars!(Type::String => String);
+converts!(bool, i64);
 gives!(&str, Str, Number, Value);
 
 typed! {
-    Type::String => &str, Str;
-    Type::Number => Number;
+    Type::Bool => bool;
+    Type::String => &str, Str, &Str;
+    Type::Number => i64, Number, &Number;
+    Type::list(Type::Dynamic) => &[Value];
     Type::Dynamic => Value, &Value;
 }
 
-impl FromValue for &str {
-    type Borrowed<'a> = &'a str;
+/// Types that a value holds as they are.
+macro_rules! borrowed {
+    ($($rust:ty => $borrowed:ty, $read:ident, $wanted:literal;)*) => {$(
+        impl FromValue for $rust {
+            type Borrowed<'a> = $borrowed;
 
-    fn from_value(value: &Value) -> Result<&str, Fault> {
-        Ok(value.decode()?)
+            #[inline]
+            fn from_value(value: &Value) -> Result<Self::Borrowed<'_>, Fault> {
+                value.$read().ok_or_else(|| wrong_kind(value, $wanted))
+            }
+        }
+    )*};
+}
+
+borrowed! {
+    bool => bool, as_bool, "a bool";
+    &str => &'a str, as_str, "a string";
+    &Str => &'a Str, as_string, "a string";
+    &Number => &'a Number, as_number, "a number";
+    &[Value] => &'a [Value], as_sequence, "a list";
+}
+
+impl FromValue for i64 {
+    type Borrowed<'a> = Self;
+
+    #[inline]
+    fn from_value(value: &Value) -> Result<Self, Fault> {
+        <&Number>::from_value(value)?.to_i64().ok_or_else(|| {
+            Fault::new(Code::InvalidArgument, "the argument must be a whole number that fits 64 bits")
+                .detail(format_args!("this is {}", value.brief()))
+        })
     }
 }
 
@@ -113,7 +148,7 @@ impl FromValue for Number {
     type Borrowed<'a> = Self;
 
     fn from_value(value: &Value) -> Result<Self, Fault> {
-        value.as_number().cloned().ok_or_else(null_element)
+        <&Number>::from_value(value).cloned()
     }
 }
 
@@ -130,13 +165,10 @@ impl FromValue for &Value {
     type Borrowed<'a> = &'a Value;
     const IS_NULLABLE: bool = true;
 
+    #[inline]
     fn from_value(value: &Value) -> Result<&Value, Fault> {
         Ok(value)
     }
-}
-
-fn null_element() -> Fault {
-    Fault::new(Code::NullValue, "the argument must not hold null")
 }
 
 macro_rules! from_integers {
@@ -237,6 +269,11 @@ fn collect(ty: &Type, keys: Option<Keys>, items: Vec<Value>) -> Value {
     if ty.has_placeholder() {
         return Value::inferred(keys, items);
     }
+    if let (Type::List(element), None) = (ty, &keys)
+        && items.iter().all(|item| item.plainly_is(element))
+    {
+        return Value::list_of((**element).clone(), items);
+    }
     let structure = match keys {
         Some(keys) => Value::object_from(keys, items.into_iter()),
         None => Value::tuple(items),
@@ -251,9 +288,10 @@ fn collection_of<T: Typed>(kind: fn(Type) -> Type) -> Type {
     if element.has_placeholder() { Type::Dynamic } else { kind(element) }
 }
 
+#[cold]
 fn wrong_kind(value: &Value, wanted: &str) -> Fault {
     match value.is_null() {
-        true => null_element(),
+        true => Fault::new(Code::NullValue, "the argument must not hold null"),
         false => {
             Misfit::new(format_args!("{wanted} is needed, but this is {}", value.ty().in_words())).into()
         }

@@ -27,6 +27,7 @@ impl JsonStyle {
 
 /// Why a value could not be written as JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum JsonError {
     /// It holds an infinity.
     Infinite,

@@ -4,6 +4,7 @@ use std::fmt;
 
 /// Why text or arithmetic gave no [`Number`](super::Number).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum NumberError {
     /// The text does not spell a number.
     Malformed,

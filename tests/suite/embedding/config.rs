@@ -390,3 +390,20 @@ fn any_file_gives_a_value_or_errors_with_places() {
         }
     }
 }
+
+#[test]
+fn a_tagged_enum_can_be_flattened_beside_a_label() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Named {
+        #[serde(rename = "$label")]
+        name: String,
+        #[serde(flatten)]
+        driver: Driver,
+    }
+    let text = "run \"a\" {\n driver = \"docker\"\n mount { size = 1 }\n}\n";
+    let driver = Driver::Docker { mount: vec![Mount { size: 1, task: Vec::new() }], auth: None };
+    assert_eq!(
+        read::<BTreeMap<String, Vec<Named>>>(text).unwrap()["run"],
+        [Named { name: "a".into(), driver }]
+    );
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hclx::{
-    Call, Code, Engine, Error, Fault, Function, Inputs, Namespace, Parameter, Program, Provider,
+    Call, Code, Engine, Error, Fault, Function, Inputs, Namespace, Optional, Parameter, Program, Provider,
     ProviderLookup, Rest, Source, Type, Value, eval,
 };
 use serde::Serialize;
@@ -196,6 +196,7 @@ fn with_functions() -> Engine {
         .function("lengths", |texts: Vec<&str>| {
             BTreeMap::from_iter(texts.iter().map(|text| (text.to_string(), text.len())))
         })
+        .function("pad", |text: &str, width: Optional<usize>| format!("{text:.<0$}", width.0.unwrap_or(3)))
         .function("same", |value: Value| value)
         .function("upper", |_: &str| "replaced")
         .without_function("lower")
@@ -225,6 +226,7 @@ fn closures_are_functions() {
         (r#"[initial("ab"), initial("")]"#, r#"["a", tostring(null)]"#),
         (r#"words("")"#, r#"slice(tolist([""]), 0, 0)"#),
         (r#"glue("-", [1, "b"]...)"#, r#""1-b""#),
+        (r#"[pad("a"), pad("a", 2)]"#, r#"["a..", "a."]"#),
         ("total({ a = [1, 2], b = [3] })", "6"),
         ("total({ a = [null] })", "!a number is needed, but this is null"),
         (r#"lengths(["ab"])"#, "tomap({ ab = 2 })"),
