@@ -112,9 +112,9 @@ impl Registry {
         let found = self.0.overrides.get(name).cloned().unwrap_or_else(|| self.builtin(name).cloned());
         found.ok_or_else(|| {
             if let Some(feature) = missing_feature(name).filter(|_| self.lacks_builtin(name)) {
-                return no_such_function(name).help(format_args!(
-                    "this program was built without it; its maker can turn on hclx's `{feature}` feature"
-                ));
+                // With this code `try` does not hide it, so no build gives another value than a full one.
+                return Fault::new(Code::Undeclared, "this program was built without the function")
+                    .detail(format_args!("`{name}` needs the `{feature}` feature of hclx"));
             }
             let unqualified = name.rsplit("::").next().unwrap_or(name);
             no_such_function(Code::UnknownFunction, name).maybe_help(did_you_mean(unqualified, self.names()))
