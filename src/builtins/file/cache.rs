@@ -5,8 +5,8 @@ use std::cell::{Cell, RefCell};
 use foldhash::HashMap;
 
 use crate::diagnostic::Fault;
-use crate::function::{Call, Output};
-use crate::value::Value;
+use crate::function::Call;
+use crate::value::{IntoValue, Value};
 
 /// The cache starts afresh when it holds this part of the memory limit.
 const SHARE_OF_MEMORY: usize = 8;
@@ -19,13 +19,16 @@ struct Cache {
 }
 
 /// The result of `read`, or the one that this function gave earlier in the run for the same path.
-pub(super) fn once<T: Output>(call: &Call, read: impl FnOnce() -> Result<T, Fault>) -> Result<Value, Fault> {
+pub(super) fn once<T: IntoValue>(
+    call: &Call,
+    read: impl FnOnce() -> Result<T, Fault>,
+) -> Result<Value, Fault> {
     let cache = call.context.state::<Cache>();
     let key = (call.function_identity(), call.arguments()[0].clone());
     if let Some(result) = cache.results.borrow().get(&key) {
         return Ok(result.clone());
     }
-    let (result, mut results) = (read()?.into_value(), cache.results.borrow_mut());
+    let (result, mut results) = (read()?.into_value()?, cache.results.borrow_mut());
     call.context.allocate(result.weight())?;
     call.context.spend_on_bytes(result.weight())?;
     cache.weight.update(|weight| weight + key.1.weight() + result.weight());

@@ -45,7 +45,7 @@ fn call(function: &Function, generator: &mut Generator, rng: &mut Rng) -> String
         let count = match parameter.arity() {
             Arity::Required => 1,
             Arity::Optional => rng.usize(..=1),
-            Arity::Variadic => rng.usize(..=3),
+            _ => rng.usize(..=3),
         };
         for _ in 0..count {
             let argument = match rng.u32(..12) {
