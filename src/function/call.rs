@@ -207,6 +207,14 @@ impl Function {
                 continue;
             }
             if !argument.plainly_is(&parameter.ty) {
+                if let Some(list) = argument.as_list_of_unknown_length(&parameter.ty)
+                    && !list.ty().conforms_to(&parameter.ty)
+                {
+                    let fault = wrong_type(index, parameter, Mismatch::kind(&parameter.ty, &list.ty()));
+                    return Err(fault.help(
+                        "OpenTofu converts no element of a set that holds an unknown; convert them first",
+                    ));
+                }
                 prepared.bytes_read += argument.conversion_cost(&parameter.ty);
                 *argument = argument
                     .convert(&parameter.ty)

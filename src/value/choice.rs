@@ -97,6 +97,7 @@ impl Choice {
             (View::Tuple(_), Type::List(_)) | (View::Object(_), Type::Map(_)) if has_collection => {
                 taken.convert_in_two_steps(&self.ty)
             }
+            _ if let Some(list) = taken.as_list_of_unknown_length(&self.ty) => Ok(list),
             _ => taken.convert(&self.ty),
         }
     }

@@ -46,6 +46,13 @@ impl Value {
         if self.plainly_is(to) { Ok(Cow::Borrowed(self)) } else { self.convert(to).map(Cow::Owned) }
     }
 
+    /// What OpenTofu makes of a set of unknown length where a list is wanted. It converts no element.
+    pub(crate) fn as_list_of_unknown_length(&self, to: &Type) -> Option<Value> {
+        let own = self.bare().element_type().filter(|_| matches!(to, Type::List(_)))?;
+        let has_unknown_length = !self.is_wholly_known() && !self.element_count().is_known();
+        has_unknown_length.then(|| Value::unknown(&Type::list(own.clone())).with_marks(self.marks()))
+    }
+
     /// Whether a glance shows that converting to `ty` would change nothing.
     #[inline]
     pub(crate) fn plainly_is(&self, ty: &Type) -> bool {
@@ -79,6 +86,10 @@ impl Value {
     }
 
     fn convert_bare(&self, to: &Type, defaults: Option<&Defaults>) -> Result<Value, Mismatch> {
+        // Only a collection unifies its elements with their defaults.
+        if let Some(defaults) = defaults.filter(|_| self.element_type().is_some() && to.has_placeholder()) {
+            return self.with_defaults(to, defaults).convert(to);
+        }
         match (self.view(), to) {
             (View::Null, _) => Ok(Value::null(&self.ty().converted(to)?)),
             (View::Unknown, _) => self.convert_unknown(to),

@@ -8,6 +8,7 @@ mod choice;
 mod constraint;
 mod container;
 mod convert;
+mod defaults;
 mod derived;
 mod equality;
 mod json;

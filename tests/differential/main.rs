@@ -33,7 +33,7 @@ fn main() -> ExitCode {
 }
 
 fn compare(sides: &mut Sides, mut expressions: impl Iterator<Item = Expression>) -> ExitCode {
-    let [mut values, mut failures, mut crashes, mut secrets, mut differences] = [0; 5];
+    let [mut values, mut failures, mut crashes, mut secrets, mut changed, mut differences] = [0; 6];
     let mut shown = BTreeSet::new();
     while let batch @ [_, ..] = &expressions.by_ref().take(BATCH).collect::<Vec<_>>()[..] {
         for (expression, verdict) in batch.iter().zip(sides.compare(batch)) {
@@ -41,19 +41,24 @@ fn compare(sides: &mut Sides, mut expressions: impl Iterator<Item = Expression>)
                 Verdict::SameValue => values += 1,
                 Verdict::BothFail => failures += 1,
                 Verdict::Crash => crashes += 1,
-                Verdict::KeepsMark(_) => secrets += 1,
-                Verdict::Differ(_) => differences += 1,
-            }
-            if verdict.report().is_some() {
-                let (small, verdict) = shrink::smallest(sides, expression.clone(), verdict);
-                if shown.insert(small.to_string()) {
-                    println!("{small}\n{}\n", verdict.report().unwrap_or_default());
+                Verdict::KeepsMark => secrets += 1,
+                Verdict::Differ(_) => {
+                    let (small, verdict) = shrink::smallest(sides, expression.clone(), verdict);
+                    if sides.was_changed_later(&small) {
+                        changed += 1;
+                        continue;
+                    }
+                    differences += 1;
+                    if shown.insert(small.to_string()) {
+                        println!("{small}\n{}\n", verdict.report().unwrap_or_default());
+                    }
                 }
             }
         }
     }
     println!("{values} give the same value, and {failures} fail in both");
     println!("{crashes} crash OpenTofu, and {secrets} differ only in that hclx keeps a sensitive mark");
+    println!("{changed} use null in a way that later releases have changed");
     println!("{differences} differ");
     ExitCode::from(u8::from(differences > 0))
 }

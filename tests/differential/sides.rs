@@ -21,7 +21,7 @@ pub enum Verdict {
     /// OpenTofu panics, so there is nothing to compare.
     Crash,
     /// The values are the same, but hclx hides more of them.
-    KeepsMark(String),
+    KeepsMark,
     Differ(String),
 }
 
@@ -38,7 +38,7 @@ const SEPARATOR: &str = "\"-- next --\"\n";
 impl Verdict {
     /// Both answers, if they differ.
     pub fn report(&self) -> Option<&str> {
-        if let Verdict::KeepsMark(report) | Verdict::Differ(report) = self { Some(report) } else { None }
+        if let Verdict::Differ(report) = self { Some(report) } else { None }
     }
 }
 
@@ -60,6 +60,17 @@ impl Sides {
         !diagnostics.any(|diagnostic| matches!(diagnostic.code(), Code::Syntax | Code::Undeclared))
     }
 
+    /// Whether it is a use of null that later releases answer differently: in `contains`, `merge`, `==` or `!=`.
+    pub fn was_changed_later(&mut self, expression: &Expression) -> bool {
+        let mut is_null = |part: &Expression| {
+            self.session
+                .eval(&Source::new("<input>", part.to_string()))
+                .is_ok_and(|answer| answer.value.is_null())
+        };
+        ["contains(", "merge(", " == ", " != "].iter().any(|word| expression.form.contains(word))
+            && (expression.form.contains("null") || expression.parts.iter().any(&mut is_null))
+    }
+
     pub fn compare(&mut self, batch: &[Expression]) -> Vec<Verdict> {
         let verdicts = batch.iter().zip(self.theirs(batch)).map(|(expression, theirs)| {
             let ours = self.ours(expression);
@@ -72,7 +83,7 @@ impl Sides {
                     let ours = ours
                         .map_or_else(|error| error.diagnostics()[0].summary().into(), Printed::on_one_line);
                     let report = format!("  tofu: {}\n  hclx: {ours}", theirs.on_one_line());
-                    if keeps_mark { Verdict::KeepsMark(report) } else { Verdict::Differ(report) }
+                    if keeps_mark { Verdict::KeepsMark } else { Verdict::Differ(report) }
                 }
             }
         });
@@ -82,7 +93,7 @@ impl Sides {
     fn ours(&mut self, expression: &Expression) -> Result<Printed, hclx::Error> {
         let mut answer = self.session.eval(&Source::new("<input>", format!("[{}]", probed(expression))))?;
         let results = answer.to_console(&Limits::default())?;
-        answer.shows_type = true;
+        (answer.value, answer.shows_type) = (answer.value.revealed(), true);
         Ok(Printed { results, ty: answer.to_console(&Limits::default())? })
     }
 
