@@ -51,7 +51,7 @@ fn bcrypt_cost(cost: Option<i64>) -> Result<u32, Fault> {
     }
 }
 
-/// No fault tells anything of the text, which is a secret whether it is marked or not.
+/// No message quotes the text, because a key is a secret even if it is not marked.
 fn read_key(pem: &str) -> Result<PrivateKey, Fault> {
     let (label, der) = first_pem_block(pem)
         .ok_or_else(|| Fault::argument(1, "the private key must be PEM text, with no passphrase"))?;

@@ -139,7 +139,7 @@ fn render(
             template
         }
     };
-    // The way into an endless recursion is a thousand calls that all look alike, so it is left out.
+    // An endless recursion would list a thousand identical causes, so they are left out.
     templates.nested(|| template.render(variables, call.context)).map_err(|error| match failed(error) {
         fault if templates.is_too_deep.get() && !fault.is_fatal() => too_deep(),
         fault => fault,

@@ -47,7 +47,7 @@ impl Evaluator<'_> {
         result.unwrap_or_else(|fault| {
             let blamed =
                 fault.blamed().and_then(|index| call.arguments.get(index).or(call.expansion.as_ref()));
-            // Even the number of elements of a sensitive collection is not to be told.
+            // The message could give away the length of a sensitive collection.
             let fault = fault.withheld_if(expansion.is_some_and(|sequence| sequence.marks().any()));
             let fault = if self.failures.is_quiet { fault } else { fault.note(call.function.usage()) };
             self.fail_in(blamed.unwrap_or(node).span, Some(node), loops, fault)
@@ -73,7 +73,7 @@ impl Evaluator<'_> {
                 return if value.is_wholly_known() { value } else { Value::UNKNOWN };
             }
         }
-        // Only now are the messages wanted, so the attempts run once more to give them.
+        // The attempts made no messages, so they run again to explain why all failed.
         let before = self.failures.checkpoint();
         if !self.failures.is_quiet && !self.failures.is_fatal() {
             attempts.iter().for_each(|attempt| drop(self.value(attempt, loops)));

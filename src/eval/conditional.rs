@@ -42,7 +42,7 @@ impl Evaluator<'_> {
         let Some(holds) = truth else {
             let branches = [quietly(self, 0), quietly(self, 1)];
             let either = self.choose(node, branches, None, marks, loops);
-            // Of a choice on an invalid condition only the type is left.
+            // If the condition is invalid, the result keeps only its type.
             return if condition.is_known() { Value::unknown(&either.ty()) } else { either };
         };
         let (taken, other) = (usize::from(!holds), usize::from(holds));
@@ -58,7 +58,7 @@ impl Evaluator<'_> {
             return value;
         }
         let other = quietly(self, other);
-        // A bare null takes the type of the branch that is taken, and a failure or the like has none to give.
+        // A bare null, a failure or an unknown of no type cannot change the type of the branch that is taken.
         if other.is_untyped() {
             return value.with_marks(marks | other.marks());
         }

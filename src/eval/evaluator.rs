@@ -17,7 +17,7 @@ pub(super) struct Evaluator<'a> {
     pub has_marks: bool,
     /// The arguments and elements being gathered, so that each call or constructor needs no vector of its own.
     pub stack: Vec<Value>,
-    /// The text of the templates being rendered, likewise.
+    /// One buffer for the text of all templates that are being rendered.
     pub text: String,
     pub memos: Memos,
     pub results: Option<Box<Results>>,
@@ -114,7 +114,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Evaluates something that is only looked at.
+    /// Evaluates `node`, and borrows the value if it exists already.
     #[inline(always)]
     pub fn operand<'v>(&mut self, node: &'v Node, loops: Loops<'v>) -> Cow<'v, Value>
     where
@@ -126,7 +126,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Evaluates something that is kept.
+    /// Evaluates `node` to an owned value.
     #[inline]
     pub fn value(&mut self, node: &Node, loops: Loops<'_>) -> Value {
         match self.peek(node, loops) {
@@ -145,7 +145,7 @@ impl<'a> Evaluator<'a> {
             NodeKind::Binary { first, rest, .. } => self.binary(node, first, rest, loops),
             NodeKind::Unary(op, operand) => self.unary(*op, operand, loops),
             NodeKind::Conditional(choice) => {
-                self.remembered(choice.memo, node, loops, |this| this.conditional(node, choice, loops))
+                self.memoized(choice.memo, node, loops, |this| this.conditional(node, choice, loops))
             }
             NodeKind::Path(base, steps) => {
                 self.reusing(node, loops, |this| this.path(node, base, steps, loops))
@@ -156,13 +156,13 @@ impl<'a> Evaluator<'a> {
             NodeKind::Template(parts) => self.reusing(node, loops, |this| this.template(node, parts, loops)),
             NodeKind::Call(call) if let Some(truth) = self.plain_call(call, loops) => truth.into(),
             NodeKind::Call(call) => {
-                self.remembered(call.memo, node, loops, |this| this.call(node, call, loops))
+                self.memoized(call.memo, node, loops, |this| this.call(node, call, loops))
             }
             NodeKind::Try(attempts) => self.try_call(node, attempts, loops),
             NodeKind::Can(attempt) => self.can_call(attempt, loops),
             NodeKind::Convert(conversion) => self.convert_call(&conversion.0, &conversion.1, loops),
             NodeKind::For(each) => {
-                self.remembered(each.memo, node, loops, |this| this.for_expression(node, each, loops))
+                self.memoized(each.memo, node, loops, |this| this.for_expression(node, each, loops))
             }
             NodeKind::Fail(fault) => self.fail(node.span, None, loops, || fault.clone()),
             NodeKind::Constant { .. } | NodeKind::Slot(_) | NodeKind::Element(_) | NodeKind::Key(_) => {

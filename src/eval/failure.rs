@@ -12,13 +12,13 @@ const MOST_VALUES_SHOWN: usize = 5;
 pub(super) struct Failures {
     count: usize,
     reports: Vec<Diagnostic>,
-    /// A passed limit or the like, which nothing can drop.
+    /// A failure that `try` cannot catch, such as an exceeded limit.
     fatal: Option<Diagnostic>,
     /// Whether failures are sure to be dropped, so that counting them is enough.
     pub is_quiet: bool,
 }
 
-/// A point in the evaluation, to look back to.
+/// The failures at one moment, to tell later whether there have been more.
 #[derive(Clone, Copy)]
 pub(super) struct Checkpoint {
     count: usize,
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
         Value::UNKNOWN
     }
 
-    /// The same for a fault that exists already, and may be a fatal one.
+    /// As [`Self::fail`], for a fault that exists already and may be fatal.
     #[cold]
     pub fn fail_in(&mut self, span: Span, involved: Option<&Node>, loops: Loops<'_>, fault: Fault) -> Value {
         if !fault.is_fatal() {
@@ -118,7 +118,7 @@ impl Evaluator<'_> {
         Value::UNKNOWN
     }
 
-    /// The same where no reference has a part in it.
+    /// As [`Self::fail_in`], where no values are to be shown.
     pub fn fail_with(&mut self, span: Span, fault: Fault) -> Value {
         self.fail_in(span, None, None, fault)
     }

@@ -11,7 +11,7 @@ use crate::value::{Number, Running, Value, Whole, operators};
 const LARGEST_UNMETERED: usize = 1024;
 
 impl Evaluator<'_> {
-    /// The value of a chain that the checker has found plain.
+    /// The value of a chain of operators whose operands are all names, literals or such chains.
     #[inline]
     pub fn plain(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Value> {
         match operators::is_arithmetic(rest.last()?.op) {

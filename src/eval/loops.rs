@@ -23,7 +23,7 @@ impl Evaluator<'_> {
         ty.is_sequence() || ty.is_mapping()
     }
 
-    /// Runs `round` for each element. It tells how many bytes of what it made it keeps.
+    /// Runs `round` for each element. It returns how many of the bytes that it allocated are still in use.
     #[inline]
     pub fn each_element(
         &mut self,
@@ -59,7 +59,7 @@ impl Evaluator<'_> {
             self.context.keep_only(memory, kept);
             if self.failures.any_since(before) && !self.failures.is_quiet {
                 self.note_element(before, &collection.key_at(index));
-                // One element tells the mistake. The others still shape the result.
+                // Only the first element that fails is reported. The others still affect the result's type and marks.
                 self.failures.is_quiet = true;
             }
         }

@@ -16,7 +16,7 @@ pub(super) struct Memos {
 impl Evaluator<'_> {
     /// The value in `memo`, or else that of `evaluate`, which is kept there unless it fails.
     #[inline(always)]
-    pub fn remembered(
+    pub fn memoized(
         &mut self,
         memo: Memo,
         node: &Node,

@@ -61,7 +61,7 @@ impl Evaluator<'_> {
         left.into_owned()
     }
 
-    /// Any operation at all. `checkpoints` were taken before each operand.
+    /// The general case of a binary operator. `checkpoints` were taken before each operand.
     #[inline(never)]
     fn operation(
         &mut self,
@@ -73,7 +73,7 @@ impl Evaluator<'_> {
     ) -> Value {
         let (takes, gives) = operators::signature(op);
         let can_go_on = match self.failures.any_since(checkpoints[0]) {
-            true if takes == Type::Bool => self.drop_needless_failures(op, [left, right], checkpoints),
+            true if takes == Type::Bool => self.drop_overruled_failures(op, [left, right], checkpoints),
             has_failed => Ok(!has_failed),
         };
         let result = can_go_on.and_then(|can_go_on| {
@@ -93,8 +93,8 @@ impl Evaluator<'_> {
         })
     }
 
-    /// `&&` and `||` keep only the failures of the operand that their result comes from. Tells if there is one.
-    fn drop_needless_failures(
+    /// `&&` and `||` keep only the failures of the operand that their result comes from. Tells whether one decides.
+    fn drop_overruled_failures(
         &mut self,
         op: BinaryOp,
         [left, right]: [&Value; 2],

@@ -10,7 +10,7 @@ use super::access_rule::{BYTE_ORDER_MARK, WITHOUT_BYTE_ORDER_MARK};
 use crate::diagnostic::{Code, Fault, Limit, Limits, Position, Source};
 use crate::text::{Keys, Str};
 
-/// An object with more keys than this is a table rather than a record, and unlikely to have a twin.
+/// An object with more keys than this is unlikely to have the same keys as another, so they are not shared.
 const MOST_SHARED_KEYS: usize = 64;
 
 /// This many different kinds of record are remembered.

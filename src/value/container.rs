@@ -33,7 +33,7 @@ pub(super) enum Shape {
     Structure(OnceLock<Type>),
 }
 
-/// What a deep walk would find, gathered when the container is made so that nobody has to walk.
+/// Facts about all of a container's contents, computed once when it is made.
 #[derive(Clone, Copy)]
 pub(super) struct Summary {
     pub weight: usize,
@@ -85,7 +85,7 @@ impl Summary {
     }
 }
 
-/// Values that can be looked over before they are moved: a vector's, or the top of a stack.
+/// An iterator whose values can be read before they are moved, such as `Vec::drain`.
 pub(crate) trait Items: ExactSizeIterator<Item = Value> + AsRef<[Value]> {}
 
 impl<I: ExactSizeIterator<Item = Value> + AsRef<[Value]>> Items for I {}
@@ -192,7 +192,7 @@ impl Container {
         }
     }
 
-    /// Hands the elements to a guarded drop, and leaves an empty container in their place.
+    /// Drops the elements with more stack, and leaves an empty container in their place.
     #[cold]
     fn drop_deep(&mut self) {
         let (depth, shape) = (self.depth(), Shape::Structure(OnceLock::new()));
@@ -261,7 +261,7 @@ impl Value {
         self.container().map_or_else(Irregular::default, |container| container.summary().irregular)
     }
 
-    /// The one type that all `items` have, without converting any. Those of no type are given it.
+    /// The one type that all `items` have, without converting any. Bare nulls and unknowns of no type get that type.
     pub(crate) fn share_type(items: &mut [Value]) -> Result<Type, Problem> {
         let mut typed = items.iter().filter(|item| !item.is_untyped()).map(Value::ty);
         let Some(shared) = typed.next() else { return Ok(Type::Dynamic) };

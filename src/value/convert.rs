@@ -40,7 +40,7 @@ impl Value {
         self.convert_with(to, None)
     }
 
-    /// The same, without a copy where the value is plainly of that type already.
+    /// As [`Value::convert`], but borrows a value that has the type already.
     #[inline]
     pub(crate) fn converted(&self, to: &Type) -> Result<Cow<'_, Value>, Mismatch> {
         if self.plainly_is(to) { Ok(Cow::Borrowed(self)) } else { self.convert(to).map(Cow::Owned) }
@@ -53,7 +53,7 @@ impl Value {
         has_unknown_length.then(|| Value::unknown(&Type::list(own.clone())).with_marks(self.marks()))
     }
 
-    /// Whether a glance shows that converting to `ty` would change nothing.
+    /// True if converting to `ty` changes nothing, judged without visiting any element.
     #[inline]
     pub(crate) fn plainly_is(&self, ty: &Type) -> bool {
         match (self.view(), ty) {
@@ -134,6 +134,9 @@ impl Value {
         element: &Type,
         defaults: Option<&Defaults>,
     ) -> Result<Value, Mismatch> {
+        if let Some(list) = self.as_list_of_unknown_length(to) {
+            return Ok(Value::unknown(&list.ty().converted(to)?));
+        }
         let (given, entries) = (self.elements().unwrap_or_default(), self.as_mapping());
         let step = |index: usize| match entries {
             Some(entries) => PathStep::Key(entries.keys()[index].clone()),
@@ -153,13 +156,10 @@ impl Value {
             && (*element == shared || *element == Type::Dynamic)
             && given.iter().all(|item| item.plainly_is(&shared))
         {
-            return Ok(self.recollected(to, shared, given.to_vec()));
+            return Ok(self.with_elements_as(to, shared, given.to_vec()));
         }
         let mut items = convert_all(given, element, defaults)?;
         let element = match self.element_type() {
-            Some(own) if matches!(to, Type::List(_)) && !self.element_count().is_known() => {
-                return Ok(Value::unknown(&Type::list(own.converted(element)?)));
-            }
             Some(own) if items.is_empty() => {
                 let converted = own.converted(element).map_err(|inner| inner.within(PathStep::Element))?;
                 if *element == Type::Dynamic { converted } else { element.required() }
@@ -179,18 +179,18 @@ impl Value {
                     }
                     Ok::<_, Mismatch>(differ && common.has_placeholder())
                 };
-                // What the first round leaves open, as an empty set beside a tuple does, a second may settle.
+                // One round can leave a `dynamic`, as for `[toset([]), [1]]`, that a second fills in.
                 if unify_all(&mut items)? && *element == Type::Dynamic && !matches!(to, Type::Set(_)) {
                     unify_all(&mut items)?;
                 }
                 Value::share_type(&mut items)?
             }
         };
-        Ok(self.recollected(to, element, items))
+        Ok(self.with_elements_as(to, element, items))
     }
 
     /// A collection of the kind of `to`, with `items` in place of this container's elements.
-    pub(super) fn recollected(&self, to: &Type, element: Type, items: Vec<Value>) -> Value {
+    pub(super) fn with_elements_as(&self, to: &Type, element: Type, items: Vec<Value>) -> Value {
         match self.as_mapping() {
             Some(entries) => Value::map_of(element, entries.shared_keys().clone(), items),
             None if matches!(to, Type::Set(_)) => Value::set_of(element, items),

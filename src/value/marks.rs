@@ -96,7 +96,7 @@ impl Value {
     }
 
     /// Follows a path as far as no mark is in the way. Gives the steps that were taken, and the part reached.
-    pub(crate) fn follow_in_the_open<'p>(&self, path: &'p [PathStep]) -> (&'p [PathStep], &Value) {
+    pub(crate) fn follow_unmarked<'p>(&self, path: &'p [PathStep]) -> (&'p [PathStep], &Value) {
         let mut part = self;
         for (taken, step) in path.iter().enumerate() {
             let next = match step {

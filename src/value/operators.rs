@@ -10,7 +10,7 @@ use crate::syntax::{BinaryOp, UnaryOp};
 use crate::types::{Mismatch, Problem, Type};
 
 /// Comparing longer strings counts against the step limit.
-const LONGEST_UNMETERED: usize = 256;
+const LONGEST_FREE_COMPARISON: usize = 256;
 
 /// The type that both operands convert to, and the type of the result.
 pub(crate) fn signature(op: BinaryOp) -> (Type, Type) {
@@ -75,7 +75,7 @@ pub(crate) fn plain_binary(op: BinaryOp, left: &Value, right: &Value) -> Option<
 pub(crate) fn plain_comparison(op: BinaryOp, left: &Value, right: &Value) -> Option<bool> {
     let are_equal = match (&left.0, &right.0) {
         (Repr::Number(a), Repr::Number(b)) => return compare_numbers(op, a, b),
-        (Repr::String(a), Repr::String(b)) if a.len() <= LONGEST_UNMETERED => a == b,
+        (Repr::String(a), Repr::String(b)) if a.len() <= LONGEST_FREE_COMPARISON => a == b,
         (Repr::Bool(a), Repr::Bool(b)) => a == b,
         (Repr::Null(_), Repr::Null(_)) => true,
         (Repr::Bool(_) | Repr::Number(_) | Repr::String(_) | Repr::Container(_), Repr::Null(_)) => false,

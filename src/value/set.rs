@@ -18,7 +18,7 @@ impl Value {
             marks |= item.deep_marks();
             *item = item.revealed();
         }
-        // What holds an unknown equals nothing for certain, so it is never a repeat.
+        // An element that holds an unknown is never removed as a duplicate.
         if element.is_primitive() {
             if items.iter().all(|item| item.as_str().is_some()) {
                 sort_by_text(&mut items, |item| item.as_str().unwrap_or_default());

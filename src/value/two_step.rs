@@ -57,7 +57,7 @@ impl Value {
             items = items.iter().map(|item| item.convert(&shared)).collect::<Result<_, _>>()?;
         }
         let element = if items.is_empty() { element.clone() } else { Value::share_type(&mut items)? };
-        Ok(self.recollected(to, element, items))
+        Ok(self.with_elements_as(to, element, items))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Values that are not known yet, and the little that may be known about them all the same.
+//! Unknown values, and their refinements: not null, a prefix, or bounds on a number or a length.
 
 use std::sync::Arc;
 
@@ -99,7 +99,7 @@ impl From<Unknown> for Value {
     }
 }
 
-/// These look through a value's own marks, and answer for known and unknown values alike.
+/// These ignore a value's own marks, and work on known and unknown values alike.
 impl Value {
     /// A value of the given type that is not known yet, such as an attribute of a resource before apply.
     pub fn unknown(ty: &Type) -> Self {

@@ -62,6 +62,11 @@ impl Sides {
 
     /// Whether it is a use of null that later releases answer differently: in `contains`, `merge`, `==` or `!=`.
     pub fn was_changed_later(&mut self, expression: &Expression) -> bool {
+        if let [whole] = &expression.parts[..]
+            && whole.to_string() == expression.to_string()
+        {
+            return self.was_changed_later(whole);
+        }
         let mut is_null = |part: &Expression| {
             self.session
                 .eval(&Source::new("<input>", part.to_string()))

@@ -1,4 +1,4 @@
-//! Functions that lay sequences end to end.
+//! `concat` and `flatten`.
 
 use super::{NEEDS_SEQUENCE, no_arguments, not_ordered, possible_collection, settled_type};
 use crate::diagnostic::Fault;

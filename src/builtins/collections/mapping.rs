@@ -1,7 +1,7 @@
 //! Functions that read and make maps and objects.
 
 use super::search::same_length;
-use super::{NEEDS_MAPPING, agreed, not_ordered, sequence_like};
+use super::{NEEDS_MAPPING, not_ordered, same_for_all_alternatives, sequence_like};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query};
 use crate::text::{Keys, Str};
@@ -12,7 +12,7 @@ builtins! {
     /// Lists the keys of a map or an object, sorted. A map gives a list, and an object a tuple.
     #[example("keys({ b = 2, a = 1 })" => r#"["a", "b"]"#)]
     #[returns(keys_type)]
-    #[constant(|query| agreed(query.ty(0), attribute_names))]
+    #[constant(|query| same_for_all_alternatives(query.ty(0), attribute_names))]
     #[partial]
     fn keys(call: &Call, #[unknown, shallow] map: &Value) -> Value {
         match map.view() {
@@ -156,7 +156,7 @@ fn lookup_type(query: &Query) -> Result<Type, Fault> {
 /// The default of a `lookup` in an object that certainly lacks the key.
 fn certain_default(query: &Query) -> Option<Value> {
     let key = query.text(1)?;
-    agreed(query.ty(0), |ty| match ty {
+    same_for_all_alternatives(query.ty(0), |ty| match ty {
         Type::Object(object) if object.rest().is_none() && object.get(key).is_none() => {
             query.value(2).cloned()
         }

@@ -10,8 +10,8 @@ use crate::types::Type;
 use crate::value::{Mapping, Marks, Value, View};
 
 /// Past this many possible sets of attributes, the rule keeps only what they have in common.
-const MOST_DRAFTS: usize = 8;
-/// Each argument whose keys are in doubt touches every attribute. Past this many, the rule forgets the keys.
+const MOST_CANDIDATES: usize = 8;
+/// Each argument with unknown keys may change the type of every attribute. Past this many, the rule forgets the keys.
 const MOST_DOUBTFUL_LAYERS: usize = 32;
 
 builtins! {
@@ -29,7 +29,7 @@ builtins! {
             match map.bare().as_mapping() {
                 Some(entries) => mappings.push(entries),
                 None if map.is_null() && (map.is_untyped() || map.ty().is_mapping()) => continue,
-                None => return merge_stray(call, &maps, index),
+                None => return merge_with_non_mapping(call, &maps, index),
             }
             marks |= map.marks();
         }
@@ -71,7 +71,7 @@ fn common_map_element(maps: &[&Value]) -> Option<Type> {
 /// Deals with an argument of the wrong kind. OpenTofu stops checking at a bare null, and after one it
 /// takes whatever has no key that is not a string.
 #[cold]
-fn merge_stray(call: &Call, maps: &[&Value], stray: usize) -> Result<Value, Fault> {
+fn merge_with_non_mapping(call: &Call, maps: &[&Value], stray: usize) -> Result<Value, Fault> {
     call.return_type()?;
     let (mut entries, mut marks) = (Vec::new(), Marks::NONE);
     for map in maps.iter().filter(|map| !map.is_null()) {
@@ -92,7 +92,7 @@ fn merge_stray(call: &Call, maps: &[&Value], stray: usize) -> Result<Value, Faul
 }
 
 fn merge_type(query: &Query) -> Result<Type, Fault> {
-    let mut drafts = vec![Draft::default()];
+    let mut candidates = vec![MergedType::default()];
     let (mut follows_null, mut doubtful) = (false, 0);
     for (index, ty) in query.types().enumerate() {
         follows_null |= *ty == Type::Dynamic;
@@ -104,9 +104,9 @@ fn merge_type(query: &Query) -> Result<Type, Fault> {
         let is_doubtful = layer.length().is_none() && layer != Type::Dynamic;
         doubtful += usize::from(is_doubtful);
         if is_doubtful && doubtful > MOST_DOUBTFUL_LAYERS {
-            drafts = drafts.into_iter().map(Draft::without_keys).collect();
+            candidates = candidates.into_iter().map(MergedType::without_keys).collect();
         }
-        drafts = Draft::overlay_each(drafts, layer.alternatives(), query.may_be_null(index));
+        candidates = MergedType::overlay_each(candidates, layer.alternatives(), query.may_be_null(index));
     }
     let first = query.ty(0);
     let has_null_object = || {
@@ -116,11 +116,11 @@ fn merge_type(query: &Query) -> Result<Type, Fault> {
     let all_alike =
         first.is_exact() && first.is_mapping() && query.types().all(|ty| ty == first) && !has_null_object();
     if !all_alike {
-        let objects = Type::join_all(drafts.into_iter().map(Draft::into_type));
+        let objects = Type::join_all(candidates.into_iter().map(MergedType::into_type));
         return Ok(if query.is_checking() { merge_as_map(query).join(objects) } else { objects });
     }
     let expands_to_nothing = query.is_spread() && query.count() == 1;
-    Ok(first.clone().join(if expands_to_nothing { Draft::default().into_type() } else { Type::Never }))
+    Ok(first.clone().join(if expands_to_nothing { MergedType::default().into_type() } else { Type::Never }))
 }
 
 /// What the argument at `index` may lay over those before it. `dynamic` is a layer that changes nothing.
@@ -155,29 +155,29 @@ fn merge_as_map(query: &Query) -> Type {
 
 /// One possible type of the object merged so far.
 #[derive(Clone)]
-struct Draft {
+struct MergedType {
     attributes: BTreeMap<Str, Type>,
     rest: Type,
 }
 
-impl Default for Draft {
+impl Default for MergedType {
     fn default() -> Self {
         Self { attributes: BTreeMap::new(), rest: Type::Never }
     }
 }
 
-impl Draft {
-    /// Each of `drafts` under each of `layers`.
-    fn overlay_each(drafts: Vec<Draft>, layers: &[Type], may_be_null: bool) -> Vec<Draft> {
-        let count = drafts.len() * layers.len();
-        // The last layer takes the draft itself, so an argument of one type copies nothing.
-        let overlaid = drafts.into_iter().flat_map(|draft| {
-            std::iter::repeat_n(draft, layers.len())
+impl MergedType {
+    /// Each of `candidates` under each of `layers`.
+    fn overlay_each(candidates: Vec<MergedType>, layers: &[Type], may_be_null: bool) -> Vec<MergedType> {
+        let count = candidates.len() * layers.len();
+        // The last layer takes the candidate itself, so an argument of one type copies nothing.
+        let overlaid = candidates.into_iter().flat_map(|candidate| {
+            std::iter::repeat_n(candidate, layers.len())
                 .zip(layers)
-                .map(|(draft, layer)| draft.overlay(layer, may_be_null))
+                .map(|(candidate, layer)| candidate.overlay(layer, may_be_null))
         });
-        if count > MOST_DRAFTS {
-            overlaid.reduce(Draft::either).into_iter().collect()
+        if count > MOST_CANDIDATES {
+            overlaid.reduce(MergedType::either).into_iter().collect()
         } else {
             overlaid.collect()
         }
@@ -195,16 +195,16 @@ impl Draft {
             }
         }
         for (name, ty) in fixed.into_iter().flat_map(|object| object.attributes()) {
-            // A null is skipped, and then what lies beneath it shows.
+            // A null argument is skipped, and then the attribute keeps its earlier type.
             let beneath = may_be_null.then(|| self.attributes.get(name).unwrap_or(&self.rest).clone());
             self.attributes.insert(name.clone(), ty.clone().join(beneath.unwrap_or(Type::Never)));
         }
         self
     }
 
-    /// One draft that covers both. An attribute that only one has joins the rest.
-    fn either(self, mut other: Draft) -> Draft {
-        let mut covering = Draft { attributes: BTreeMap::new(), rest: self.rest.join(other.rest) };
+    /// One candidate that covers both. An attribute that only one has joins the rest.
+    fn either(self, mut other: MergedType) -> MergedType {
+        let mut covering = MergedType { attributes: BTreeMap::new(), rest: self.rest.join(other.rest) };
         for (name, ty) in self.attributes {
             if let Some(other_ty) = other.attributes.remove(&name) {
                 covering.attributes.insert(name, ty.join(other_ty));
@@ -216,8 +216,11 @@ impl Draft {
         covering
     }
 
-    fn without_keys(self) -> Draft {
-        Draft { attributes: BTreeMap::new(), rest: self.attributes.into_values().fold(self.rest, Type::join) }
+    fn without_keys(self) -> MergedType {
+        MergedType {
+            attributes: BTreeMap::new(),
+            rest: self.attributes.into_values().fold(self.rest, Type::join),
+        }
     }
 
     fn into_type(self) -> Type {

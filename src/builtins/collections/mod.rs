@@ -59,7 +59,7 @@ fn possible_collection(ty: &Type, loosest: Type) -> Option<Type> {
 }
 
 /// What `fact` says of a type, if it says the same of every alternative.
-fn agreed<T: PartialEq>(ty: &Type, fact: impl Fn(&Type) -> Option<T>) -> Option<T> {
+fn same_for_all_alternatives<T: PartialEq>(ty: &Type, fact: impl Fn(&Type) -> Option<T>) -> Option<T> {
     let mut facts = ty.alternatives().iter().map(fact);
     let first = facts.next()?;
     facts.all(|other| other == first).then_some(first)?

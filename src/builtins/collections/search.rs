@@ -1,6 +1,6 @@
-//! Functions that ask a question of a collection.
+//! Functions that count and search the elements of a collection.
 
-use super::{NEEDS_SEQUENCE, agreed, any_list, not_ordered, sequence_like};
+use super::{NEEDS_SEQUENCE, any_list, not_ordered, same_for_all_alternatives, sequence_like};
 use crate::diagnostic::Fault;
 use crate::function::{Call, Query, Reduction};
 use crate::text::grapheme_count;
@@ -14,7 +14,7 @@ builtins! {
     #[example(r#"length(["a", "b"])"# => "2")]
     #[returns(length_type)]
     #[gives(Type::Number)]
-    #[constant(|query| agreed(query.ty(0), Type::length).map(Value::from))]
+    #[constant(|query| same_for_all_alternatives(query.ty(0), Type::length).map(Value::from))]
     #[partial]
     #[reduces(Reduction::Length)]
     fn length(call: &Call, #[unknown, untyped, shallow] value: &Value) -> Value {

@@ -58,15 +58,15 @@ fn any_set() -> Type {
 }
 
 fn common_set_type(query: &Query) -> Result<Type, Fault> {
-    let is_blank = |index: usize| {
+    let is_untyped_empty = |index: usize| {
         *query.ty(index) == any_set() && query.value(index).is_some_and(|set| set.elements() == Some(&[]))
     };
     with_any_spread(query, |sets| {
-        let typed = sets.iter().enumerate().filter(|(index, _)| !is_blank(*index));
+        let typed = sets.iter().enumerate().filter(|(index, _)| !is_untyped_empty(*index));
         let elements: Vec<&Type> = typed.filter_map(|(_, set)| set.collection_element()).collect();
         match unify(elements.iter().copied()) {
             Some(element) if query.is_checking() && elements.iter().any(|own| **own != element) => {
-                Ok(Type::set(beside_blanks(query).unwrap_or(element).loosened()))
+                Ok(Type::set(element_beside_empty_sets(query).unwrap_or(element).loosened()))
             }
             Some(element) => Ok(Type::set(element.loosened())),
             None if sets.is_empty() => Err(no_arguments()),
@@ -81,8 +81,8 @@ fn common_set_type(query: &Query) -> Result<Type, Fault> {
     })
 }
 
-/// The common type of the elements, given that a set made from a loop of no rounds has no type to impose.
-fn beside_blanks(query: &Query) -> Option<Type> {
+/// The common type of the elements, given that `toset([for …])` has no element type if the loop is empty.
+fn element_beside_empty_sets(query: &Query) -> Option<Type> {
     let element = |(index, set): (usize, &Type)| match query.value(index) {
         Some(value) if value.elements() == Some(&[]) && *set == any_set() => Type::Never,
         Some(_) => set.element(),

@@ -34,7 +34,7 @@ impl Charset {
     pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
         match *self {
             Wide(encoding) => {
-                // The web's encoders substitute for what they lack, which shows on the way back.
+                // These encoders replace characters that they lack, so decoding the result again detects that.
                 let bytes = encoding.encode(text).0;
                 (encoding.decode_without_bom_handling(&bytes).0 == text).then(|| bytes.into_owned())
             }

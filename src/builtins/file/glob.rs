@@ -115,7 +115,7 @@ impl Search<'_> {
     }
 }
 
-/// What cannot be read matches nothing. But a host that has no files at all must not pass for an empty folder.
+/// What cannot be read matches nothing. But a host that refuses all files gives an error, not an empty set.
 fn unless_refused<T>(path: &Path, outcome: std::io::Result<T>) -> Result<Option<T>, Fault> {
     match outcome {
         Err(error) if error.kind() == ErrorKind::PermissionDenied && error.raw_os_error().is_none() => {

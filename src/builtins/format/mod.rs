@@ -39,7 +39,7 @@ builtins! {
     fn formatlist(call: &Call, format: &str, #[nullable, unknown, untyped] values: Rest<&Value>) -> Value {
         let lengths = (1..).zip(&*values).filter_map(|(index, value)| Some((index, column_length(value)?)));
         let rows = common_length(lengths)?.unwrap_or(1);
-        if values.iter().any(|value| hides_its_rows(value)) {
+        if values.iter().any(|value| has_unknown_length(value)) {
             return call.unknown();
         }
         format_rows(format, &values, rows, call.context)
@@ -61,14 +61,14 @@ fn unknown_text(format: &str) -> Value {
 /// The number of rows that an argument asks for, if it is a sequence of known length.
 fn column_length(value: &Value) -> Option<usize> {
     match value.as_sequence() {
-        Some(items) => (!hides_its_rows(value)).then_some(items.len()),
+        Some(items) => (!has_unknown_length(value)).then_some(items.len()),
         None if value.is_known() => None,
         None => Some(value.ty()).filter(Type::is_sequence)?.length(),
     }
 }
 
 /// Whether an argument is, or may be, a sequence whose elements cannot be listed yet.
-fn hides_its_rows(value: &Value) -> bool {
+fn has_unknown_length(value: &Value) -> bool {
     if value.is_known() {
         let (least, most) = value.as_sequence().map_or((0, 0), |_| value.length_bounds());
         least != most

@@ -18,7 +18,7 @@ builtins! {
     #[example(r#"timecmp(timestamp(), "2020-01-01T00:00:00Z")"# => "1")]
     #[volatile]
     fn timestamp(call: &Call) -> String {
-        // No reading of the clock may come before the run's own time.
+        // `timestamp()` must not be earlier than `plantimestamp()`.
         run_time(call);
         Ok(Instant::from(call.context.host.now()).to_string())
     }

@@ -55,7 +55,7 @@ fn has_json_escape(mut quoted: &str) -> bool {
 
 /// Rewrites what the parser refused at `offset`, if OpenTofu takes it: a comment with no space before it,
 /// or a lone `-` inside brackets or braces.
-pub(super) fn mend(text: &str, offset: usize) -> Option<String> {
+pub(super) fn rewrite(text: &str, offset: usize) -> Option<String> {
     let (before, rest) = text.split_at_checked(offset)?;
     let starts_node = before.trim_end().ends_with(['[', '{', ',']) || before.ends_with(": ");
     match rest.as_bytes() {

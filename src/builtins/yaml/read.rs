@@ -8,27 +8,27 @@ use super::{dialect, invalid};
 use crate::diagnostic::{Fault, Limit, Limits};
 use crate::value::{Assembler, DecodeError, Value};
 
-/// Each mend costs another reading, so there are only a few.
-const MOST_MENDS: usize = 16;
+/// Each rewrite of the text means parsing it again, so only a few are allowed.
+const MOST_REWRITES: usize = 16;
 
 /// The value of the one document in a YAML text, which may take `room` bytes.
 pub(crate) fn read_yaml(text: &str, limits: &Limits, room: usize) -> Result<Value, DecodeError> {
     dialect::check_characters(text)?;
-    let mut mended = Cow::Borrowed(text);
-    let mut mends_left = MOST_MENDS;
+    let mut rewritten = Cow::Borrowed(text);
+    let mut rewrites_left = MOST_REWRITES;
     loop {
-        let outcome = read_document(&mended, limits, room);
+        let outcome = read_document(&rewritten, limits, room);
         let Err(error) = outcome else { return outcome };
-        match dialect::mend(&mended, error.offset) {
-            Some(better) if mends_left > 0 && !error.fault.is_fatal() => mended = better.into(),
+        match dialect::rewrite(&rewritten, error.offset) {
+            Some(better) if rewrites_left > 0 && !error.fault.is_fatal() => rewritten = better.into(),
             _ => {
                 return Err(DecodeError {
-                    offset: error.offset.saturating_sub(mended.len() - text.len()),
+                    offset: error.offset.saturating_sub(rewritten.len() - text.len()),
                     ..error
                 });
             }
         }
-        mends_left -= 1;
+        rewrites_left -= 1;
     }
 }
 

@@ -284,7 +284,7 @@ fn wrong_label(entry: &Entry<'_>, parent: Option<&Group<'_>>, misfit: Misfit) ->
 }
 
 fn without_secrets(misfit: Misfit, value: &Value) -> Misfit {
-    let (path, part) = value.follow_in_the_open(&misfit.path);
+    let (path, part) = value.follow_unmarked(&misfit.path);
     // The name of a missing attribute tells nothing about the others' values.
     let marks = if misfit.fault.code() == Code::MissingAttribute { part.marks() } else { part.deep_marks() };
     Misfit { path: path.to_vec(), ..misfit.fault.withheld_if(marks.any()).into() }

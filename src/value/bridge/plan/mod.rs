@@ -118,7 +118,7 @@ impl Plan {
             return Ok(value);
         }
         self.constraint.apply(&value).map_err(|mismatch| {
-            let (path, part) = value.follow_in_the_open(mismatch.path());
+            let (path, part) = value.follow_unmarked(mismatch.path());
             let (path, is_secret) = (path.to_vec(), part.deep_marks().any());
             Misfit { path, ..wrong_input(mismatch).withheld_if(is_secret).into() }
         })
