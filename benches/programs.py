@@ -4,6 +4,7 @@
 Both programs read the same expression in the same folder, and must print the same answer. A time is that of
 the whole process, the median of its runs.
 """
+
 import argparse
 import json
 import os
@@ -14,7 +15,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+
+Files = dict[str, str]
+Workload = Callable[[int], Files]
 
 SMALL, LARGE = 1_000, 10_000
 DIGEST = "sha256(jsonencode(local.result))"
@@ -24,7 +29,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.sta
 ENVIRONMENT["TF_CLI_CONFIG_FILE"] = os.devnull
 
 
-def rows(count):
+def rows(count: int) -> list[dict[str, object]]:
     pick = random.Random(count)
     return [
         {
@@ -41,8 +46,8 @@ def rows(count):
     ]
 
 
-def over_rows(result, asked=DIGEST, blocks="", files=None):
-    """A workload: a function from a number of rows to the files of a module. `input` is what the console reads."""
+def over_rows(result: str, asked: str = DIGEST, blocks: str = "", files: Files | None = None) -> Workload:
+    """A function from a number of rows to the files of a module. `input` is what the console reads."""
     main = f'locals {{\n  rows = jsondecode(file("rows.json"))\n  result = {result}\n}}\n{blocks}'
     if "terraform_data" in result:
         main += 'resource "terraform_data" "later" {}\n'
@@ -50,21 +55,29 @@ def over_rows(result, asked=DIGEST, blocks="", files=None):
     return lambda count: {"rows.json": json.dumps(rows(count)), **fixed}
 
 
-def many_locals(count):
+def many_locals(count: int) -> Files:
     pick = random.Random(count)
-    lines = [f'v{n} = {{ n = local.v{pick.randrange(n)}.n + {n}, name = upper("v{n}") }}' for n in range(1, count)]
+    lines = [
+        f'v{n} = {{ n = local.v{pick.randrange(n)}.n + {n}, name = upper("v{n}") }}' for n in range(1, count)
+    ]
     lines += ["v0 = { n = 0 }", "result = [" + ", ".join(f"local.v{n}" for n in range(count)) + "]"]
     return {"main.tf": "locals {\n" + "\n".join(lines) + "\n}\n", "input": DIGEST + "\n"}
 
 
-def typed_variable(count):
+def typed_variable(count: int) -> Files:
     main = """
 variable "rows" {
-  type = list(object({ name = string, size = string, zone = optional(string, "a"), ports = set(number), tags = map(string) }))
+  type = list(object({
+    name = string, size = string, zone = optional(string, "a"), ports = set(number), tags = map(string)
+  }))
 }
 locals { result = var.rows }
 """
-    return {"main.tf": main, "terraform.tfvars.json": json.dumps({"rows": rows(count)}), "input": DIGEST + "\n"}
+    return {
+        "main.tf": main,
+        "terraform.tfvars.json": json.dumps({"rows": rows(count)}),
+        "input": DIGEST + "\n",
+    }
 
 
 CHILD_CALL = """
@@ -83,7 +96,7 @@ output "urls" { value = [for port in var.ports : "${var.name}:${port}"] }
 LUA = 'provider::lua::exec("return function(r) return r.name:upper() .. #r.ports end", r)'
 
 
-def workloads():
+def workloads() -> Iterator[tuple[str, Workload, bool]]:
     """Each workload by name, and whether OpenTofu can run it."""
     yield "start-up", lambda _: {"input": "1 + 1\n"}, True
     expressions = Path(__file__).with_name("workloads.hcl").read_text() + "\n"
@@ -92,22 +105,28 @@ def workloads():
     yield "printing", over_rows("local.rows", asked="local.result"), True
     yield "locals", many_locals, True
     yield "typed variable", typed_variable, True
-    yield "child modules", over_rows("module.service", blocks=CHILD_CALL, files={"service/main.tf": CHILD}), True
+    yield (
+        "child modules",
+        over_rows("module.service", blocks=CHILD_CALL, files={"service/main.tf": CHILD}),
+        True,
+    )
     yield "lua", over_rows(f"[for r in local.rows : {LUA}]"), False
 
 
-def measure(command, folder):
+def measure(command: list[str], folder: Path) -> tuple[float, bytes]:
     """The median milliseconds of at least two seconds' or fifteen runs, and what the command prints."""
     times = []
     while len(times) < 15 and sum(times) < 2000:
         with open(folder / "input") as asked:
             start = time.perf_counter()
-            run = subprocess.run(command, cwd=folder, env=ENVIRONMENT, stdin=asked, stdout=subprocess.PIPE, check=True)
+            run = subprocess.run(
+                command, cwd=folder, env=ENVIRONMENT, stdin=asked, stdout=subprocess.PIPE, check=True
+            )
             times.append((time.perf_counter() - start) * 1000)
     return statistics.median(times), run.stdout
 
 
-def compare(files, hclx, tofu):
+def compare(files: Files, hclx: str, tofu: str | None) -> tuple[float, float | None]:
     """hclx's time on these files, and OpenTofu's if it is given."""
     with tempfile.TemporaryDirectory() as folder:
         folder = Path(folder)
@@ -124,14 +143,18 @@ def compare(files, hclx, tofu):
         return ours, theirs
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("hclx", type=os.path.abspath)
     parser.add_argument("--tofu", type=os.path.abspath, help="without it, hclx is timed alone")
     parser.add_argument("--only", nargs="+", metavar="WORKLOAD")
     arguments = parser.parse_args()
 
-    print(f"| Workload | hclx, {SMALL:,} rows | OpenTofu | Ratio | hclx, {LARGE:,} rows |\n" + "| --- " * 5 + "|")
+    print(
+        f"| Workload | hclx, {SMALL:,} rows | OpenTofu | Ratio | hclx, {LARGE:,} rows |\n"
+        + "| --- " * 5
+        + "|"
+    )
     ratios = []
     for name, make, is_portable in workloads():
         if arguments.only and name not in arguments.only:
@@ -143,7 +166,8 @@ def main():
         beside = f"{theirs:.0f} ms | {ratios[-1]:.0f}x" if theirs else "|"
         print(f"| {name} | {small:.1f} ms | {beside} | {large:.1f} ms |", flush=True)
     if ratios:
-        print(f"\nThe geometric mean is {statistics.geometric_mean(ratios):.0f}x, and the least {min(ratios):.0f}x.")
+        mean = statistics.geometric_mean(ratios)
+        print(f"\nThe geometric mean is {mean:.0f}x, and the least {min(ratios):.0f}x.")
 
 
 if __name__ == "__main__":

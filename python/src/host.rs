@@ -13,20 +13,27 @@ pub enum Files {
     Folder(PathBuf),
 }
 
-pub struct PythonHost(Box<dyn Host>);
+pub struct PythonHost {
+    host: Box<dyn Host>,
+    /// The one folder that is granted. It is the working folder, so that `path.cwd` and `abspath` work.
+    folder: Option<PathBuf>,
+}
 
 impl PythonHost {
     pub fn new(files: Files) -> io::Result<Self> {
-        Ok(Self(match files {
-            Files::All(false) => Box::new(Sealed),
-            Files::All(true) => Box::new(System),
-            Files::Folder(folder) => Box::new(Confined::new(folder)?),
-        }))
+        Ok(match files {
+            Files::All(false) => Self { host: Box::new(Sealed), folder: None },
+            Files::All(true) => Self { host: Box::new(System), folder: None },
+            Files::Folder(folder) => {
+                Self { host: Box::new(Confined::new(&folder)?), folder: Some(folder.canonicalize()?) }
+            }
+        })
     }
 
-    /// Tells how to grant a file that is refused.
-    fn explained<T>(result: io::Result<T>) -> io::Result<T> {
-        result.map_err(|error| match (error.kind(), error.raw_os_error()) {
+    /// Does `work` with the path as seen from the granted folder, and tells how to grant one that is refused.
+    fn access<T>(&self, path: &Path, work: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
+        let inside = self.folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok());
+        work(inside.unwrap_or(path)).map_err(|error| match (error.kind(), error.raw_os_error()) {
             (io::ErrorKind::PermissionDenied, None) => {
                 io::Error::new(error.kind(), format!("{error}; the option `files` grants access"))
             }
@@ -37,27 +44,27 @@ impl PythonHost {
 
 impl Host for PythonHost {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        Self::explained(self.0.open(path))
+        self.access(path, |path| self.host.open(path))
     }
 
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {
-        Self::explained(self.0.kind(path))
+        self.access(path, |path| self.host.kind(path))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        Self::explained(self.0.list(folder))
+        self.access(folder, |folder| self.host.list(folder))
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        Self::explained(self.0.real_path(path))
+        self.access(path, |path| self.host.real_path(path))
     }
 
     fn working_folder(&self) -> io::Result<PathBuf> {
-        self.0.working_folder()
+        self.folder.clone().map_or_else(|| self.host.working_folder(), Ok)
     }
 
     fn home_folder(&self) -> io::Result<PathBuf> {
-        self.0.home_folder()
+        self.host.home_folder()
     }
 
     fn is_cancelled(&self) -> bool {

@@ -67,7 +67,9 @@ def test_files_are_read_only_when_granted(root: Path) -> None:
     absolute, beside = f'file("{root}/main.tf")', 'file("../main.tf")'
     assert hclx.eval(absolute, files=True) == MAIN
     assert hclx.Module(root / "disk", allow_unset=True, files=root).eval(beside) == MAIN
+    assert hclx.Module(root, {"zones": []}).eval('file("${path.cwd}/main.tf")') == MAIN
     for refused in [
+        lambda: hclx.eval(f'file("{root}/disk/../main.tf")', files=root / "disk"),
         lambda: hclx.eval(absolute),
         lambda: hclx.loads(f"a = {absolute}"),
         lambda: hclx.eval(beside, files=root / "disk"),

@@ -1,7 +1,7 @@
 //! Functions under `provider::NAME::`: the host's own, the built-in providers, and plugins.
 //!
 //! [`Providers`] holds what an engine can reach, and [`Providers::lookup`] gives the view of one
-//! module. Whatever its origin, each function passes through the same guard of purity.
+//! module, with its schemas. Every provider function passes through the same purity checks.
 
 mod address;
 #[cfg(feature = "plugins")]
@@ -70,17 +70,17 @@ impl Providers {
         self.registered.insert(name.to_owned(), provider);
     }
 
-    /// Sets whom to ask for a name that is not registered.
+    /// Sets the lookup for names that are not registered.
     pub fn set_lookup(&mut self, lookup: Arc<dyn ProviderLookup>) {
         self.on_demand = Some(lookup);
     }
 
-    /// Sets whom to ask for schemas, before the cache and the plugins.
+    /// Sets the host's source of schemas, which comes before the cache and the plugins.
     pub fn set_schema_source(&mut self, source: Arc<dyn SchemaSource>) {
         self.schema_source = Some(source);
     }
 
-    /// Sets the host, from whose working folder the paths of plugins and modules start, and the data folder.
+    /// Sets the host and the data folder. Relative paths start from the host's working folder.
     pub fn set_host(&mut self, host: Arc<dyn Host>, data_folder: PathBuf) {
         (self.host, self.data_folder) = (Some(host), data_folder);
     }
@@ -123,7 +123,7 @@ impl Providers {
     }
 }
 
-/// No lock here guards anything that a panic could leave half done.
+/// Ignores poisoning, since a panic leaves nothing here half done.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

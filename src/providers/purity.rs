@@ -1,4 +1,4 @@
-//! Holds a provider to its word: equal calls give one result, which is known and of the declared type.
+//! Enforces purity: equal calls give one result, which is known and of the declared type.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -17,7 +17,7 @@ pub(super) struct Pure {
     pub provider: Arc<dyn Provider>,
     /// The name in the source, for messages.
     pub name: String,
-    /// What tells it from other providers. Two local names may share it.
+    /// The provider's key in the cache of calls. Two local names may share it.
     pub identity: String,
     pub verify: bool,
 }
@@ -45,13 +45,13 @@ impl Provider for Pure {
 
 /// The outcomes of one run's calls, by function and arguments.
 #[derive(Default)]
-struct Memory {
+struct CallCache {
     outcomes: RefCell<HashMap<(Str, Vec<Value>), Outcome>>,
     weight: Cell<usize>,
 }
 
-impl Memory {
-    /// Remembering must not become a way past the memory limit, so at that size it starts afresh.
+impl CallCache {
+    /// The cache is emptied when it reaches the memory limit, which it must not get around.
     fn keep(&self, key: (Str, Vec<Value>), outcome: &Outcome, limit: usize) {
         let weight =
             key.1.iter().chain(outcome).map(Value::weight).fold(size_of_val(&key), usize::saturating_add);
@@ -72,16 +72,16 @@ struct Guard {
 
 impl Guard {
     fn call(&self, call: &Call<'_>, body: &dyn Fn() -> Outcome) -> Outcome {
-        let memory = call.context.state::<Memory>();
+        let cache = call.context.state::<CallCache>();
         let key = (self.identity.clone(), call.arguments().to_vec());
-        if let Some(outcome) = memory.outcomes.borrow().get(&key) {
+        if let Some(outcome) = cache.outcomes.borrow().get(&key) {
             return outcome.clone();
         }
         let outcome = self.ask(call, body).map_err(|fault| match fault.code() {
-            Code::ProviderFailure => fault.note(format_args!("the call was {}", self.spell(call))),
+            Code::ProviderFailure => fault.note(format_args!("the call was {}", self.describe(call))),
             _ => fault,
         })?;
-        memory.keep(key, &outcome, call.context.limits.memory);
+        cache.keep(key, &outcome, call.context.limits.memory);
         outcome
     }
 
@@ -127,7 +127,7 @@ impl Guard {
             .detail(format_args!("`{}` gave {first}, and then {second}", self.name)))
     }
 
-    fn spell(&self, call: &Call<'_>) -> String {
+    fn describe(&self, call: &Call<'_>) -> String {
         const MOST_SHOWN: usize = 10;
         let shown = call.arguments().iter().take(MOST_SHOWN).map(Value::brief);
         let rest = (call.arguments().len() > MOST_SHOWN).then(|| "…".to_owned());

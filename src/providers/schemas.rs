@@ -35,6 +35,18 @@ impl ProviderScope {
         })
     }
 
+    /// The same for one block, where `has` tells whether it holds an argument or a block of some name.
+    pub fn schema_for(
+        &self,
+        provider: &str,
+        kind: SchemaKind,
+        name: &str,
+        has: impl Fn(&str) -> bool,
+    ) -> Result<Arc<BlockSchema>, NoSchema> {
+        let schema = self.schema(provider, kind, name)?;
+        Ok(if name == "terraform_data" && has("store") { terraform::data_with_store() } else { schema })
+    }
+
     /// All schemas of the provider with that local name. Every module of a tree gets the same answer.
     pub fn schemas(&self, provider: &str) -> FoundSchema {
         let address = self

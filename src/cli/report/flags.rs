@@ -24,6 +24,7 @@ fn advice(setting: &Setting) -> Option<String> {
         Setting::ModulePlugins => {
             "install it with `tofu init`, and allow it to run with `--plugin-dir .terraform/providers`".into()
         }
+        #[cfg_attr(feature = "cli-library", allow(unreachable_patterns, reason = "the library knows every setting"))]
         _ => return None,
     })
 }

@@ -63,7 +63,12 @@ impl Blueprint {
     /// The schema of a resource, or why there is none. The provider is asked at the first need.
     pub fn find_schema(&self, slot: Slot) -> Option<&Result<Arc<BlockSchema>, NoSchema>> {
         let Resource { kind, type_name, provider, schema, .. } = self.resource(slot)?;
-        Some(schema.get_or_init(|| self.providers.schema(provider, *kind, type_name)))
+        let block = self.definitions[slot].block.as_ref()?;
+        let has = |name: &str| {
+            block.argument(name).is_some()
+                || block.blocks.iter().any(|nested| nested.generated_kind().text == name)
+        };
+        Some(schema.get_or_init(|| self.providers.schema_for(provider, *kind, type_name, has)))
     }
 
     pub fn schema_of(&self, slot: Slot) -> Option<&Arc<BlockSchema>> {

@@ -1,4 +1,4 @@
-//! The limits of one Lua call, which the code cannot catch its way out of.
+//! The limits of one Lua call, which `pcall` cannot catch.
 
 use std::cell::{Cell, OnceCell};
 

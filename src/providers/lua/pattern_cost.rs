@@ -11,7 +11,7 @@ const MOST_DEPTH: usize = 200;
 /// A plain search looks through this many bytes in the time of one step.
 const BYTES_PER_STEP: usize = 16;
 
-const INSTALMENT: u64 = 1 << 16;
+const BATCH: u64 = 1 << 16;
 
 /// The string function that is about to run.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +37,7 @@ impl FromLua for Search {
 
 impl Search {
     /// Walks through the search for `most` matches from Lua's position `start`, and gives the steps
-    /// that it has not paid for yet. It gives up as soon as `pay` refuses an instalment.
+    /// that it has not paid for yet. It gives up as soon as `pay` refuses a batch of steps.
     pub fn count_steps(
         self,
         text: &[u8],
@@ -79,11 +79,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn spend(&mut self, steps: usize) -> Result<(), Stop> {
         self.unpaid += steps as u64;
-        if self.unpaid < INSTALMENT || (self.pay)(std::mem::take(&mut self.unpaid)) {
-            Ok(())
-        } else {
-            Err(Stop)
-        }
+        if self.unpaid < BATCH || (self.pay)(std::mem::take(&mut self.unpaid)) { Ok(()) } else { Err(Stop) }
     }
 
     fn find_plainly(&mut self, needle: &[u8], start: usize) -> Result<(), Stop> {
@@ -131,7 +127,7 @@ impl Walk<'_> {
                     (self.frontier(at, set)?, rest)
                 }
                 [b'%', b'b' | b'f', ..] => return Err(Stop),
-                [b'%', digit @ b'0'..=b'9', rest @ ..] => (self.again(at, digit - b'0')?, rest),
+                [b'%', digit @ b'0'..=b'9', rest @ ..] => (self.back_reference(at, digit - b'0')?, rest),
                 _ => {
                     let (class, rest) = split_class(pattern)?;
                     match (self.is_at(at, class)?, rest) {
@@ -192,7 +188,7 @@ impl Walk<'_> {
     }
 
     /// `%1` to `%9`. The capture of a position, which ends past the text, never matches.
-    fn again(&mut self, at: usize, number: u8) -> End {
+    fn back_reference(&mut self, at: usize, number: u8) -> End {
         let Some(&(start, Some(end))) = self.captures.get(usize::from(number).wrapping_sub(1)) else {
             return Err(Stop);
         };

@@ -17,7 +17,7 @@ use crate::function::{Call, Context};
 
 pub(super) const LONGEST_ERROR: usize = 2000;
 
-pub(super) const NONSENSE: &str = "the provider's plugin gave an answer that makes no sense";
+pub(super) const MALFORMED_ANSWER: &str = "the provider's plugin gave an answer that makes no sense";
 const CANNOT_START: &str = "the provider's plugin cannot be started";
 const FAILED: &str = "the provider's plugin failed";
 
@@ -66,7 +66,7 @@ impl Client {
     pub fn call(&self, request: &messages::Call, call: &Call<'_>) -> Result<messages::Answer, Fault> {
         let reply = self.with_connection(true, |connection| {
             if call.has_secret || call.context.is_secret.get() {
-                connection.tail.seal();
+                connection.tail.withhold();
             }
             self.ask(connection, "CallFunction", request, Some(call.context))
         })?;
@@ -166,12 +166,12 @@ impl Client {
         {
             Ok(message) => match A::decode(message) {
                 Ok(answer) => return Ok(Reply::Answer(answer)),
-                Err(error) => self.fault(NONSENSE, error),
+                Err(error) => self.fault(MALFORMED_ANSWER, error),
             },
             Err(Failure::Unimplemented) => return Ok(Reply::Unimplemented),
             Err(Failure::Status(problem)) => return Ok(Reply::Error(problem)),
             Err(Failure::Other(problem)) => self.fault(FAILED, problem),
-            Err(Failure::GivenUp) => {
+            Err(Failure::TimedOut) => {
                 go_on()?;
                 self.fault(
                     "the provider's plugin does not answer",

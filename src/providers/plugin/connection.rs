@@ -48,12 +48,12 @@ impl Connection {
                     .map_err(|error| cannot_start(&error))?;
             let start = Instant::now();
             let connected = process.handshake(timeout).and_then(|handshake| {
-                let is_patient = || start.elapsed() < timeout;
-                let mut channel = Channel::connect(&handshake, identity.as_ref(), is_patient)
+                let keeps_waiting = || start.elapsed() < timeout;
+                let mut channel = Channel::connect(&handshake, identity.as_ref(), keeps_waiting)
                     .map_err(|error| format!("its socket cannot be reached ({error})"))?;
                 // In TLS 1.3, a client learns only from its first request that it has been turned away.
                 if handshake.certificate.is_some()
-                    && let Err(Failure::Other(problem)) = channel.request(HEALTH_CHECK, &(), is_patient)
+                    && let Err(Failure::Other(problem)) = channel.request(HEALTH_CHECK, &(), keeps_waiting)
                 {
                     return Err(problem);
                 }
@@ -70,7 +70,7 @@ impl Connection {
                 Err(_) if identity.is_none() && start.elapsed() < timeout => {
                     identity = Some(Identity::generate().map_err(|error| cannot_start(&error))?);
                 }
-                Err(problem) => return Err(post_mortem(cannot_start(&problem), &mut process, &tail, 0)),
+                Err(problem) => return Err(with_exit_notes(cannot_start(&problem), &mut process, &tail, 0)),
             }
         }
     }
@@ -83,7 +83,7 @@ impl Connection {
 
     /// Ends a plugin that has failed, and adds to `fault` how it ended and what it printed after `logged`.
     pub fn abandon(&mut self, fault: Fault, logged: usize) -> Fault {
-        post_mortem(fault, &mut self.process, &self.tail, logged)
+        with_exit_notes(fault, &mut self.process, &self.tail, logged)
     }
 
     /// What a plugin's own code prints goes to a stream, and blocks the plugin unless it is read.
@@ -95,7 +95,7 @@ impl Connection {
     }
 }
 
-fn post_mortem(fault: Fault, process: &mut Process, tail: &Tail, logged: usize) -> Fault {
+fn with_exit_notes(fault: Fault, process: &mut Process, tail: &Tail, logged: usize) -> Fault {
     let status = process.abandon().map(|status| format!("it ended with {status}"));
     status.into_iter().chain(tail.note_since(logged)).fold(fault, Fault::note)
 }

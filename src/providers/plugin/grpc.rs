@@ -31,8 +31,8 @@ const WINDOW: u32 = 4 << 20;
 pub(super) enum Failure {
     /// The server does not have the method.
     Unimplemented,
-    /// The caller would not wait any longer.
-    GivenUp,
+    /// The time is up, or the run was cancelled.
+    TimedOut,
     /// The server answered with an error, and can go on.
     Status(String),
     Other(String),
@@ -57,18 +57,18 @@ pub(super) struct Channel {
 }
 
 impl Channel {
-    /// Connects as the handshake says, and waits for TLS to be set up for as long as `is_patient` says.
+    /// Connects as the handshake says, and waits for TLS to be set up for as long as `keeps_waiting` says.
     pub fn connect(
         handshake: &Handshake,
         identity: Option<&Identity>,
-        is_patient: impl Fn() -> bool,
+        keeps_waiting: impl Fn() -> bool,
     ) -> Result<Self, Box<dyn Error>> {
         let driver = Arc::<Driver>::default();
         let socket = Socket::connect(&handshake.endpoint, driver.clone())?;
         let Some(certificate) = &handshake.certificate else { return Self::over(Box::new(socket), driver) };
         let mut connecting = tls::connect(socket, certificate, identity)?;
         let stream = driver.run(|context| match Pin::new(&mut connecting).poll(context) {
-            Poll::Pending if !is_patient() => Poll::Ready(Err(ErrorKind::TimedOut.into())),
+            Poll::Pending if !keeps_waiting() => Poll::Ready(Err(ErrorKind::TimedOut.into())),
             progress => progress,
         })?;
         Self::over(Box::new(stream), driver)
@@ -83,12 +83,12 @@ impl Channel {
         Ok(Self { driver, client, background: vec![Box::pin(async { drop(connection.await) })] })
     }
 
-    /// Sends one message, and waits for the one that answers it for as long as `is_patient` says.
+    /// Sends one message, and waits for the one that answers it for as long as `keeps_waiting` says.
     pub fn request(
         &mut self,
         path: &str,
         message: &impl Message,
-        is_patient: impl Fn() -> bool,
+        keeps_waiting: impl Fn() -> bool,
     ) -> Result<Bytes, Failure> {
         let mut answer = None;
         {
@@ -97,7 +97,7 @@ impl Channel {
             self.driver.run(|context| {
                 self.background.retain_mut(|task| task.as_mut().poll(context).is_pending());
                 match exchange.as_mut().poll(context) {
-                    Poll::Pending if !is_patient() => Poll::Ready(Err(Failure::GivenUp)),
+                    Poll::Pending if !keeps_waiting() => Poll::Ready(Err(Failure::TimedOut)),
                     progress => progress,
                 }
             })?;

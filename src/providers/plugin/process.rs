@@ -19,7 +19,7 @@ use crate::diagnostic::shorten;
 
 const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 
-/// Calls come one at a time and leave little behind, so more threads and collections only slow them down.
+/// Calls come one at a time and allocate little, so more threads and garbage collections only slow them.
 const GO_SETTINGS: [(&str, &str); 2] = [("GOMAXPROCS", "1"), ("GOGC", "400")];
 
 /// A socket's whole path may have about 100 bytes.
@@ -30,7 +30,7 @@ const SOCKET_FOLDER: &str = "socket";
 
 const LONGEST_HANDSHAKE: u64 = 4096;
 
-/// How long a failed plugin is given to exit by itself, and for its last words to arrive.
+/// How long a failed plugin is given to exit by itself, and for its last output to arrive.
 const GRACE: Duration = Duration::from_millis(200);
 
 /// What to run, and where.

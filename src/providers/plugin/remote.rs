@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::cache::{Release, Unavailable};
-use super::client::{Client, LONGEST_ERROR, NONSENSE};
+use super::client::{Client, LONGEST_ERROR, MALFORMED_ANSWER};
 use super::{decode, encode, lock, messages};
 use crate::diagnostic::{Fault, shorten};
 use crate::function::{Arity, Call, Function, Parameter, Provider};
@@ -40,7 +40,7 @@ impl Plugin {
         }
     }
 
-    /// What tells it from every other plugin.
+    /// The plugin's key in the cache of calls.
     pub fn identity(&self) -> String {
         self.client.launch.program.display().to_string()
     }
@@ -74,8 +74,10 @@ impl Plugin {
     fn declare_all(&self, declared: &BTreeMap<String, messages::Function>) -> Listing {
         let declare = |(name, declaration): (&String, _)| {
             let (parameters, result) = signature(declaration).ok_or_else(|| {
-                self.client
-                    .fault(NONSENSE, format_args!("it declares `{name}` with a type that is not valid"))
+                self.client.fault(
+                    MALFORMED_ANSWER,
+                    format_args!("it declares `{name}` with a type that is not valid"),
+                )
             })?;
             let remote = Remote {
                 client: self.client.clone(),
@@ -169,18 +171,18 @@ impl Remote {
         match self.client.call(&request, call)? {
             messages::Answer { error: Some(error), .. } => Err(refusal(&error, call.arguments().len())),
             messages::Answer { result: None, .. } => {
-                Err(self.client.fault(NONSENSE, "it holds neither a result nor an error"))
+                Err(self.client.fault(MALFORMED_ANSWER, "it holds neither a result nor an error"))
             }
             messages::Answer { result: Some(result), .. } => {
                 decode::result(&result, &self.result, call.context).map_err(|fault| {
-                    if fault.is_fatal() { fault } else { self.client.fault(NONSENSE, fault) }
+                    if fault.is_fatal() { fault } else { self.client.fault(MALFORMED_ANSWER, fault) }
                 })
             }
         }
     }
 }
 
-/// A function's own objection to a call, which `try` may catch.
+/// An error that the function itself returns, which `try` may catch.
 fn refusal(error: &messages::FunctionError, count: usize) -> Fault {
     let blamed = error.argument.and_then(|index| usize::try_from(index).ok()).filter(|index| *index < count);
     let fault = match blamed {

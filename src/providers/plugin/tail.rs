@@ -28,8 +28,8 @@ impl Tail {
         lock(&self.0).written
     }
 
-    /// Shows nothing from now on: a process that has seen a secret may print it at any later time.
-    pub fn seal(&self) {
+    /// Hides the log from now on, since a process that has seen a secret may print it at any later time.
+    pub fn withhold(&self) {
         lock(&self.0).may_hold_secret = true;
     }
 

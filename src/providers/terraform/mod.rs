@@ -3,7 +3,7 @@
 mod schema;
 mod write;
 
-pub(super) use schema::schema;
+pub(super) use schema::{data_with_store, schema};
 
 use super::Namespace;
 use crate::check::{Checking, Names};

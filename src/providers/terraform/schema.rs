@@ -4,7 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use crate::schema::Presence::{Computed, Optional, Required};
 use crate::schema::{
-    ArgumentKind, ArgumentSchema, BlockSchema, Presence, ProviderSchema, SchemaKind, SchemaTable,
+    ArgumentKind, ArgumentSchema, BlockSchema, NestedBlock, Nesting, Presence, ProviderSchema, SchemaKind,
+    SchemaTable,
 };
 use crate::types::Type;
 
@@ -15,6 +16,38 @@ pub(in crate::providers) fn schema() -> Arc<dyn ProviderSchema> {
             .with(SchemaKind::Resource, "terraform_data", data())
             .with(SchemaKind::Data, "terraform_remote_state", remote_state());
         Arc::new(table)
+    });
+    SCHEMA.clone()
+}
+
+/// `terraform_data` with the `store` block of Terraform 1.16. Only a resource that has one uses it,
+/// so that any other has the attributes that it has in OpenTofu.
+pub(in crate::providers) fn data_with_store() -> Arc<BlockSchema> {
+    static SCHEMA: LazyLock<Arc<BlockSchema>> = LazyLock::new(|| {
+        let mut store = block(
+            "Keeps a value, which may be ephemeral, from plan to apply.",
+            [
+                ("input", Type::Dynamic, Optional, "The value to keep."),
+                ("output", Type::Dynamic, Computed, "The kept value, unless it is sensitive."),
+                ("replace", Type::Bool, Optional, "Whether a new value replaces the instance."),
+                ("sensitive", Type::Bool, Optional, "Whether the value goes to `sensitive_output`."),
+                ("sensitive_output", Type::Dynamic, Computed, "The kept value, if it is sensitive."),
+                (
+                    "version",
+                    Type::Dynamic,
+                    Optional,
+                    "If it is set, the kept value changes only when it does.",
+                ),
+            ],
+        );
+        for (name, argument) in &mut store.arguments {
+            (argument.is_write_only, argument.is_sensitive) =
+                (name.as_str() == "input", name.as_str() == "sensitive_output");
+        }
+        Arc::new(BlockSchema {
+            blocks: [("store".into(), NestedBlock::new(Nesting::Single, store))].into(),
+            ..data()
+        })
     });
     SCHEMA.clone()
 }

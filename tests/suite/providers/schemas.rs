@@ -233,3 +233,19 @@ fn a_background_read_tells_when_it_is_done() {
     assert_eq!(finished.recv().unwrap(), "acme/five 1.0.0");
     assert_eq!(errors(&engine, module.path()), 1);
 }
+
+#[test]
+fn terraform_data_has_a_store_only_where_one_is_written() {
+    let module = folder();
+    let store = "store {\n input = 1\n sensitive = true\n}";
+    write(
+        &module,
+        "main.tf",
+        &format!(
+            "resource \"terraform_data\" \"new\" {{\n{store}\n}}\nresource \"terraform_data\" \"old\" {{}}"
+        ),
+    );
+    assert_eq!(sh(&module, "hclx check").status, Some(0));
+    assert_eq!(type_of(&module, "terraform_data.new.store.sensitive", ""), "bool");
+    assert!(!type_of(&module, "terraform_data.old", "").contains("store"));
+}

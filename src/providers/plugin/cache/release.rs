@@ -12,7 +12,7 @@ use super::archive::{self, Archive, Damaged};
 use super::{SchemaDump, Stamp, store};
 use crate::diagnostic::Fault;
 use crate::providers::address::Address;
-use crate::providers::plugin::client::{Client, NONSENSE};
+use crate::providers::plugin::client::{Client, MALFORMED_ANSWER};
 use crate::providers::plugin::{FILL_CACHE, PluginOptions, messages};
 use crate::schema::{BlockSchema, MissingSchema, ProviderSchema, SchemaKind, Version};
 use crate::text::Str;
@@ -155,7 +155,7 @@ impl Release {
             return Err(Unavailable::Pending);
         }
         read(self.fresh()?)
-            .map_err(|Damaged| Unavailable::Failed(client.fault(NONSENSE, "its schema is malformed")))
+            .map_err(|Damaged| Unavailable::Failed(client.fault(MALFORMED_ANSWER, "its schema is malformed")))
     }
 
     fn stored(&self) -> Option<&Archive> {
