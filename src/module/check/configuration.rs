@@ -9,7 +9,7 @@ use super::definition::DefinitionChecker;
 use super::misplaced::{self, Misplaced};
 use crate::diagnostic::{Code, Diagnostic, Fault};
 use crate::module::model::{
-    Argument, BlockGroup, Configuration, DynamicHead, GroupMember, MergedBlock, TypedArgument,
+    Argument, BlockGroup, Configuration, DynamicHead, GroupMember, MergedBlock, TypedArgument, only_computed,
 };
 use crate::schema::{ArgumentSchema, BlockSchema, NestedBlock, Nesting, Presence};
 use crate::text::Str;
@@ -23,7 +23,9 @@ pub(super) struct Rules {
     pub takes_arguments_as_blocks: bool,
     /// Whether OpenTofu ignores the names that the schema lacks, as it does in an overridden block.
     pub ignores_strays: bool,
-    /// Whether it is the content of a `dynamic` block that makes no block.
+    /// Whether it is in the content of a `dynamic` block.
+    pub is_dynamic: bool,
+    /// Whether it is in the content of a `dynamic` block that makes no block.
     pub is_never_made: bool,
 }
 
@@ -113,7 +115,20 @@ impl DefinitionChecker<'_> {
         let argument = TypedArgument { position, is_stored, ..self.typed_argument(written, meaning) };
         match meaning.presence {
             _ if argument.value.facts.is_null() => {}
-            Presence::Computed => misplaced.push(misplaced::computed(written)),
+            // Validation refuses even an unknown, but never sees this one. A plan accepts null.
+            Presence::Computed
+                if rules.is_dynamic
+                    && argument.value.facts.known.is_none()
+                    && !argument.value.facts.is_present =>
+            {
+                misplaced.push(
+                    only_computed(&written.name.text)
+                        .at(written.location())
+                        .with_note("it fails unless the value is null")
+                        .into_warning(),
+                )
+            }
+            Presence::Computed => misplaced.push(only_computed(&written.name.text).at(written.location())),
             _ if meaning.is_deprecated => misplaced.push(misplaced::deprecated(
                 &written.name.text,
                 &meaning.description,
@@ -131,7 +146,7 @@ impl DefinitionChecker<'_> {
             value: self.compile(&written.value),
             position: 0,
             constraint: meaning.constraint(),
-            is_required: meaning.presence == Presence::Required,
+            presence: meaning.presence,
             is_sensitive: meaning.is_sensitive,
             is_stored: false,
         };
@@ -143,7 +158,9 @@ impl DefinitionChecker<'_> {
         };
         match converts {
             Err(mismatch) => self.report(argument.misfit(mismatch, false)),
-            Ok(()) if argument.is_required && facts.is_null() => self.report(argument.null_refused()),
+            Ok(()) if meaning.presence == Presence::Required && facts.is_null() => {
+                self.report(argument.null_refused())
+            }
             Ok(()) if let Some((mismatch, span)) = argument.value.misfit_arm(&argument.constraint) => {
                 self.report(argument.misfit(mismatch, false).at(argument.value.source.at(span)));
             }
@@ -209,7 +226,8 @@ impl DefinitionChecker<'_> {
         let dynamic = block.as_dynamic()?;
         misplaced.extend(wrong_labels(block, nested, usize::from(dynamic.labels.is_some())));
         let for_each = self.compile(dynamic.for_each);
-        let rules = Rules { is_never_made: rules.is_never_made || for_each.facts.is_empty(), ..rules };
+        let is_never_made = rules.is_never_made || for_each.facts.is_empty();
+        let rules = Rules { is_dynamic: true, is_never_made, ..rules };
         let iterator = self.extras.len();
         let (labels, content) =
             self.with_iterator(dynamic.iterator, Some(dynamic.declaration), &for_each, |this| {

@@ -1,7 +1,7 @@
 //! The reports about the parts of a block that its provider's schema lacks, forbids or requires.
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Help, Location, Span, closest, shorten, suggest};
-use crate::module::model::{Argument, MergedBlock, Syntax};
+use crate::module::model::{Argument, MergedBlock, Syntax, only_computed};
 use crate::schema::{BlockSchema, NestedBlock, Nesting, Presence};
 use crate::syntax::ExprKind;
 use crate::types::Type;
@@ -107,7 +107,7 @@ impl<'a> Misplaced<'a> {
     fn owner(&self) -> String {
         match self.block.labels.first() {
             Some(label) if self.block.schema.is_some() => format!("`{}`", label.text),
-            _ if self.block.is("content") => "the block that this makes".to_owned(),
+            _ if self.block.is("content") => "this block".to_owned(),
             _ => format!("a `{}` block", self.block.kind.text),
         }
     }
@@ -117,7 +117,7 @@ impl<'a> Misplaced<'a> {
         let kind = block.generated_kind();
         let (argument, at) = (self.schema.arguments.get(kind.text.as_str()), block.source.at(kind.span));
         if argument.is_some_and(|argument| argument.presence == Presence::Computed) {
-            self.push(computed_name(&kind.text).at(at));
+            self.push(only_computed(&kind.text).at(at));
         } else if nested.body.is_deprecated || argument.is_some_and(|argument| argument.is_deprecated) {
             self.push(deprecated(&kind.text, &nested.body.description, at));
         }
@@ -188,14 +188,6 @@ fn placeholder(ty: &Type) -> &'static str {
         _ if ty.is_mapping() => "{}",
         _ => "\"\"",
     }
-}
-
-fn computed_name(name: &str) -> Fault {
-    invalid("the attribute cannot be set").detail(format_args!("only the provider gives `{name}` a value"))
-}
-
-pub(super) fn computed(argument: &Argument) -> Diagnostic {
-    computed_name(&argument.name.text).help("remove it").at(argument.location())
 }
 
 /// The warning for a use of something that its provider has deprecated.

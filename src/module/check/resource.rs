@@ -89,7 +89,13 @@ impl DefinitionChecker<'_> {
 }
 
 fn rules(is_stored: bool, is_overridden: bool) -> Rules {
-    Rules { is_stored, takes_arguments_as_blocks: true, ignores_strays: is_overridden, is_never_made: false }
+    Rules {
+        is_stored,
+        takes_arguments_as_blocks: true,
+        ignores_strays: is_overridden,
+        is_dynamic: false,
+        is_never_made: false,
+    }
 }
 
 /// Fails if no value of type `ty` has the parts that the leading literal steps name.

@@ -3,7 +3,10 @@
 use super::body::BodyRun;
 use crate::diagnostic::{Code, Diagnostic, Error, Fault};
 use crate::function::Context;
-use crate::module::model::{BlockGroup, Configuration, DynamicHead, GroupMember, TypedArgument};
+use crate::module::model::{
+    BlockGroup, Configuration, DynamicHead, GroupMember, TypedArgument, only_computed,
+};
+use crate::schema::Presence;
 use crate::text::Str;
 use crate::value::{Marks, Value};
 
@@ -94,8 +97,12 @@ fn accept(argument: &TypedArgument, given: &Value, context: &Context<'_>) -> Res
                 .help("use a write-only argument, whose name usually ends in `_wo`"),
         ));
     }
-    if argument.is_required && given.is_null() {
-        return Err(argument.null_refused());
+    match argument.presence {
+        Presence::Required if given.is_null() => return Err(argument.null_refused()),
+        Presence::Computed if given.is_certainly_not_null() => {
+            return Err(only_computed(&argument.written.name.text).at(argument.written.location()));
+        }
+        _ => {}
     }
     let cost = given.conversion_cost(&argument.constraint);
     context.spend_on_bytes(cost).and_then(|()| context.allocate(cost)).map_err(here)?;

@@ -6,7 +6,7 @@ use super::source_expr::Argument;
 use super::variable::locate;
 use crate::check::Compiled;
 use crate::diagnostic::{Code, Diagnostic, Fault, Location};
-use crate::schema::{BlockSchema, NestedBlock, Nesting};
+use crate::schema::{BlockSchema, NestedBlock, Nesting, Presence};
 use crate::text::Str;
 use crate::types::{Mismatch, PathStep, Type};
 
@@ -25,7 +25,7 @@ pub(crate) struct TypedArgument {
     /// Its position among the attributes of the block's object.
     pub position: usize,
     pub constraint: Type,
-    pub is_required: bool,
+    pub presence: Presence,
     pub is_sensitive: bool,
     /// Whether it is saved in the state, and so cannot be ephemeral.
     pub is_stored: bool,
@@ -80,6 +80,13 @@ impl TypedArgument {
             .detail(format_args!("`{}` must have a value", self.written.name.text))
             .at(self.written.value.location())
     }
+}
+
+/// The fault of a value for an attribute that only the provider sets.
+pub(crate) fn only_computed(name: &str) -> Fault {
+    Fault::new(Code::InvalidBlock, "the attribute cannot be set")
+        .detail(format_args!("only the provider gives `{name}` a value"))
+        .help("remove it")
 }
 
 impl BlockGroup {

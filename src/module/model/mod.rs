@@ -23,7 +23,9 @@ mod variable;
 pub(crate) use arguments::Assertion;
 pub(crate) use blueprint::{Blueprint, Validation};
 pub(crate) use checked::{Checked, Item};
-pub(crate) use configuration::{BlockGroup, Configuration, DynamicHead, GroupMember, TypedArgument};
+pub(crate) use configuration::{
+    BlockGroup, Configuration, DynamicHead, GroupMember, TypedArgument, only_computed,
+};
 pub(crate) use definition::{BuiltinValue, Call, Definition, Kind, MissingCall, Selection, Slot, View};
 pub(crate) use file::{ParsedFile, Syntax, is_value_file};
 pub(crate) use graph::{Target, in_order};
