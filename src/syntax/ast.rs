@@ -1,7 +1,6 @@
 //! The syntax tree. Strings in it are unescaped but not yet normalised.
 
-use ecow::EcoString;
-
+use super::text::Text;
 use crate::diagnostic::Span;
 
 /// The attributes and blocks of a file or a block, each in source order.
@@ -42,7 +41,7 @@ pub struct Block {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {
     /// The text, without quotes.
-    pub text: EcoString,
+    pub text: Text,
     /// Where it stands.
     pub span: Span,
 }
@@ -65,13 +64,13 @@ pub enum ExprKind {
     /// `true` or `false`
     Bool(bool),
     /// A number as it is written, without a sign.
-    Number(EcoString),
+    Number(Text),
     /// A string or heredoc that is all literal text, or an object's bare key.
-    String(EcoString),
+    String(Text),
     /// A string or heredoc with interpolations or directives. Its value is always a string.
     Template(Vec<Part>),
     /// A bare name, such as `var` in `var.region`.
-    Name(EcoString),
+    Name(Text),
     /// `(inner)`, or the template `"${inner}"`: both give the inner value as it is.
     Wrapped(Box<Expr>),
     /// `[a, b]`
@@ -122,7 +121,7 @@ pub struct Step {
 #[non_exhaustive]
 pub enum StepKind {
     /// `.name`
-    Attribute(EcoString),
+    Attribute(Text),
     /// `[key]`, or `.0`
     Index(Box<Expr>),
     /// `[start:end]`, where either bound may be absent.
@@ -173,7 +172,7 @@ pub struct For {
 #[non_exhaustive]
 pub enum Part {
     /// Literal text.
-    Text(EcoString),
+    Text(Text),
     /// `${expression}`
     Interpolation(Expr),
     /// `%{ if condition }then%{ else }otherwise%{ endif }`

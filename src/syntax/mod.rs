@@ -20,6 +20,7 @@ mod repair;
 mod scan;
 mod skip;
 mod template;
+mod text;
 mod token;
 mod visit;
 
@@ -42,5 +43,6 @@ pub use parse::{
 };
 pub use references::{Reference, for_each_reference, references};
 pub use scan::{TokenKind, tokens};
+pub use text::Text;
 pub use token::is_identifier;
 pub use visit::{Visitor, walk_attribute, walk_block, walk_body, walk_expr, walk_part, walk_step};

@@ -4,12 +4,11 @@
 use std::borrow::Cow;
 use std::mem::take;
 
-use ecow::EcoString;
-
 use super::ast::{Expr, ExprKind, Loop, Part};
 use super::build::Builder;
 use super::escape::unescape;
 use super::input::mistake;
+use super::text::Text;
 use super::token::Lexeme;
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -148,7 +147,7 @@ struct Parts {
     /// The parts inside the innermost open directive.
     current: Vec<Part>,
     /// The text since the last part.
-    text: EcoString,
+    text: Text,
     open: Vec<OpenDirective>,
 }
 

@@ -19,6 +19,12 @@ impl Str {
         Self(copy(text))
     }
 
+    /// Shares the allocation of `text`, if it is normal already.
+    #[inline]
+    pub(crate) fn shared(text: &EcoString) -> Self {
+        normalized(text).unwrap_or_else(|| Self(text.clone()))
+    }
+
     /// The text.
     #[inline]
     pub fn as_str(&self) -> &str {
@@ -128,13 +134,6 @@ impl From<&str> for Str {
 impl From<String> for Str {
     fn from(text: String) -> Self {
         text.as_str().into()
-    }
-}
-
-impl From<&EcoString> for Str {
-    #[inline]
-    fn from(text: &EcoString) -> Self {
-        normalized(text).unwrap_or_else(|| Self(text.clone()))
     }
 }
 

@@ -1,10 +1,9 @@
 //! Reads a JSON value as an expression.
 
-use ecow::EcoString;
-
 use super::reader::decode_string;
 use super::{Node, NodeKind, Property};
 use crate::diagnostic::{Diagnostic, Error, Limits, Source, Span};
+use crate::syntax::Text;
 use crate::syntax::ast::{Expr, ExprKind, Item, UnaryOp};
 use crate::syntax::body::drop_duplicates;
 use crate::syntax::input::{Anchor, Input};
@@ -72,7 +71,7 @@ impl Reading<'_> {
         properties.iter().map(item).collect()
     }
 
-    fn string(&self, text: &EcoString, span: Span, strings: Strings) -> Result<Expr, Diagnostic> {
+    fn string(&self, text: &Text, span: Span, strings: Strings) -> Result<Expr, Diagnostic> {
         if strings == Strings::Text || (strings == Strings::Templates && !text.contains('{')) {
             return Ok(ExprKind::String(text.clone()).at(span));
         }
@@ -89,7 +88,7 @@ impl Reading<'_> {
     }
 }
 
-fn number(text: &EcoString, span: Span) -> ExprKind {
+fn number(text: &Text, span: Span) -> ExprKind {
     let Some(digits) = text.strip_prefix('-') else { return ExprKind::Number(text.clone()) };
     let magnitude = ExprKind::Number(digits.into()).at(Span { start: span.start + 1, ..span });
     ExprKind::Unary(UnaryOp::Negate, Box::new(magnitude))

@@ -1,9 +1,8 @@
 //! A JSON text as a tree with spans.
 
-use ecow::EcoString;
-
 use super::{Event, Malformed, Reader};
 use crate::diagnostic::{Diagnostic, Error, Limit, Limits, Source, Span};
+use crate::syntax::Text;
 use crate::syntax::ast::Name;
 use crate::syntax::input::{Input, mistake};
 
@@ -25,9 +24,9 @@ pub enum NodeKind {
     /// `true` or `false`
     Bool(bool),
     /// A number as it is written, with its sign.
-    Number(EcoString),
+    Number(Text),
     /// A string, with its escapes decoded.
-    String(EcoString),
+    String(Text),
     /// `[a, b]`
     Array(Vec<Node>),
     /// `{ "name": value }`, in source order. A name may occur more than once.
