@@ -150,3 +150,17 @@ fn chains_of_types_and_of_calls_end_at_a_limit() {
         assert_eq!(Vec::from_iter(errors.iter().map(|error| error.code())), [Code::Limit]);
     }
 }
+
+#[test]
+fn a_library_that_is_cut_anywhere_still_loads() {
+    let library =
+        std::fs::read_to_string(crate::support::corpus("examples/symbols/lib/subnets.sym.hcl")).unwrap();
+    let caller = "output \"o\" { value = symbols::lib::prefix_for(1) }";
+    for (_, span) in hclx::syntax::tokens(&library).step_by(3) {
+        let rest = &library[span.range().start..];
+        let cut = [&library[..span.range().start], &rest[rest.find('\n').unwrap()..]].concat();
+        let has_syntax_error = !crate::syntax::native::body(&cut).1.is_empty();
+        let findings = importing(&cut, caller).check();
+        assert_eq!(findings.iter().any(|finding| finding.code() == Code::Syntax), has_syntax_error, "{cut}");
+    }
+}
