@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use hclx::ide::asks_for_type;
 use hclx::{Answer, Diagnostic, Error, JsonStyle, Module, Session, Source, Value};
 
 use super::arguments::Eval;
@@ -60,13 +61,13 @@ fn each(module: &Module, eval: &Eval, options: &Options) -> Result<String, Failu
         }
         let needs_value = (eval.raw && !answer.value.is_known())
             || (eval.json && !eval.allow_unset && !answer.value.is_wholly_known());
-        if needs_value && !answer.shows_type {
+        if needs_value && !asks_for_type(&answer) {
             let fault = not_known(&session.why(&source).map(|why| why.origins).unwrap_or_default());
             return Err(if eval.json { fault.note(NULL_FOR_UNKNOWN) } else { fault }.into());
         }
         let result = result_text(&answer, eval, options)?;
         let separator = if eval.raw
-            && !answer.shows_type
+            && !asks_for_type(&answer)
             && number < eval.expressions.len()
             && !io::stdout().is_terminal()
         {
@@ -112,7 +113,7 @@ fn unless_broken(
 /// What is printed for `--expr`.
 fn result_text(answer: &Answer, eval: &Eval, options: &Options) -> Result<String, Failure> {
     let style = JsonStyle::default();
-    Ok(match (eval.json, eval.raw, answer.shows_type) {
+    Ok(match (eval.json, eval.raw, asks_for_type(answer)) {
         (true, _, true) => options.json(&options.shown_type(&answer.value)?.described(), style)? + "\n",
         (true, _, false) => plain_json(&answer.value, style, eval, options)?,
         // Only a person gets a last newline, which keeps the prompt off the result's line.

@@ -102,7 +102,7 @@ fn dispatch(command: &Command, options: &Options) -> Outcome {
         #[cfg(feature = "plugins")]
         Command::Schemas(query) => schemas::run(query, options),
         Command::Repl(_) => repl::run(options),
-        Command::Lsp(_) => lsp::run(options),
+        Command::Lsp(flags) => lsp::run(&flags.setup, options),
         Command::Completions { shell } => print_completions(*shell),
     }
 }

@@ -71,12 +71,7 @@ impl Options {
                 Self::new(&query.setup, Limits::default(), Folder::Trusted).at(&query.path)
             }
             Command::Lsp(lsp) => {
-                let options =
-                    Self::new(&lsp.setup, lsp.limits.limits(), Folder::Edited).with_environment(true);
-                // Editors start the server in the project's folder.
-                let config = Policy::new(&[".".into()], &[], &options.engine).config(".".as_ref());
-                let engine = engine(&lsp.setup, lsp.limits.limits(), Folder::Edited, &config.engine);
-                Self { engine, ..options }
+                Self::new(&lsp.setup, lsp.limits.limits(), Folder::Examined).with_environment(true)
             }
             Command::Completions { .. } | Command::Explain { .. } => {
                 Self::new(&Setup::default(), Limits::default(), Folder::Examined)
@@ -163,6 +158,13 @@ impl Options {
     pub fn supply(&self, session: &mut Session) -> Result<(), Error> {
         self.state.iter().try_for_each(|state| session.use_state(state.clone()))?;
         self.overrides.iter().try_for_each(|text| super::overrides::apply(text, session))
+    }
+
+    /// An engine for the language server, with the configuration of the first of an editor's `folders`.
+    pub(super) fn engine_for_editing(&self, setup: &Setup, folders: &[PathBuf]) -> Engine {
+        let config = folders.first().map(|first| Policy::new(folders, &[], &self.engine).config(first));
+        let settings = config.map(|config| config.engine.clone()).unwrap_or_default();
+        engine(setup, *self.engine.limits(), Folder::Edited, &settings)
     }
 
     /// An engine for `check` that has the settings of a configuration file.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use hclx::ide::asks_for_type;
 use hclx::{Answer, Code, Fault, JsonStyle, Origin, OriginKind, Type, Value, View};
 
 use super::{Options, Outcome};
@@ -18,7 +19,7 @@ impl Options {
     /// The text that OpenTofu's console prints.
     pub fn console(&self, answer: &Answer) -> Result<String, Fault> {
         let limits = self.engine.limits();
-        if answer.shows_type {
+        if asks_for_type(answer) {
             self.shown_type(&answer.value)?;
             let mut revealed = answer.clone();
             revealed.value = answer.value.revealed();

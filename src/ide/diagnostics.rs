@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Workspace;
 use super::layout::{FileKind, folder_of};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::host::{EntryKind, Host};
 use crate::module::Survey;
 
 /// What a check has found.
@@ -31,6 +32,8 @@ impl Workspace {
         let (unit, survey) = (unit.as_ref(), self.survey().finding_unused(true));
         let diagnostics = match FileKind::of(unit) {
             FileKind::Template => self.check_template(&survey, unit),
+            // A hidden file is another tool's, or the configuration of `check`.
+            FileKind::Plain if self.is_hidden_file(unit) => survey.check_syntax(unit),
             _ => Survey::merge([survey.check(unit, &self.inputs), survey.unused_ignores()]),
         };
         let (unused, diagnostics) = diagnostics.into_iter().partition(|found| found.code() == Code::Unused);
@@ -39,6 +42,11 @@ impl Workspace {
             .into_iter()
             .map(|it| format!("hclx could not check {it}; {}.", it.advice.message()));
         Report { diagnostics, unused, unchecked: unchecked.collect() }
+    }
+
+    fn is_hidden_file(&self, path: &Path) -> bool {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+            && self.overlay.kind(path).is_ok_and(|kind| kind == EntryKind::File)
     }
 
     /// A template is checked by each `templatefile` that names it, and its faults are the causes of that call's.

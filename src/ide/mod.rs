@@ -48,7 +48,7 @@ pub use folds::Fold;
 pub use hover::Hover;
 pub use inlay_hints::InlayHint;
 pub use navigate::Mention;
-pub use prompt::Prompt;
+pub use prompt::{Prompt, asks_for_type};
 pub use signature::Signature;
 pub use symbols::Symbol;
 pub use workspace::Workspace;

@@ -9,9 +9,9 @@ use super::layout::FileKind;
 use super::occurrences::{follow, words};
 use super::{Completion, Signature, template};
 use crate::check::Index;
-use crate::diagnostic::{Source, Span};
-use crate::module::Session;
+use crate::diagnostic::{Code, Diagnostic, Location, Source, Span};
 use crate::module::model::{attribute_name, literal_key};
+use crate::module::{Answer, Session};
 use crate::syntax::{self, Expr, Step, StepKind};
 use crate::text::Str;
 use crate::value::{Value, View};
@@ -59,11 +59,27 @@ impl<'a> Prompt<'a> {
         self.0.peek(&expression.into())
     }
 
+    /// The text at a place in the module's files, with stars for its secrets.
+    pub fn text_at(self, place: &Location) -> String {
+        let carrier = Diagnostic::error(Code::Syntax, "").at(place.clone());
+        self.0
+            .module()
+            .redact(vec![carrier])
+            .iter()
+            .map(|redacted| redacted.shown(&place.source).slice(place.span))
+            .collect()
+    }
+
     fn file(self, text: &str) -> File {
         let (source, module) = (Source::from(text), self.0.module());
         let parsed = syntax::parse_expression_lenient(&source, &module.environment.limits);
         File { kind: FileKind::Plain, parsed: Arc::new(template::as_file(&source, parsed)), module }
     }
+}
+
+/// Whether the expression was `type(…)`, which asks for the type of the answer's value.
+pub fn asks_for_type(answer: &Answer) -> bool {
+    answer.shows_type
 }
 
 /// Finds the values that a path takes in the turns of the loops around it.

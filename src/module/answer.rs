@@ -10,7 +10,7 @@ pub struct Answer {
     /// The value. For `type(x)` it is the value of `x`.
     pub value: Value,
     /// Whether the expression was `type(…)`, which asks for the value's type.
-    pub shows_type: bool,
+    pub(crate) shows_type: bool,
     /// What the checker objects to in code that the run did not reach, and checks that do not hold.
     pub warnings: Vec<Diagnostic>,
 }

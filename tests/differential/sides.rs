@@ -96,9 +96,10 @@ impl Sides {
     }
 
     fn ours(&mut self, expression: &Expression) -> Result<Printed, hclx::Error> {
-        let mut answer = self.session.eval(&Source::new("<input>", format!("[{}]", probed(expression))))?;
+        let answer = self.session.eval(&Source::new("<input>", format!("[{}]", probed(expression))))?;
         let results = answer.to_console(&Limits::default())?;
-        (answer.value, answer.shows_type) = (answer.value.revealed(), true);
+        self.session.bind("probed", answer.value.revealed());
+        let answer = self.session.eval(&"type(probed)".into())?;
         Ok(Printed { results, ty: answer.to_console(&Limits::default())? })
     }
 

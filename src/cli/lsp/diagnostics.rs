@@ -10,8 +10,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use gen_lsp_types as lsp;
-use hclx::Diagnostic;
-use hclx::ide::Workspace;
+use hclx::ide::{Report, Workspace};
+use hclx::{Code, Diagnostic};
 
 use super::snapshot::{Places, Snapshot};
 use super::transport::{self, notify};
@@ -156,15 +156,11 @@ impl Publisher {
         let Snapshot { workspace, documents, .. } = &self.snapshot;
         let first_open = documents.keys().find(|path| workspace.unit_of(path) == unit);
         // Nothing is left to check once the unit's last document is closed.
-        let mut report =
-            if first_open.is_some() || due.is_empty() { workspace.check(unit) } else { Default::default() };
-        report.diagnostics = as_configured([report.diagnostics, report.unused.clone()].concat(), unit);
-        report.unused.retain(|hint| {
-            report
-                .diagnostics
-                .iter()
-                .all(|shown| shown.code() != hint.code() || shown.location() != hint.location())
-        });
+        let report = if first_open.is_some() || due.is_empty() {
+            configured(workspace, unit)
+        } else {
+            Report::default()
+        };
         let (mut places, mut by_file) = (self.snapshot.places(), BTreeMap::<PathBuf, Vec<_>>::new());
         let hints = report.unused.iter().map(|unused| (unused, true));
         for (diagnostic, is_hint) in
@@ -228,6 +224,17 @@ impl Publisher {
     }
 }
 
+/// The report with `.hclx.hcl` applied. What that makes a finding is no longer a mere hint.
+fn configured(workspace: &Workspace, unit: &Path) -> Report {
+    let mut report = workspace.check(unit);
+    report.diagnostics = as_configured([report.diagnostics, report.unused.clone()].concat(), unit);
+    let shown = Vec::from_iter(
+        report.diagnostics.iter().filter(|shown| shown.code() == Code::Unused).map(Diagnostic::location),
+    );
+    report.unused.retain(|hint| !shown.contains(&hint.location()));
+    report
+}
+
 pub(super) fn convert<'a>(diagnostic: &'a Diagnostic, places: &mut Places<'a>) -> lsp::Diagnostic {
     let labels = diagnostic.related().iter().map(|label| (&label.location, label.message.clone()));
     let causes = diagnostic.causes().iter().filter_map(|cause| Some((cause.location()?, message(cause))));
@@ -248,7 +255,8 @@ pub(super) fn convert<'a>(diagnostic: &'a Diagnostic, places: &mut Places<'a>) -
         source: Some("hclx".into()),
         message: message(diagnostic).into(),
         tags: match diagnostic.code() {
-            hclx::Code::Deprecated => Some(vec![lsp::DiagnosticTag::Deprecated]),
+            Code::Unused => Some(vec![lsp::DiagnosticTag::Unnecessary]),
+            Code::Deprecated => Some(vec![lsp::DiagnosticTag::Deprecated]),
             _ => None,
         },
         related_information: (!related.is_empty()).then_some(related),

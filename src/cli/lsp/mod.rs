@@ -16,16 +16,16 @@ mod worker;
 
 use std::io;
 
-use hclx::ide::Workspace;
 use lsp_server::{ErrorCode, Message, Response};
 
+use super::arguments::Setup;
 use super::{Failure, Options, Outcome};
 #[cfg(feature = "plugins")]
 pub(super) use diagnostics::CheckAgain;
 use server::{Server, refuse};
 
 /// Serves until `exit` or the end of the input. As the protocol asks, it fails unless `shutdown` came first.
-pub(super) fn run(options: &Options) -> Outcome {
+pub(super) fn run(setup: &Setup, options: &Options) -> Outcome {
     let (mut input, mut server, mut is_shut_down) = (io::stdin().lock(), None::<Server>, false);
     while let Some(message) = transport::receive(&mut input)? {
         match (message, &mut server) {
@@ -34,8 +34,7 @@ pub(super) fn run(options: &Options) -> Outcome {
                 refuse(request.id, ErrorCode::InvalidRequest, "the server is shut down");
             }
             (Message::Request(request), None) if request.method == "initialize" => {
-                let workspace = Workspace::new(&options.engine, options.inputs.clone());
-                server = Some(Server::start(workspace, request)?);
+                server = Some(Server::start(setup, options, request)?);
             }
             (Message::Request(request), None) => {
                 refuse(request.id, ErrorCode::ServerNotInitialized, "`initialize` must come first");

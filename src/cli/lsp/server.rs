@@ -18,6 +18,8 @@ use super::snapshot::{Document, Snapshot};
 use super::transport::{self, send};
 use super::uri;
 use super::worker::{Worker, survive};
+use crate::cli::Options;
+use crate::cli::arguments::Setup;
 
 pub(super) struct Server {
     snapshot: Snapshot,
@@ -32,7 +34,7 @@ pub(super) struct Server {
 
 impl Server {
     /// Answers `initialize`.
-    pub fn start(workspace: Workspace, Request { id, params, .. }: Request) -> io::Result<Self> {
+    pub fn start(setup: &Setup, options: &Options, Request { id, params, .. }: Request) -> io::Result<Self> {
         let client = Client::new(&params["capabilities"]);
         let listed = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
         let mut folders: Vec<_> = listed
@@ -40,6 +42,7 @@ impl Server {
             .filter_map(|uri| uri::to_path(&uri.as_str()?.into()))
             .collect();
         folders.dedup();
+        let workspace = Workspace::new(&options.engine_for_editing(setup, &folders), options.inputs.clone());
         let mut server = Self {
             snapshot: Snapshot { workspace, client, documents: Arc::default() },
             folders,

@@ -2,23 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
+use hclx::ide::asks_for_type;
 use hclx::{Answer, Code, Diagnostic, Error, Fault, JsonStyle, Source};
 
+use super::assignment::{Assignment, Target};
 use super::entry::{Command, Entry, Usage, help};
 use super::workspace::Workspace;
 use crate::cli::{Options, document};
 
-/// The words that show all that they hold when they stand alone.
-
 pub(super) struct Console<'a> {
     pub options: &'a Options,
-    pub workspace: Workspace,
+    pub workspace: Workspace<'a>,
 }
 
 /// What an entry comes to. With an error among the diagnostics, it counts as failed.
 pub(super) struct Reply {
     pub output: Output,
     pub diagnostics: Vec<Diagnostic>,
+    /// The entry's expression.
+    pub source: Option<Source>,
+    /// Whether the entry gives a secret its value, and so must not be kept.
+    pub gives_secret: bool,
 }
 
 pub(super) enum Output {
@@ -35,13 +39,13 @@ pub(super) enum Output {
 
 impl From<Output> for Reply {
     fn from(output: Output) -> Self {
-        Self { output, diagnostics: Vec::new() }
+        Self { output, diagnostics: Vec::new(), source: None, gives_secret: false }
     }
 }
 
 impl From<Error> for Reply {
     fn from(error: Error) -> Self {
-        Self { output: Output::Nothing, diagnostics: error.into_iter().collect() }
+        Self { diagnostics: error.into_iter().collect(), ..Output::Nothing.into() }
     }
 }
 
@@ -52,16 +56,41 @@ impl<'a> Console<'a> {
 
     /// Carries out one whole entry, which diagnostics call `origin`.
     pub fn answer(&mut self, origin: &str, text: &str) -> Reply {
-        let reply = match Entry::parse(text) {
+        let entry = Entry::parse(text);
+        let source = Source::new(origin, entry.code());
+        let gives_secret = self.gives_secret(&entry);
+        let reply = match entry {
             Entry::Blank => Ok(Output::Blank.into()),
             Entry::Comment => Ok(Output::Nothing.into()),
-            Entry::Command { word, argument } => self.command(word, &Source::new(origin, argument)),
-            Entry::Assignment { target, expression } => {
-                self.assign(&target, &Source::new(origin, expression))
-            }
-            Entry::Expression(text) => self.show(&Source::new(origin, text), Options::console),
+            Entry::Command { word, .. } => self.command(word, &source),
+            Entry::Assignment(assignment) => self.assign(assignment, &source),
+            Entry::Expression(_) => self.show(&source, Options::console),
         };
-        reply.unwrap_or_else(Reply::from)
+        let mut reply = reply.unwrap_or_else(Reply::from);
+        if gives_secret {
+            reply.diagnostics =
+                reply.diagnostics.into_iter().map(|found| found.concealing(&source)).collect();
+        }
+        Reply { source: Some(source), gives_secret, ..reply }
+    }
+
+    /// Whether the text after the entry's `=` is meant for a secret. A slip in the target must not expose it.
+    fn gives_secret(&mut self, entry: &Entry<'_>) -> bool {
+        let misplaced =
+            if let Entry::Command { argument, .. } = entry { Assignment::parse(argument) } else { None };
+        let own = if let Entry::Assignment(assignment) = entry { Some(assignment) } else { None };
+        let module = self.workspace.session.module();
+        own.or(misplaced.as_ref()).is_some_and(|Assignment { address, target, .. }| match target {
+            Target::Variable(name) | Target::PartOfVariable(name) => module.is_secret(name),
+            Target::Temporary(name) => {
+                self.workspace.prompt().names(&["var"]).contains(&name.as_str()) && module.is_secret(name)
+            }
+            Target::Override => self
+                .workspace
+                .session
+                .eval(&(*address).into())
+                .is_ok_and(|answer| answer.value.holds_hidden()),
+        })
     }
 
     fn command(&mut self, word: &str, source: &Source) -> Result<Reply, Error> {
@@ -72,13 +101,14 @@ impl<'a> Console<'a> {
                 Output::Code(self.options.engine.limits().print(|out| write!(out, "{ty}"))?)
             }
             Command::Json => return self.show(source, json),
+            Command::Why => Output::Prose(super::why::explain(&mut workspace.session, source)?),
             Command::Doc => {
                 let name = argument.trim_end_matches(['(', ')']);
                 Output::Prose(document(&workspace.session.module(), name)?)
             }
             Command::Vars => self.list()?,
-            Command::Load => workspace.load(self.options, &typed_path(argument)).map(|()| Output::Loaded)?,
-            Command::Reload => workspace.reload(&self.options.engine).map(|()| Output::Loaded)?,
+            Command::Load => workspace.load(&typed_path(argument)).map(|()| Output::Loaded)?,
+            Command::Reload => workspace.reload().map(|()| Output::Loaded)?,
             Command::Scope => workspace
                 .enter(Some(argument).filter(|address| !address.is_empty()))
                 .map(|()| Output::Nothing)?,
@@ -96,27 +126,38 @@ impl<'a> Console<'a> {
     ) -> Result<Reply, Error> {
         let answer = self.evaluate(source)?;
         let output = Output::Code(print(self.options, &answer)?);
-        if !answer.shows_type {
+        if !asks_for_type(&answer) {
             self.workspace.session.bind("_", answer.value);
         }
-        Ok(Reply { output, diagnostics: answer.warnings })
+        Ok(Reply { diagnostics: answer.warnings, ..output.into() })
     }
 
-    fn assign(&mut self, target: &[&str], source: &Source) -> Result<Reply, Error> {
+    fn assign(
+        &mut self,
+        Assignment { address, target, .. }: Assignment<'_>,
+        source: &Source,
+    ) -> Result<Reply, Error> {
         let answer = self.evaluate(source)?;
-        match *target {
-            _ if answer.shows_type => {
+        match target {
+            _ if asks_for_type(&answer) => {
                 return Err(
                     Fault::new(Code::TypeMismatch, "a type is not a value, so it cannot be kept").into()
                 );
             }
-            ["var", name] => self.workspace.set_variable(name, answer.value)?,
-            [name] if !self.workspace.session.module().declares(name) => {
-                self.workspace.session.bind(name, answer.value);
+            Target::Variable(name) => self.workspace.set_variable(&name, answer.value)?,
+            Target::PartOfVariable(_) => {
+                return Err(Fault::new(Code::Syntax, "only a whole variable can be set")
+                    .help("write `var.name = …`; to compare, write `==`")
+                    .into());
             }
-            _ => return Err(cannot_be_set(target).into()),
+            Target::Temporary(name) if self.workspace.session.module().declares(&name) => {
+                let fault = Fault::new(Code::Duplicate, "a temporary cannot take a name that is in use");
+                return Err(fault.detail(format_args!("`{name}` would hide what the files declare")).into());
+            }
+            Target::Temporary(name) => self.workspace.session.bind(&name, answer.value),
+            Target::Override => self.workspace.set_override(address, answer.value)?,
         }
-        Ok(Reply { output: Output::Nothing, diagnostics: answer.warnings })
+        Ok(Reply { diagnostics: answer.warnings, ..Output::Nothing.into() })
     }
 
     fn evaluate(&mut self, source: &Source) -> Result<Answer, Error> {
@@ -153,18 +194,9 @@ impl<'a> Console<'a> {
     }
 }
 
-fn cannot_be_set(target: &[&str]) -> Fault {
-    match target {
-        [name] => Fault::new(Code::Duplicate, "a temporary cannot take a name that is in use")
-            .detail(format_args!("`{name}` would hide what the files declare")),
-        _ => Fault::new(Code::Syntax, "only a temporary or a variable can be set")
-            .help("write `name = …` or `var.name = …`; to compare, write `==`"),
-    }
-}
-
 fn json(options: &Options, answer: &Answer) -> Result<String, Fault> {
     let value =
-        if answer.shows_type { &options.shown_type(&answer.value)?.described() } else { &answer.value };
+        if asks_for_type(answer) { &options.shown_type(&answer.value)?.described() } else { &answer.value };
     options.json(value, JsonStyle::default().indented(0))
 }
 

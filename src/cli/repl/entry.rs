@@ -4,11 +4,14 @@ use hclx::ide::Draft;
 use hclx::syntax::{self, TokenKind};
 use hclx::{Code, Fault};
 
+use super::assignment::Assignment;
+
 /// What a word after a colon asks for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Command {
     Type,
     Json,
+    Why,
     Doc,
     Vars,
     Load,
@@ -31,9 +34,10 @@ const fn usage(command: Command, name: &'static str, argument: &'static str, pur
     Usage { command, name, argument, purpose }
 }
 
-pub(super) const COMMANDS: [Usage; 9] = [
+pub(super) const COMMANDS: [Usage; 10] = [
     usage(Command::Type, ":type", "EXPR", "show the static type, without evaluating"),
     usage(Command::Json, ":json", "EXPR", "show the value as JSON"),
+    usage(Command::Why, ":why", "EXPR", "show what a value is made from, and why it is unknown"),
     usage(Command::Doc, ":doc", "NAME", "describe a function"),
     usage(Command::Vars, ":vars", "", "list the variables, locals and temporaries"),
     usage(Command::Load, ":load", "PATH", "open another module or file"),
@@ -51,7 +55,7 @@ impl Usage {
     }
 
     pub fn takes_expression(&self) -> bool {
-        matches!(self.command, Command::Type | Command::Json)
+        matches!(self.command, Command::Type | Command::Json | Command::Why)
     }
 
     /// The command that `word` names, if it can take `argument`.
@@ -85,6 +89,7 @@ pub(super) fn help() -> String {
         ("EXPR", "show the value; `_` is then that value"),
         ("NAME = EXPR", "keep the value as a temporary"),
         ("var.NAME = EXPR", "give a variable that value"),
+        ("ADDRESS = EXPR", "override a local, a data source, a resource or a call"),
         ("var, local, module", "show all their members"),
     ];
     let keys = [
@@ -102,15 +107,8 @@ pub(super) fn help() -> String {
 pub(super) enum Entry<'a> {
     Blank,
     Comment,
-    Command {
-        word: &'a str,
-        argument: &'a str,
-    },
-    /// `name = …`, or the same with dots in the name.
-    Assignment {
-        target: Vec<&'a str>,
-        expression: &'a str,
-    },
+    Command { word: &'a str, argument: &'a str },
+    Assignment(Assignment<'a>),
     Expression(&'a str),
 }
 
@@ -127,31 +125,24 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// The expression, or a command's argument.
+    pub fn code(&self) -> &'a str {
+        match self {
+            Self::Blank | Self::Comment => "",
+            Self::Command { argument: code, .. } | Self::Expression(code) => code,
+            Self::Assignment(assignment) => assignment.expression,
+        }
+    }
+
     fn parse_code(text: &'a str) -> Self {
         // A comment that is never closed has swallowed whatever follows it, and must be reported.
         let is_comment = |word: &str| !word.starts_with("/*") || word[2..].ends_with("*/");
-        let mut code = syntax::tokens(text)
-            .filter(|&(kind, span)| kind != TokenKind::Comment || !is_comment(&text[span.range()]));
-        let mut target = Vec::new();
-        loop {
-            match (code.next(), code.next()) {
-                (None, _) if target.is_empty() => return Self::Comment,
-                (Some((TokenKind::Name, name)), Some((_, sign))) => {
-                    target.push(&text[name.range()]);
-                    match &text[sign.range()] {
-                        "." => {}
-                        "=" => {
-                            return Self::Assignment {
-                                target,
-                                expression: text[sign.range().end..].trim_start(),
-                            };
-                        }
-                        _ => return Self::Expression(text),
-                    }
-                }
-                _ => return Self::Expression(text),
-            }
+        if syntax::tokens(text)
+            .all(|(kind, span)| kind == TokenKind::Comment && is_comment(&text[span.range()]))
+        {
+            return Self::Comment;
         }
+        Assignment::parse(text).map_or(Self::Expression(text), Self::Assignment)
     }
 }
 
@@ -167,7 +158,7 @@ pub(super) fn expression_in(text: &str) -> Option<&str> {
         (Some((word, argument)), _) => {
             Usage::of(word).is_some_and(Usage::takes_expression).then_some(argument)
         }
-        (None, Entry::Assignment { expression, .. }) => Some(expression),
+        (None, Entry::Assignment(assignment)) => Some(assignment.expression),
         (None, _) => Some(text),
     }
 }

@@ -4,8 +4,6 @@ use std::env;
 use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
 
-use hclx::Session;
-use hclx::syntax::{self, TokenKind};
 use rustyline::error::ReadlineError;
 use rustyline::history::{FileHistory, History};
 
@@ -44,19 +42,6 @@ impl HistoryFile {
             self.0 = None;
         }
     }
-}
-
-/// Whether a text gives a secret variable its value, or `sensitive` a literal, and so must not be kept.
-pub(super) fn spells_secret(text: &str, session: &Session) -> bool {
-    let tokens: Vec<_> = syntax::tokens(text).map(|(kind, span)| (kind, &text[span.range()])).collect();
-    let is_secret = |name| {
-        hclx::ide::Prompt::new(session).peek(&format!("var.{name}")).is_none_or(|value| value.holds_hidden())
-    };
-    (0..tokens.len()).any(|at| match tokens[at..] {
-        [(_, "sensitive"), (_, "("), (kind, _), ..] => kind != TokenKind::Name,
-        [(_, "var"), (_, "."), (_, name), (_, "="), ..] => is_secret(name),
-        _ => false,
-    })
 }
 
 /// The XDG Base Directory Specification has relative paths ignored.

@@ -1,5 +1,6 @@
 //! The REPL. A [`Console`] answers entries, which come from a terminal or from a pipe.
 
+mod assignment;
 mod complete;
 mod console;
 mod entry;
@@ -8,6 +9,7 @@ mod history;
 mod piped;
 mod style;
 mod terminal;
+mod why;
 mod workspace;
 
 use std::io::{self, IsTerminal};

@@ -1,12 +1,16 @@
 //! Entries from a pipe or a file: no prompt, no colour and no history.
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, StdoutLock, Write};
+use std::time::{Duration, Instant};
 
 use hclx::{Code, Diagnostic, Error, Fault, Limits, Source};
 
 use super::console::{Console, Output, Reply};
 use super::entry::Gatherer;
 use crate::cli::{Failure, Outcome};
+
+/// How often results are flushed and their reader is looked for, while entries keep coming.
+const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Answers every entry, and fails at the end if any of them did.
 pub(super) fn run(console: &mut Console<'_>) -> Outcome {
@@ -19,6 +23,7 @@ pub(super) fn run(console: &mut Console<'_>) -> Outcome {
         first_line: 1,
         has_failed: false,
         has_quit: false,
+        last_look: Instant::now(),
     };
     let outcome = pipe.read(BufReader::new(io::stdin().lock()));
     pipe.out.flush()?;
@@ -34,6 +39,7 @@ struct Pipe<'a, 'options> {
     first_line: usize,
     has_failed: bool,
     has_quit: bool,
+    last_look: Instant,
 }
 
 impl Pipe<'_, '_> {
@@ -85,22 +91,26 @@ impl Pipe<'_, '_> {
         if self.has_quit {
             return Ok(());
         }
+        if self.last_look.elapsed() > LOOK_INTERVAL {
+            self.last_look = Instant::now();
+            self.out.flush().and_then(|()| expect_reader())?;
+        }
         let reply = self.console.answer(&self.origin(), entry);
         self.show(reply)
     }
 
-    fn show(&mut self, Reply { output, diagnostics }: Reply) -> Outcome {
+    fn show(&mut self, Reply { output, diagnostics, source, .. }: Reply) -> Outcome {
         self.first_line = self.lines_read + 1;
         match output {
             Output::Nothing => {}
             // OpenTofu's console does the same.
             Output::Blank => writeln!(self.out)?,
             Output::Code(text) | Output::Prose(text) => writeln!(self.out, "{text}")?,
-            Output::Loaded => self.report(&self.console.workspace.problems())?,
+            Output::Loaded => self.report(&self.console.workspace.problems(), None)?,
             Output::Quit => self.has_quit = true,
         }
         self.has_failed |= diagnostics.iter().any(Diagnostic::is_error);
-        self.report(&diagnostics)
+        self.report(&diagnostics, source)
     }
 
     /// What diagnostics call the current entry.
@@ -109,13 +119,29 @@ impl Pipe<'_, '_> {
     }
 
     /// Shows diagnostics after the results that came before them.
-    fn report(&mut self, diagnostics: &[Diagnostic]) -> Outcome {
+    fn report(&mut self, diagnostics: &[Diagnostic], source: Option<Source>) -> Outcome {
         if !diagnostics.is_empty() {
             self.out.flush()?;
-            self.console.options.report(diagnostics);
+            self.console.options.report_run(diagnostics, source.as_slice());
         }
         Ok(())
     }
+}
+
+/// Fails if standard output is a pipe whose reader has gone. Entries that print nothing would never tell.
+fn expect_reader() -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        let stdout = io::stdout();
+        let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
+        if poll(&mut watched, Some(&Timespec::default())).is_ok()
+            && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+        {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+    }
+    Ok(())
 }
 
 fn too_long(origin: &str, limits: &Limits) -> Failure {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 use std::sync::atomic::Ordering;
 
-use hclx::Diagnostic;
+use hclx::{Diagnostic, spells_secret};
 use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -18,7 +18,7 @@ use super::complete::complete;
 use super::console::{Console, Output, Reply};
 use super::entry::entries;
 use super::hint::Hint;
-use super::history::{HistoryFile, spells_secret};
+use super::history::HistoryFile;
 use super::style::{Style, paint_code, paint_input, printable};
 use crate::cli::{Failure, Outcome, say, write_out};
 
@@ -47,11 +47,11 @@ pub(super) fn run(console: &mut Console<'_>) -> Outcome {
             Err(ReadlineError::Eof) => return Ok(()),
             text => text?,
         };
-        if !editor.helper().is_some_and(|terminal| spells_secret(&text, &terminal.console.workspace.session))
-        {
+        let answered = editor.helper_mut().expect("the helper has been set").answer(&text)?;
+        if !answered.has_secret {
             history_file.record(editor.history_mut(), text.trim_end());
         }
-        if !editor.helper_mut().expect("the helper has been set").answer(&text)? {
+        if answered.has_quit {
             return Ok(());
         }
     }
@@ -69,6 +69,12 @@ fn configuration(color: bool) -> Result<Config, ReadlineError> {
         .build())
 }
 
+/// What came of the entries of one text.
+struct Answered {
+    has_secret: bool,
+    has_quit: bool,
+}
+
 /// The console as the line editor sees it.
 struct Terminal<'a, 'options> {
     console: &'a mut Console<'options>,
@@ -84,29 +90,32 @@ impl Terminal<'_, '_> {
         self.console.workspace.cancelled.load(Ordering::Relaxed)
     }
 
-    /// Answers each entry of a text, of which a paste can have several, and tells whether to go on.
-    fn answer(&mut self, text: &str) -> Result<bool, Failure> {
+    /// Answers each entry of a text, of which a paste can have several.
+    fn answer(&mut self, text: &str) -> Result<Answered, Failure> {
         let (complete, unfinished) = entries(text);
-        for entry in complete.iter().chain(&unfinished) {
-            let Reply { output, diagnostics } = self.console.answer("<input>", entry);
+        let (mut entries, mut has_secret, mut has_quit) = (complete.iter().chain(&unfinished), false, false);
+        while !has_quit && let Some(entry) = entries.next() {
+            let Reply { output, diagnostics, source, gives_secret } = self.console.answer("<input>", entry);
+            has_secret |= gives_secret || spells_secret(entry);
             match output {
                 Output::Nothing | Output::Blank => {}
                 Output::Code(text) if self.color => self.print(&paint_code(&printable(&text)))?,
                 Output::Code(text) | Output::Prose(text) => self.print(&printable(&text))?,
                 Output::Loaded => {
-                    say(format_args!("Loaded {}.\n", self.console.workspace.path.display()));
+                    say(format_args!("Loaded {}.\n", self.console.workspace.path().display()));
                     self.show_problems();
                 }
-                Output::Quit => return Ok(false),
+                Output::Quit => has_quit = true,
             }
             if self.is_cancelled() {
                 // The terminal has echoed `^C`, and left the cursor after it.
                 say("\nCancelled.\n");
                 break;
             }
-            self.console.options.report(&diagnostics);
+            self.console.options.report_run(&diagnostics, source.as_slice());
         }
-        Ok(true)
+        // Nothing is known about the entries that were not reached.
+        Ok(Answered { has_secret: has_secret || entries.next().is_some(), has_quit })
     }
 
     /// Prints in pieces, so that Ctrl-C can stop a long result.

@@ -140,6 +140,11 @@ fn each_fix_ends_its_diagnostic() {
             "Add `n`",
             "module \"m\" {\n  source = \"./c\"\n  n = 0\n}",
         ),
+        (
+            "locals {\n  x = var.tls.$0a\n}",
+            "Ignore `missing-attribute` here",
+            "locals {\n  # hclx:ignore missing-attribute\n  x",
+        ),
     ];
     for (text, title, expected) in cases {
         let fixture = Fixture::new(&format!("{text}{DECLARATIONS}"));

@@ -147,3 +147,22 @@ fn formatting_changes_only_the_lines_that_need_it() {
     assert_eq!(format("main.tf"), json!([{"range": lines, "newText": "  b = 2\n"}]));
     assert_eq!(format("broken.tf"), json!([]));
 }
+
+#[test]
+fn diagnostics_obey_the_configuration_and_grey_out_what_is_unused() {
+    let text = "variable \"idle\" {}\noutput \"o\" { value = [1][0:1] }";
+    for (config, expected) in [
+        ("", json!([["non-portable", 2, null], ["unused", 4, [1]]])),
+        ("levels = { unused = \"error\", non-portable = \"off\" }", json!([["unused", 1, [1]]])),
+    ] {
+        let folder = folder_with([(".hclx.hcl", config), ("main.tf", text)]);
+        let mut client = Client::ready(folder.path(), json!({}));
+        client.open(&uri(&folder.path().join("main.tf")), text);
+        let published = client.wait(|message| message["method"] == "textDocument/publishDiagnostics");
+        let found = published["params"]["diagnostics"].as_array().unwrap().iter();
+        assert_eq!(
+            Json::from_iter(found.map(|found| json!([found["code"], found["severity"], found["tags"]]))),
+            expected
+        );
+    }
+}

@@ -1,6 +1,7 @@
 //! The REPL, the features of `ide`, and the language server.
 
 mod completion;
+mod damage;
 mod fixture;
 mod information;
 #[cfg(all(feature = "cli", unix))]
@@ -9,6 +10,8 @@ mod lsp;
 mod lsp_client;
 mod navigation;
 #[cfg(all(feature = "cli", unix))]
+mod neovim;
+#[cfg(all(feature = "cli", unix))]
 mod pipes;
 #[cfg(feature = "cli")]
 pub mod repl;
@@ -16,3 +19,5 @@ pub mod repl;
 pub mod repl_screen;
 #[cfg(all(feature = "cli", unix))]
 mod repl_terminal;
+
+pub use damage::ask_everything;

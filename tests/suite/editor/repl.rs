@@ -85,6 +85,12 @@ fn entries_give_their_results() {
         (":scope module.app\nvar\nlocal\n:scope\nlocal.one\n", "{\n  \"port\" = 81\n}\n{}\n1\n"),
         ("x = 2\n:load a\\ file.hcl\nbase + x\n:vars\n", "7\nbase = 5\nx = 2\n_ = 7\n"),
         ("x = 1\nvar.tags = {team = 4}\nlocal.later\n:reload\nlocal.late + x\n", "5\n5\n"),
+        ("var[\"tags\"] = {team = 4}\nlocal.late\n", "4\n"),
+        ("local.one = 9\nvar.tags = {}\n:reload\nmodule.app.url\n:load .\nlocal.one\n", "\":89\"\n1\n"),
+        (
+            ":why local.hidden\n",
+            "is (sensitive value)\ndefined at main.tf:17:12 as\n  sensitive({ ********** = var.tags.team })\nmade from\n  var.tags = {\"cost centre\" = \"7\", team = \"ops\"}\n",
+        ),
         (":load app/\nvar.port\n", "(known after apply)\n"),
     ];
     let folder = module();
@@ -109,7 +115,8 @@ fn a_failed_entry_is_reported_and_the_rest_go_on() {
         ("local\n", "{\n  \"hidden\" = (sensitive value)\n  \"one\" = 1\n}\n", "tonumber"),
         ("var.tags = 1\nvar.tags.team\n", "\"ops\"\n", "map"),
         ("var.tag = {}\n", "", "did you mean `tags`?"),
-        ("local.one = 2\nlocal.one\n", "1\n", "only a temporary or a variable can be set"),
+        ("var.tags.team = 2\n", "", "only a whole variable can be set"),
+        ("local.on = 2\nlocal.one\n", "1\n", "`one`"),
         (":scope module.app\nvar.port = 1\n", "", "only its caller"),
         (":nope\n1\n", "1\n", "there is no such command"),
         (":type\n1\n", "1\n", "the command needs an argument"),
@@ -169,4 +176,44 @@ fn each_answer_comes_before_the_next_entry_is_awaited() {
         assert_eq!(lines.next().unwrap().unwrap(), result);
     }
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_secret_that_is_typed_wrongly_is_not_shown() {
+    let folder = module();
+    for target in [
+        "var.tokens",
+        "var[\"tokens\"]",
+        "var.tokns",
+        "tokens",
+        "var.tokens.a",
+        ":json var.tokens",
+        "local.hidden",
+    ] {
+        for value in ["hunter2", "'hunter2'", "\"hunter2", "tonumber(\"hunter2\")", "{ hunter2 = 1 }.a"] {
+            let (status, out, errors) = pipe(folder.path(), &[], format!("{target} = {value}\n"));
+            assert!(status == 1 && !(out + &errors).contains("hunter2"), "{target} = {value}\n{errors}");
+        }
+    }
+}
+
+#[test]
+fn the_state_and_the_overrides_outlast_a_new_session() {
+    let main = "variable \"v\" {}\ndata \"a_b\" \"c\" {}\nresource \"terraform_data\" \"d\" {}";
+    let state = r#"{"version": 4, "resources": [{"mode": "managed", "type": "terraform_data", "name": "d",
+        "provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [{"attributes": {"id": "kept"}}]}]}"#;
+    let folder = folder_with([("main.tf", main), ("state.json", state)]);
+    let arguments = ["repl", "--state", "state.json", "--override", "data.a_b.c={ x = 1 }"];
+    let outcome = pipe(folder.path(), &arguments, "var.v = 1\n:reload\ndata.a_b.c.x\nterraform_data.d.id\n");
+    assert_eq!(outcome, (0, "1\n\"kept\"\n".into(), String::new()));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_run_ends_when_its_reader_has_gone() {
+    for entry in ["1", "x = 1", "nope"] {
+        let ran =
+            crate::program::shell(&format!("yes '{entry}' | hclx 2>/dev/null | true"), module().path(), "");
+        assert_eq!(ran.status, Some(0));
+    }
 }

@@ -190,6 +190,8 @@ fn history_outlasts_the_run_and_is_private() {
     first.enter("min(\r3)");
     first.enter(" \"a space keeps this out\"");
     first.enter("word = sensitive(\"hunter2\")");
+    first.enter("word = sensitive(trimspace(\"hunter2\"))");
+    first.enter("var[\"tokens\"] = { a = { hush = \"hunter2\" } }");
     first.enter("var.misspelt_secret = \"hunter2\"");
     assert!(first.leave(CTRL_D));
     let mode = |path| fs::metadata(folder.path().join(path)).unwrap().permissions().mode() & 0o777;

@@ -81,6 +81,7 @@ fn findings_outside_the_damaged_item_stay() {
         let (tree, errors) = body(&text);
         ValidSpans(&text).visit_body(&tree);
         let found = check(&text, &other);
+        crate::editor::ask_everything(&text, &other, removed.start + added.len());
         // What follows a heredoc with no end is text, and a block that has ended early cannot be told from a whole one.
         let is_beyond_repair = |error: &Diagnostic| {
             let line = error.location().unwrap().start().line;
