@@ -176,7 +176,7 @@ fn a_module_with_errors_opens_and_shows_them() {
     let folder = folder_with([("main.tf", main)]);
     let mut terminal = Terminal::open(folder.path(), &[], &[]);
     let greeting = terminal.next_prompt();
-    assert!(greeting.contains("did you mean `upper`?") && greeting.contains(": zone."), "{greeting}");
+    assert!(greeting.contains("`hclx check` finds 1 error") && greeting.contains(": zone."), "{greeting}");
     assert_eq!(terminal.enter("local.good"), "> local.good\n1");
     fs::write(folder.path().join("main.tf"), main.replace("uper", "upper")).unwrap();
     assert!(!terminal.enter(":reload").contains("error"));
