@@ -143,7 +143,7 @@ impl Module {
             Some(Source(source)) => self.expect_loaded().and_then(|()| session.eval(source)),
             None => session.outputs(),
         })?;
-        let value = if answer.shows_type {
+        let value = if hclx::ide::asks_for_type(&answer) {
             let text = answer.to_console(&hclx::Limits::default());
             text.map_err(|fault| crate::report::exception(py, fault))?.into()
         } else {

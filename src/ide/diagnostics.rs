@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Workspace;
-use super::layout::{FileKind, folder_of};
+use super::layout::{DocumentKind, folder_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::{EntryKind, Host};
 use crate::module::Survey;
@@ -24,16 +24,16 @@ impl Workspace {
     /// What is checked for the sake of a file: its module's folder, or else the file itself.
     pub fn unit_of(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = path.as_ref();
-        if FileKind::of(path) == FileKind::Module { folder_of(path) } else { path.to_owned() }
+        if DocumentKind::of(path) == DocumentKind::Module { folder_of(path) } else { path.to_owned() }
     }
 
     /// Checks a [unit](Self::unit_of). A module's report also covers its local children.
     pub fn check(&self, unit: impl AsRef<Path>) -> Report {
         let (unit, survey) = (unit.as_ref(), self.survey().finding_unused(true));
-        let diagnostics = match FileKind::of(unit) {
-            FileKind::Template => self.check_template(&survey, unit),
+        let diagnostics = match DocumentKind::of(unit) {
+            DocumentKind::Template => self.check_template(&survey, unit),
             // A hidden file is another tool's, or the configuration of `check`.
-            FileKind::Plain if self.is_hidden_file(unit) => survey.check_syntax(unit),
+            DocumentKind::Plain if self.is_hidden_file(unit) => survey.check_syntax(unit),
             _ => Survey::merge([survey.check(unit, &self.inputs), survey.unused_ignores()]),
         };
         let (unused, diagnostics) = diagnostics.into_iter().partition(|found| found.code() == Code::Unused);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Workspace;
 use super::cursor::{Cursor, extent, within};
-use super::layout::{FileKind, folder_of};
+use super::layout::{DocumentKind, folder_of};
 use crate::check::Index;
 use crate::diagnostic::{Location, Source, Span};
 use crate::module::model::{Argument, Blueprint, MergedBlock, ParsedFile, Slot};
@@ -17,7 +17,7 @@ use crate::syntax;
 const CACHED_TEXT: usize = 2 << 20;
 
 pub(super) struct File {
-    pub kind: FileKind,
+    pub kind: DocumentKind,
     pub module: Module,
     /// A template is the one argument of its body.
     pub parsed: Arc<ParsedFile>,
@@ -35,10 +35,10 @@ impl Workspace {
 
     /// Files that are opened in one survey share the modules that it has loaded.
     pub(super) fn open_in(&self, survey: &Survey, path: &Path) -> Option<File> {
-        let kind = FileKind::of(path);
+        let kind = DocumentKind::of(path);
         let module = match kind {
-            FileKind::Module => survey.load(&folder_of(path)),
-            FileKind::Plain | FileKind::Library => survey.load(path),
+            DocumentKind::Module => survey.load(&folder_of(path)),
+            DocumentKind::Plain | DocumentKind::Library => survey.load(path),
             _ => survey.load(&self.module_folder(path)),
         };
         let module = module.ok()?;
@@ -49,16 +49,19 @@ impl Workspace {
 
     pub(super) fn parse(&self, path: &Path) -> Option<Arc<ParsedFile>> {
         let (source, limits) = (self.read(path)?, &self.environment.limits);
-        Some(match FileKind::of(path) {
-            FileKind::Template => {
+        Some(match DocumentKind::of(path) {
+            DocumentKind::Template => {
                 Arc::new(super::template::as_file(&source, syntax::parse_template_lenient(&source, limits)))
             }
-            FileKind::Library => {
+            DocumentKind::Library => {
                 self.parsed.parse(path, &source, Some(crate::schema::symbols::library()), limits)
             }
-            kind => {
-                self.parsed.parse(path, &source, (kind == FileKind::Module).then(language::module), limits)
-            }
+            kind => self.parsed.parse(
+                path,
+                &source,
+                (kind == DocumentKind::Module).then(language::module),
+                limits,
+            ),
         })
     }
 }
@@ -96,9 +99,9 @@ impl File {
 
     /// The checker's index of the `wanted` arguments. Only their definitions are checked, and what those need.
     pub fn index(&self, wanted: impl Fn(&Argument) -> bool) -> Index {
-        if self.kind == FileKind::Template {
+        if self.kind == DocumentKind::Template {
             return self.index_template();
-        } else if self.kind == FileKind::Library {
+        } else if self.kind == DocumentKind::Library {
             return self.index_library();
         }
         // A definition's place is the name of an argument, or the header of a block around it.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Workspace;
 use super::cursor::for_each_expr;
-use super::layout::FileKind;
+use super::layout::DocumentKind;
 use crate::diagnostic::{Source, Span};
 use crate::syntax::{self, ExprKind, TokenKind};
 
@@ -22,7 +22,7 @@ impl Workspace {
     /// The blocks, brackets, heredocs and comments that span lines, with at most one starting on each line.
     pub fn folds(&self, path: impl AsRef<Path>) -> Vec<Fold> {
         let Some(file) =
-            self.parse(path.as_ref()).filter(|_| FileKind::of(path.as_ref()) != FileKind::Template)
+            self.parse(path.as_ref()).filter(|_| DocumentKind::of(path.as_ref()) != DocumentKind::Template)
         else {
             return Vec::new();
         };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Workspace;
-use super::layout::FileKind;
+use super::layout::DocumentKind;
 use crate::diagnostic::{Edit, Source, Span};
 use crate::syntax;
 
@@ -11,7 +11,7 @@ impl Workspace {
     /// The edits that format a file. There are none for a template, for JSON, or after a syntax error.
     pub fn format(&self, path: impl AsRef<Path>) -> Vec<Edit> {
         let path = path.as_ref();
-        let is_native = FileKind::of(path) != FileKind::Template
+        let is_native = DocumentKind::of(path) != DocumentKind::Template
             && path.extension().is_none_or(|ending| ending != "json");
         let formatted = |source: Source| {
             Some(changed_lines(&source, &syntax::format(&source, &self.environment.limits).ok()?))

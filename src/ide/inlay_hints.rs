@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Workspace;
 use super::cursor::{extent, for_each_expr, loops_of, within};
 use super::describe::{self, Kind};
-use super::layout::FileKind;
+use super::layout::DocumentKind;
 use crate::diagnostic::Span;
 use crate::module::model::Syntax;
 use crate::syntax::{Expr, ExprKind, Name};
@@ -50,7 +50,7 @@ impl Workspace {
         };
         file.for_each_argument(|blocks, argument| {
             let (block, expr) = (blocks[blocks.len() - 1], &*argument.value.expr);
-            if (file.kind == FileKind::Plain || (block.is("locals") && block.schema.is_some()))
+            if (file.kind == DocumentKind::Plain || (block.is("locals") && block.schema.is_some()))
                 && !shows_its_type(expr)
             {
                 add_type(&argument.name, expr.span);

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use super::Workspace;
 use crate::host::path::clean;
 use crate::host::{EntryKind, Host};
-use crate::module::{FileCache, is_module_file};
+use crate::module::{FileCache, FileKind, is_module_file};
 use crate::schema::language;
 
+/// How the names in a file are resolved.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum FileKind {
+pub(super) enum DocumentKind {
     Module,
     /// A `.tfvars` file.
     Values,
@@ -22,15 +23,15 @@ pub(super) enum FileKind {
     Plain,
 }
 
-impl FileKind {
+impl DocumentKind {
     pub fn of(path: &Path) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let ends = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-        match () {
-            _ if is_module_file(&name) => Self::Module,
-            _ if ends(&[".tfvars", ".tfvars.json"]) => Self::Values,
-            _ if ends(&[".tftest.hcl", ".tofutest.hcl"]) => Self::Test,
-            _ if ends(&[".sym.hcl"]) => Self::Library,
+        match FileKind::of(path) {
+            FileKind::Module => Self::Module,
+            FileKind::Values => Self::Values,
+            FileKind::Library => Self::Library,
+            FileKind::Dialect if ends(&[".tftest.hcl", ".tofutest.hcl"]) => Self::Test,
             _ if ends(&[".tftpl", ".tpl", ".tmpl"]) => Self::Template,
             _ => Self::Plain,
         }
@@ -89,7 +90,7 @@ impl Workspace {
             self.walk(
                 root,
                 |_, _| true,
-                |path| files.extend((FileKind::of(&path) == FileKind::Module).then_some(path)),
+                |path| files.extend((DocumentKind::of(&path) == DocumentKind::Module).then_some(path)),
             );
         }
         for folder in self.overlay.paths().filter(is_outside).map(folder_of) {
@@ -107,7 +108,7 @@ impl Workspace {
             self.walk(root, |_, _| true, |path| _ = files.insert(path));
         }
         files.extend(self.overlay.paths().map(Path::to_owned));
-        files.into_iter().filter(|path| FileKind::of(path) != FileKind::Template).collect()
+        files.into_iter().filter(|path| DocumentKind::of(path) != DocumentKind::Template).collect()
     }
 
     /// The module files in `folder`, and the values and tests for which it is the nearest module.
@@ -118,8 +119,11 @@ impl Workspace {
         };
         self.walk(folder, is_own, |path| {
             files.extend(
-                matches!(FileKind::of(&path), FileKind::Module | FileKind::Values | FileKind::Test)
-                    .then_some(path),
+                matches!(
+                    DocumentKind::of(&path),
+                    DocumentKind::Module | DocumentKind::Values | DocumentKind::Test
+                )
+                .then_some(path),
             )
         });
         files
@@ -144,7 +148,7 @@ impl Workspace {
             }
             for name in names.iter().filter(|name| !name.starts_with('.') && *name != "node_modules") {
                 let path = clean(folder.join(name));
-                if FileKind::of(&path) != FileKind::Plain || name.ends_with(".hcl") {
+                if DocumentKind::of(&path) != DocumentKind::Plain || name.ends_with(".hcl") {
                     visit(path);
                 } else if self.overlay.kind(&path).is_ok_and(|kind| kind == EntryKind::Folder)
                     && let real = clean(real.join(name))

@@ -6,7 +6,7 @@ use super::complete::Completion;
 use super::cursor::Cursor;
 use super::describe::{Documentation, Kind};
 use super::file::File;
-use super::layout::FileKind;
+use super::layout::DocumentKind;
 use super::occurrences::{Role, Word};
 use crate::check::{CheckedRoutine, Index, Routine};
 use crate::diagnostic::{Location, Span};
@@ -24,7 +24,7 @@ impl File {
     }
 
     fn own_library(&self) -> Option<&Library> {
-        self.libraries().own.as_deref().filter(|_| self.kind == FileKind::Library)
+        self.libraries().own.as_deref().filter(|_| self.kind == DocumentKind::Library)
     }
 
     /// The function that `blocks` lead into.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::describe::{Documentation, deprecation};
 use super::file::File;
-use super::layout::FileKind;
+use super::layout::DocumentKind;
 use super::occurrences::{follow, words};
 use crate::module::model::{Blueprint, MergedBlock, Resource, attribute_name};
 use crate::schema::{ArgumentKind, BlockSchema, Others, Presence, SchemaKind, language};
@@ -71,13 +71,13 @@ impl File {
     pub fn receiver(&self, blocks: &[&MergedBlock]) -> Option<&Blueprint> {
         let module = self.blueprint();
         match (self.kind, blocks) {
-            (FileKind::Values, [_]) => Some(module),
-            (FileKind::Test, [.., parent, last])
+            (DocumentKind::Values, [_]) => Some(module),
+            (DocumentKind::Test, [.., parent, last])
                 if last.is("variables") && parent.block("module").is_none() =>
             {
                 Some(module)
             }
-            (FileKind::Module, [_, call, rest @ ..])
+            (DocumentKind::Module, [_, call, rest @ ..])
                 if call.is("module") && rest.iter().all(|block| block.is("_")) =>
             {
                 Some(&module.call(module.names.get(&["module", call.name()])?.slot?)?.child)

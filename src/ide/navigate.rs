@@ -6,7 +6,7 @@ use super::Workspace;
 use super::cursor::Place;
 use super::describe::Kind;
 use super::file::File;
-use super::layout::FileKind;
+use super::layout::DocumentKind;
 use super::occurrences::{Occurrence, Role};
 use crate::diagnostic::{Location, Span};
 use crate::module::Survey;
@@ -84,11 +84,11 @@ impl Workspace {
     pub(super) fn files_that_see(&self, declared: &Declared) -> Vec<PathBuf> {
         let path = Self::path_of(&declared.at);
         if declared.role == Role::Symbol
-            || (declared.role != Role::Binding && declared.file.kind == FileKind::Library)
+            || (declared.role != Role::Binding && declared.file.kind == DocumentKind::Library)
         {
             return self.files_with_symbols(path);
         }
-        if declared.role == Role::Binding || declared.file.kind != FileKind::Module {
+        if declared.role == Role::Binding || declared.file.kind != DocumentKind::Module {
             return vec![path.to_owned()];
         }
         let mut folders = vec![self.module_folder(path)];

@@ -3,7 +3,7 @@
 use super::cursor::{extent, for_each_expr, loops_of, split_path, within, word_at};
 use super::expected::{Part, literal_text};
 use super::file::{File, holds_names};
-use super::layout::FileKind;
+use super::layout::DocumentKind;
 use crate::check::Index;
 use crate::diagnostic::{Location, Span};
 use crate::module::model::{Argument, Blueprint, MergedBlock, NameTree, Slot, attribute_name, literal_key};
@@ -142,7 +142,7 @@ impl Finder<'_> {
         if let Some((word, declaration, role)) = self.file.symbol_in_header(blocks) {
             return self.add(word, Some(&declaration), role);
         }
-        if self.file.kind == FileKind::Plain {
+        if self.file.kind == DocumentKind::Plain {
             return self.plain_names(blocks, None);
         }
         if let Some(dynamic) = block.as_dynamic() {
@@ -184,7 +184,7 @@ impl Finder<'_> {
         for (word, declaration, role) in file.symbols_in_argument(blocks, argument) {
             self.add(word, Some(&declaration), role);
         }
-        if file.kind == FileKind::Plain {
+        if file.kind == DocumentKind::Plain {
             self.plain_names(blocks, Some(argument));
         } else if block.is("locals") && block.schema.is_some() {
             let slot = file.blueprint().names.get(&["local", name]).and_then(|node| node.slot);
@@ -200,12 +200,12 @@ impl Finder<'_> {
         file.for_each_typed_part(blocks, argument, &mut |part, ty| self.typed_keys(part, ty));
         // A test's `run` that names a module is about that one.
         let is_elsewhere =
-            file.kind == FileKind::Test && blocks.get(1).is_some_and(|run| run.block("module").is_some());
+            file.kind == DocumentKind::Test && blocks.get(1).is_some_and(|run| run.block("module").is_some());
         if !holds_names(block, argument) || is_elsewhere {
             return;
         }
         let is_address = meaning.is_some_and(|meaning| meaning.kind == ArgumentKind::Reference)
-            || (file.kind == FileKind::Test && name == "target");
+            || (file.kind == DocumentKind::Test && name == "target");
         let role =
             if is_address && (block.is("moved") || block.is("removed")) { Role::History } else { Role::Use };
         for_each_expr(&argument.value.expr, |expr| {
@@ -268,10 +268,10 @@ impl Finder<'_> {
                 let (term, steps) = split_path(expr);
                 match (index.scoped_at(term.span), &words(term, &steps)[..]) {
                     (Some(scoped), [root, ..]) => self.add(*root, scoped.declaration.as_ref(), role),
-                    (None, [("output", _), word, ..]) if self.file.kind == FileKind::Test => {
+                    (None, [("output", _), word, ..]) if self.file.kind == DocumentKind::Test => {
                         self.add_definition(*word, module, module.outputs.get(word.0).copied(), |_| role);
                     }
-                    (None, words) if self.file.kind != FileKind::Template => {
+                    (None, words) if self.file.kind != DocumentKind::Template => {
                         _ = self.definitions(module, words, role)
                     }
                     _ => {}

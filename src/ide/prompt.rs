@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::complete::{self, Site};
 use super::cursor::{for_each_expr, loops_of, split_path};
 use super::file::File;
-use super::layout::FileKind;
+use super::layout::DocumentKind;
 use super::occurrences::{follow, words};
 use super::{Completion, Signature, template};
 use crate::check::Index;
@@ -73,7 +73,7 @@ impl<'a> Prompt<'a> {
     fn file(self, text: &str) -> File {
         let (source, module) = (Source::from(text), self.0.module());
         let parsed = syntax::parse_expression_lenient(&source, &module.environment.limits);
-        File { kind: FileKind::Plain, parsed: Arc::new(template::as_file(&source, parsed)), module }
+        File { kind: DocumentKind::Plain, parsed: Arc::new(template::as_file(&source, parsed)), module }
     }
 }
 

@@ -7,7 +7,7 @@ use super::cursor::{Place, word_at};
 use super::describe::Kind;
 use super::file::File;
 use super::format::{indentation, line_ending};
-use super::layout::FileKind;
+use super::layout::DocumentKind;
 use super::navigate::Declared;
 use super::occurrences::{Role, narrow};
 use super::{Workspace, escape};
@@ -144,7 +144,7 @@ impl Workspace {
             return Err(clash());
         }
         // In a module, a definition's name follows a prefix, so it cannot meet a loop's variable.
-        if declared.role == Role::Binding || file.kind == FileKind::Plain {
+        if declared.role == Role::Binding || file.kind == DocumentKind::Plain {
             let first = new_spans.first().and_then(|&start| file.occurrence_at(start)).ok_or_else(clash)?;
             let bound = trial
                 .occurrences_of(&first.declaration, &file)

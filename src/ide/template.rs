@@ -42,7 +42,7 @@ impl File {
             self.blueprint().files.iter().filter(|file| file.source().text().contains("templatefile"))
         {
             let caller = File {
-                kind: super::layout::FileKind::Module,
+                kind: super::layout::DocumentKind::Module,
                 module: self.module.clone(),
                 parsed: parsed.clone(),
             };

@@ -7,7 +7,7 @@ use super::Workspace;
 use super::cursor::within;
 use super::describe::cut_lines;
 use super::file::File;
-use super::layout::{FileKind, folder_of};
+use super::layout::{DocumentKind, folder_of};
 use crate::diagnostic::{Limits, Source};
 use crate::host::Host;
 use crate::module::model::Blueprint;
@@ -27,7 +27,7 @@ impl Workspace {
     /// A session in the module of `file`, if one can start and is safe to show.
     pub(super) fn values(&self, file: &File) -> Option<Values> {
         let (path, folder) = (&file.parsed.path, folder_of(&file.parsed.path));
-        if !matches!(file.kind, FileKind::Module | FileKind::Plain)
+        if !matches!(file.kind, DocumentKind::Module | DocumentKind::Plain)
             || file.module.blueprint.family().into_iter().any(|member| may_have_lost_mark(member))
         {
             return None;

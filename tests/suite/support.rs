@@ -73,6 +73,12 @@ impl Console {
         Ok(self.eval(expr)?.to_console(&Limits::default())?)
     }
 
+    /// The answer to `type(…)` of a value. The temporary's name is one that no expression can spell by chance.
+    pub fn type_call(&self, value: hclx::Value) -> Answer {
+        self.0.borrow_mut().bind("value_of_the_case", value);
+        self.eval("type(value_of_the_case)").unwrap()
+    }
+
     pub fn type_of(&self, expr: &str) -> Result<Type, Error> {
         self.0.borrow().type_of(&Source::new("<input>", expr))
     }

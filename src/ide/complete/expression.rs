@@ -9,7 +9,7 @@ use crate::function::Function;
 use crate::ide::cursor::{Place, within};
 use crate::ide::describe::{self, Documentation, Kind};
 use crate::ide::expected::literal_text;
-use crate::ide::layout::FileKind;
+use crate::ide::layout::DocumentKind;
 use crate::ide::libraries::symbol_calls;
 use crate::ide::members::document_attribute;
 use crate::ide::occurrences::{follow, narrow, words};
@@ -64,7 +64,7 @@ impl Site<'_> {
     fn is_constant(&self) -> bool {
         let Place::Value(argument) = self.cursor.place else { return false };
         let meaning = self.cursor.block().meaning_of(&argument.name.text);
-        self.file.kind == FileKind::Values
+        self.file.kind == DocumentKind::Values
             || meaning.is_some_and(|meaning| matches!(meaning.kind, ArgumentKind::Constant(_)))
     }
 
@@ -83,7 +83,7 @@ impl Site<'_> {
                 ..self.offer(&scoped.name, Kind::Variable)
             })
             .collect();
-        if self.file.kind != FileKind::Template {
+        if self.file.kind != DocumentKind::Template {
             let mut declared = self.children(&self.file.blueprint().names);
             declared.retain(|declared| names.iter().all(|scoped| scoped.label != declared.label));
             names.extend(declared);

@@ -66,9 +66,7 @@ pub fn check(console: &Console, expr: &str, case: &Json) -> Result<(), String> {
     if printed != case["value"] {
         return Err(format!("want {}\n  got  {printed}", case["value"]));
     }
-    let mut of_type = Answer::from(answer.value.revealed());
-    of_type.shows_type = true;
-    let printed = print(&of_type)?;
+    let printed = print(&console.type_call(answer.value.revealed()))?;
     if printed != case["type"] {
         return Err(format!("want type {}\n  got  {printed}", case["type"]));
     }
