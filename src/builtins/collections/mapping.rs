@@ -3,7 +3,7 @@
 use super::search::same_length;
 use super::{NEEDS_MAPPING, not_ordered, same_for_all_alternatives, sequence_like};
 use crate::diagnostic::Fault;
-use crate::function::{Call, Query};
+use crate::function::{Call, Optional, Query};
 use crate::text::{Keys, Str};
 use crate::types::{Mismatch, Type};
 use crate::value::{FromValue, Value, View, access_rule};
@@ -44,11 +44,11 @@ builtins! {
         call: &Call,
         #[shallow] map: &Value,
         #[shallow] key: &Str,
-        #[nullable, unknown, untyped, marked] default: Option<&Value>,
+        #[nullable, unknown, untyped, marked] default: Optional<&Value>,
     ) -> Value {
         let entries = map.as_mapping().ok_or_else(|| call.misfit())?;
         let element = map.element_type().unwrap_or(&Type::Dynamic);
-        let default = default.map(|default| default.converted(element)).transpose().map_err(wrong_default)?;
+        let default = default.0.map(|default| default.converted(element)).transpose().map_err(wrong_default)?;
         match (entries.get(key), default) {
             (Some(found), _) => Ok(found.clone()),
             (None, Some(default)) => Ok(default.into_owned()),
