@@ -31,8 +31,6 @@ pub(crate) struct Index {
 pub(crate) struct TypedSpan {
     pub span: Span,
     pub ty: Type,
-    /// True if the code announces that it can be null, as `default = null` does, and no guard rules that out.
-    pub may_be_null: bool,
 }
 
 /// What a name stands for.
@@ -91,11 +89,10 @@ impl Index {
     pub fn type_of(&self, span: Span) -> Option<TypedSpan> {
         let from = &self.types[self.types.partition_point(|typed| typed.span < span)..];
         // The steps after a splat over a tuple are recorded once for each item.
-        from.iter().take_while(|typed| typed.span == span).cloned().reduce(|all, next| TypedSpan {
-            span,
-            ty: all.ty.join(next.ty),
-            may_be_null: all.may_be_null || next.may_be_null,
-        })
+        from.iter()
+            .take_while(|typed| typed.span == span)
+            .cloned()
+            .reduce(|all, next| TypedSpan { span, ty: all.ty.join(next.ty) })
     }
 
     /// The type of the value that the attribute step at `span` is applied to.
@@ -138,7 +135,7 @@ impl Checker<'_> {
     #[inline]
     pub fn record_type(&mut self, span: Span, facts: &Facts) {
         if let Some(index) = &mut self.index {
-            index.types.push(TypedSpan { span, ty: facts.ty.clone(), may_be_null: facts.is_null() });
+            index.types.push(TypedSpan { span, ty: facts.ty.clone() });
         }
     }
 

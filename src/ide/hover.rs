@@ -104,7 +104,9 @@ impl Workspace {
         }
         // A guard around this use may rule null out.
         hover.notes.retain(|note| note != MAY_BE_NULL);
-        hover.notes.extend(typed.filter(|typed| typed.may_be_null).map(|_| MAY_BE_NULL.to_owned()));
+        let context = file.module.environment.checking(&file.blueprint().host);
+        let may_be_null = file.blueprint().may_be_null(file.source().at(span), &context);
+        hover.notes.extend(may_be_null.then(|| MAY_BE_NULL.to_owned()));
         if let Some((name, owner)) =
             last.and_then(|(name, before)| Some((name, file.schema_of_path(term, before)?)))
         {

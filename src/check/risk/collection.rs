@@ -136,6 +136,11 @@ impl Terms {
             .reduce(|all, next| if next == Kind::Set { next } else { all })
     }
 
+    /// Whether it is a primitive value that no announced null reaches.
+    pub(super) fn is_plain(&self, term: Term) -> bool {
+        !self.may_be_announced_null(term) && self.kind(term) == Some(Kind::Primitive)
+    }
+
     /// What a loop over a value meets, given that the value is not null.
     pub(super) fn entries(&mut self, term: Term) -> Vec<Entry> {
         match self.node(term).clone() {
@@ -207,12 +212,16 @@ impl Terms {
         let condition = self.and(outer.guard, is_set);
         let mut entries = self.entries_if(condition, outer.value);
         for entry in &mut entries {
-            entry.size = match (outer.size, entry.size) {
-                (Term::ONE, size) | (size, Term::ONE) => size,
-                (outer, inner) => self.apply(Operation::Arithmetic(BinaryOp::Multiply), &[outer, inner]),
-            };
+            entry.size = self.times(outer.size, entry.size);
         }
         entries
+    }
+
+    pub(super) fn times(&mut self, left: Term, right: Term) -> Term {
+        match (left, right) {
+            (Term::ONE, size) | (size, Term::ONE) => size,
+            _ => self.apply(Operation::Arithmetic(BinaryOp::Multiply), &[left, right]),
+        }
     }
 
     /// The one entry that stands for all elements of an input or of an opaque value.

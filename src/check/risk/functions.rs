@@ -4,17 +4,14 @@
 use std::sync::Arc;
 
 use super::collection::{Entry, Kind};
-use super::hazard::{OriginKind, Use};
-use super::term::{Operation, Term, Terms};
+use super::hazard::{Hazard, OriginKind, Use};
+use super::term::{Operation, Term};
 use super::walk::Walker;
 use crate::check::CheckedRoutine;
 use crate::diagnostic::Span;
 use crate::function::{Form, Function};
 use crate::syntax::{Call, Expr};
 use crate::value::Value;
-
-/// `flatten` goes no deeper into nested sequences.
-const MOST_LEVELS: usize = 8;
 
 impl<'a> Walker<'_, 'a> {
     pub fn call(&mut self, call: &'a Call, span: Span) -> Term {
@@ -35,6 +32,7 @@ impl<'a> Walker<'_, 'a> {
         let (value, hazards) = self.isolated(|walker| walker.expression(attempt));
         self.is_caught = was_caught;
         let fails = self.terms().any_failure(&hazards);
+        self.hazards.extend(hazards.into_iter().filter(Hazard::is_watched));
         (value, self.terms().not(fails))
     }
 
@@ -148,6 +146,10 @@ impl<'a> Walker<'_, 'a> {
                     .for_each(|(index, &list)| self.require_elements(list, span_of(index + 1), name));
                 return None;
             }
+            ("templatefile", &[path, variables]) => {
+                self.template_file(path, variables, call.name.span);
+                return None;
+            }
             ("sum" | "sort", &[list]) => {
                 self.require_elements(list, span_of(0), name);
                 self.terms().reshaped(name, values)?
@@ -176,100 +178,6 @@ impl<'a> Walker<'_, 'a> {
                 walker.require(entry.value, span, || Use::ElementFor(user.into()))
             });
         }
-    }
-}
-
-impl Terms {
-    /// The result of a built-in function that only tests or rearranges its arguments.
-    fn reshaped(&mut self, name: &str, arguments: &[Term]) -> Option<Term> {
-        let &[value] = arguments else {
-            let ("contains", &[list, wanted]) = (name, arguments) else { return None };
-            let entries = self.entries(list);
-            return Some(self.has_match(entries.iter().map(|entry| (entry.guard, entry.value)), wanted));
-        };
-        let (kind, entries) = match name {
-            "length" => return Some(self.length(value)),
-            "alltrue" | "anytrue" => return Some(self.quantified(value, name == "alltrue")),
-            // A secret in the source must not become a witness.
-            "sensitive" if self.as_input(value).is_none() => {
-                let secret = self.opaque_value();
-                return Some(self.unless_null(value, secret));
-            }
-            "sensitive" | "nonsensitive" | "tomap" => return Some(value),
-            "toset" => (Kind::Set, self.entries(value)),
-            "tolist" => (self.kind_as_list(value), self.entries(value)),
-            "distinct" | "sort" | "reverse" => (Kind::Reordered, self.entries(value)),
-            "values" => (Kind::Reordered, self.distinct_entries(value)),
-            "keys" => {
-                let entries = self.distinct_entries(value).into_iter();
-                (Kind::Reordered, entries.map(|entry| Entry { value: entry.key, ..entry }).collect())
-            }
-            "compact" => {
-                let mut entries = self.entries(value);
-                for entry in &mut entries {
-                    let is_kept = self.if_not_blank(entry.value).guard;
-                    entry.guard = self.and(entry.guard, is_kept);
-                }
-                (self.kind_as_list(value), entries)
-            }
-            "flatten" => {
-                let mut flat = Vec::new();
-                self.entries(value).into_iter().for_each(|entry| self.flatten(entry, MOST_LEVELS, &mut flat));
-                (Kind::Reordered, flat)
-            }
-            _ => return None,
-        };
-        let result = self.collection(kind, entries);
-        Some(if matches!(name, "toset" | "tolist") { self.unless_null(value, result) } else { result })
-    }
-
-    /// `alltrue(list)`, or else `anytrue(list)`.
-    fn quantified(&mut self, list: Term, is_all: bool) -> Term {
-        let entries = self.entries(list);
-        let case = |entry: Entry| {
-            let holds = self.is_true(entry.value);
-            if is_all { self.implies(entry.guard, holds) } else { self.and(entry.guard, holds) }
-        };
-        let cases: Vec<Term> = entries.into_iter().map(case).collect();
-        if is_all { self.all(cases) } else { self.any(cases) }
-    }
-
-    fn flatten(&mut self, entry: Entry, levels: usize, flat: &mut Vec<Entry>) {
-        match self.kind(entry.value).filter(|_| levels > 0 && self.spend(1)) {
-            Some(Kind::Mapping | Kind::Primitive) => flat.push(entry),
-            kind => {
-                // A null stays in the result, even one of a list type.
-                let is_null = self.is_null(entry.value);
-                flat.push(Entry { guard: self.and(entry.guard, is_null), ..entry });
-                match kind {
-                    Some(_) => self
-                        .entries_within(entry)
-                        .into_iter()
-                        .for_each(|inner| self.flatten(inner, levels - 1, flat)),
-                    None => {
-                        let unknown = self.opaque_entry();
-                        flat.push(Entry { guard: self.and(entry.guard, unknown.guard), ..unknown });
-                    }
-                }
-            }
-        }
-    }
-
-    /// `value` as an entry that exists unless it is null or the empty string.
-    fn if_not_blank(&mut self, value: Term) -> Entry {
-        let empty = self.constant("".into());
-        let is_empty = match self.kind(value) {
-            Some(Kind::Primitive) | None => self.equal(value, empty),
-            Some(_) => Term::FALSE,
-        };
-        let conditions = [self.is_set(value), self.not(is_empty)];
-        Entry { guard: self.all(conditions), ..Entry::item(value) }
-    }
-
-    /// The result of a conversion, which leaves null as it is.
-    pub(super) fn unless_null(&mut self, value: Term, converted: Term) -> Term {
-        let is_null = self.is_null(value);
-        self.choice(is_null, value, converted)
     }
 }
 

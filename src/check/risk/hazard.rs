@@ -22,6 +22,8 @@ pub(crate) struct Risks {
     pub(super) hazards: Vec<PlacedHazard>,
     /// The number of expressions that are being walked, each inside or on behalf of the one before.
     pub(super) depth: usize,
+    /// The reference that an editor asks about, for [`Risks::may_be_null`].
+    pub watched: Option<Location>,
 }
 
 /// Gives terms for the names that no loop or block binds.
@@ -30,6 +32,11 @@ pub(crate) trait Symbols {
 
     /// The value that a reference starts with, and how many of its steps belong to the name.
     fn resolve(&mut self, risks: &mut Risks, reference: Reference<'_>) -> Option<(Term, usize)>;
+
+    /// The parsed template file at `path`, if it can be read.
+    fn template(&self, _path: &str) -> Option<(Source, Expr)> {
+        None
+    }
 }
 
 /// Where an expression stands.
@@ -41,7 +48,7 @@ pub(crate) struct Place {
     pub names: Vec<(Str, Term)>,
     /// The definition that it is part of. One origin gives one report in each.
     pub definition: usize,
-    /// The module call that leads here from the user's own code, and whether the module is a fetched one.
+    /// The root module's call that leads here, or else that of a fetched module together with `true`.
     pub call: Option<(Location, bool)>,
     /// How many times the blocks and calls around it are walked.
     pub(super) rounds: usize,
@@ -108,6 +115,10 @@ pub(crate) enum Use {
     Setting(&'static str),
     /// It is given to a variable that has `nullable = false` and no default.
     Input(Str),
+    /// It is given to an argument that a provider requires.
+    Required(Str),
+    /// Nothing: an editor asks whether it may be null.
+    Watched,
 }
 
 /// One way in which an expression can fail.
@@ -120,6 +131,18 @@ pub(super) struct Hazard {
     pub risk: Option<Rc<Risk>>,
 }
 
+impl Hazard {
+    pub fn new(fails: Term, risk: Option<Risk>) -> Self {
+        Self { reached: Term::TRUE, fails, risk: risk.map(Rc::new) }
+    }
+
+    /// Whether it is no failure, but only the question whether a value is null.
+    pub fn is_watched(&self) -> bool {
+        self.risk.as_ref().is_some_and(|risk| matches!(risk.usage, Use::Watched))
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Risk {
     /// The value that is null, or the instance that is missing.
     pub location: Location,
@@ -129,6 +152,14 @@ pub(super) struct Risk {
     pub cause: Term,
     /// An empty value of the right kind, if that is a collection.
     pub fallback: Option<&'static str>,
+    /// The call of `templatefile`, if the place is in a template file.
+    pub rendered_by: Option<Location>,
+}
+
+impl Risk {
+    pub fn new(location: Location, usage: Use, origin: usize, cause: Term) -> Self {
+        Self { location, usage, origin, cause, fallback: None, rendered_by: None }
+    }
 }
 
 pub(super) struct PlacedHazard {
@@ -214,8 +245,11 @@ pub(super) struct Nullness {
 impl Terms {
     /// The condition under which one of the hazards comes true.
     pub(super) fn any_failure(&mut self, hazards: &[Hazard]) -> Term {
-        let failures: Vec<Term> =
-            hazards.iter().map(|hazard| self.and(hazard.reached, hazard.fails)).collect();
+        let failures: Vec<Term> = hazards
+            .iter()
+            .filter(|hazard| !hazard.is_watched())
+            .map(|hazard| self.and(hazard.reached, hazard.fails))
+            .collect();
         self.any(failures)
     }
 

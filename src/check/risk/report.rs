@@ -53,6 +53,12 @@ impl Risks {
         warnings
     }
 
+    /// Whether an announced null can reach the watched reference, given no benefit of the doubt.
+    pub fn may_be_null(mut self, context: &Context<'_>, registry: &Registry) -> bool {
+        self.hazards.retain(|hazard| matches!(hazard.risk.usage, Use::Watched));
+        !self.report(context, registry, true).is_empty()
+    }
+
     fn assumptions(&self) -> Vec<Assumption> {
         let variables = |condition| {
             self.terms.inputs_in(condition).into_iter().map(|input| self.terms.variable_of(input)).collect()
@@ -81,6 +87,11 @@ impl Risks {
             Some((call, true)) => {
                 let fault = fault.detail("the module can fail with these inputs");
                 fault.related(risk.location.clone(), risk.usage.consequence()).at(call.clone())
+            }
+            // A template file has no place for a comment that ignores the warning.
+            _ if let Some(rendering) = &risk.rendered_by => {
+                let fault = fault.detail("the template can fail with these variables").help(risk.guard());
+                fault.related(risk.location.clone(), risk.usage.consequence()).at(rendering.clone())
             }
             _ => {
                 let fault = fault.detail(risk.usage.consequence()).help(risk.guard());
@@ -133,6 +144,8 @@ impl Use {
             Use::Operand(name) | Use::Setting(name) => format!("`{name}` does not take null"),
             Use::Argument(function) => format!("`{function}` does not take null here"),
             Use::ElementFor(user) => format!("`{user}` does not take a null element"),
+            Use::Required(argument) => format!("`{argument}` is required, and null counts as leaving it out"),
+            Use::Watched => "it is read here".into(),
             Use::Input(variable) => format!("`{variable}` has `nullable = false`, and no default"),
         }
     }
@@ -164,6 +177,9 @@ impl Risk {
                 "try(",
                 ", null)",
             ),
+            (Use::Required(_), _) => {
+                Help::new("give it a default, make it required, or leave the block out when it is null")
+            }
             (Use::ElementFor(_), _) => {
                 Help::new("leave the nulls out with `compact(…)`, or with `[for x in … : x if x != null]`")
             }

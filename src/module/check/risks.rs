@@ -1,12 +1,15 @@
 //! The risks of a module. Its own variables are the inputs, and each child is followed as it is called.
 
 use crate::check::risk::{Declaration, Origin, OriginKind, Place, Risks, Rounds, Symbols, Term, Use};
-use crate::diagnostic::{Diagnostic, descend};
+use crate::diagnostic::{Diagnostic, Limits, Location, Source, descend};
 use crate::function::{Context, Registry};
+use crate::host::path::clean;
+use crate::host::read_source;
 use crate::module::model::{
     Assertion, Blueprint, BuiltinValue, Call, Dynamic, Kind, MergedBlock, Mode, Slot, SourceExpr, Variable,
 };
-use crate::syntax::Reference;
+use crate::schema::{BlockSchema, Presence};
+use crate::syntax::{self, Expr, Reference};
 use crate::types::Type;
 
 /// Modules that are called through more levels than this are not followed.
@@ -15,12 +18,30 @@ const MOST_LEVELS: usize = 16;
 impl Blueprint {
     /// The warnings for nulls and missing instances, here and in the children.
     pub fn risks(&self, context: &Context<'_>, is_strict: bool) -> Vec<Diagnostic> {
-        context.limits.with_stack(|| {
-            let (mut risks, mut definitions) = (Risks::default(), 0);
-            ModuleWalk::new(self, Place::default(), 0, &mut definitions).all(&mut risks);
-            risks.report(context, &self.registry, is_strict)
-        })
+        context
+            .limits
+            .with_stack(|| self.walked(Risks::default(), context).report(context, &self.registry, is_strict))
     }
+
+    /// Whether the reference at `location` can give a null that the code announces and no guard rules out.
+    pub fn may_be_null(&self, location: Location, context: &Context<'_>) -> bool {
+        let mut risks = Risks::default();
+        risks.watched = Some(location);
+        context.limits.with_stack(|| self.walked(risks, context).may_be_null(context, &self.registry))
+    }
+
+    fn walked(&self, mut risks: Risks, context: &Context<'_>) -> Risks {
+        ModuleWalk::new(self, Place::default(), 0, &mut Shared { limits: context.limits, definitions: 0 })
+            .all(&mut risks);
+        risks
+    }
+}
+
+/// What the walks of all modules in one tree share.
+struct Shared {
+    limits: Limits,
+    /// The number of definitions in the modules that have been entered, which gives each its own number.
+    definitions: usize,
 }
 
 /// One module, with the values that one caller gives it.
@@ -30,8 +51,7 @@ struct ModuleWalk<'a> {
     place: Place,
     /// The number of calls that lead here.
     level: usize,
-    /// The number of definitions in all modules that have been entered, which gives each one its own number.
-    definitions: &'a mut usize,
+    shared: &'a mut Shared,
     values: Vec<Option<Term>>,
     rounds: foldhash::HashMap<Slot, Rounds>,
 }
@@ -45,15 +65,21 @@ impl Symbols for ModuleWalk<'_> {
         let (slot, steps) = self.blueprint.names.find(reference)?;
         Some((self.value(risks, slot), steps))
     }
+
+    fn template(&self, path: &str) -> Option<(Source, Expr)> {
+        let source = read_source(&self.blueprint.host, &clean(path), &self.shared.limits).ok()?;
+        let expr = syntax::parse_template(&source, &self.shared.limits).ok()?;
+        Some((source, expr))
+    }
 }
 
 impl<'a> ModuleWalk<'a> {
-    fn new(blueprint: &'a Blueprint, mut place: Place, level: usize, definitions: &'a mut usize) -> Self {
-        place.definition = *definitions;
+    fn new(blueprint: &'a Blueprint, mut place: Place, level: usize, shared: &'a mut Shared) -> Self {
+        place.definition = shared.definitions;
         place.names.clear();
-        *definitions += blueprint.definitions.len();
+        shared.definitions += blueprint.definitions.len();
         let values = vec![None; blueprint.definitions.len()];
-        Self { blueprint, place, level, definitions, values, rounds: Default::default() }
+        Self { blueprint, place, level, shared, values, rounds: Default::default() }
     }
 
     fn all(&mut self, risks: &mut Risks) {
@@ -69,8 +95,9 @@ impl<'a> ModuleWalk<'a> {
         for (slot, definition) in self.blueprint.definitions.iter().enumerate() {
             match &definition.kind {
                 Kind::Body { owner: Some(owner), block } if self.is_sound(slot) => {
+                    let schema = self.blueprint.schema_of(*owner).map(|schema| &**schema);
                     for round in self.rounds(risks, *owner).walked {
-                        self.body(risks, block, &round.place);
+                        self.body(risks, block, schema, &round.place);
                     }
                 }
                 Kind::Local(_) | Kind::Output(_) | Kind::Call(_) => _ = self.value(risks, slot),
@@ -120,6 +147,9 @@ impl<'a> ModuleWalk<'a> {
                 output.preconditions.iter().for_each(|rule| self.assertion(risks, rule, &place));
                 let value = self.expression(risks, &output.value, &place);
                 output.constraint.iter().fold(value, |value, (ty, _)| risks.terms.converted(value, ty, 0))
+            }
+            Kind::BuiltinValue(BuiltinValue::ModulePath) => {
+                risks.terms.constant(self.blueprint.path.clone().into())
             }
             Kind::BuiltinValue(BuiltinValue::Workspace) => risks.terms.variable(Declaration {
                 default: Some(&"default".into()),
@@ -203,11 +233,12 @@ impl<'a> ModuleWalk<'a> {
             arguments.insert(variable, value);
         }
         let mut place = place.clone();
-        if !self.blueprint.is_downloaded {
+        // The witness names the root's variables, so a report shows the root's call.
+        if place.call.is_none() || (call.child.is_downloaded && !self.blueprint.is_downloaded) {
             place.call =
                 self.blueprint.definitions[slot].location.clone().map(|at| (at, call.child.is_downloaded));
         }
-        let mut child = ModuleWalk::new(&call.child, place, self.level + 1, self.definitions);
+        let mut child = ModuleWalk::new(&call.child, place, self.level + 1, self.shared);
         for (_, slot) in call.child.variables() {
             let declaration = call.child.variable(slot).map(|variable| child.declaration(slot, variable));
             child.values[slot] = declaration
@@ -219,23 +250,32 @@ impl<'a> ModuleWalk<'a> {
         risks.terms.object(outputs)
     }
 
-    fn body(&mut self, risks: &mut Risks, block: &MergedBlock, place: &Place) {
+    fn body(&mut self, risks: &mut Risks, block: &MergedBlock, schema: Option<&BlockSchema>, place: &Place) {
         for argument in block.values() {
-            self.expression(risks, &argument.value, place);
+            let (name, SourceExpr { source, expr }) = (argument.name.text.as_str(), &argument.value);
+            match schema.and_then(|schema| schema.arguments.get(name)).map(|meaning| meaning.presence) {
+                Some(Presence::Required) => {
+                    risks.required_value(expr, source, self, place, Use::Required(name.into()))
+                }
+                _ => risks.value(expr, source, self, place),
+            };
         }
         for inner in &block.blocks {
+            let schema = schema
+                .and_then(|schema| schema.blocks.get(inner.generated_kind().text.as_str()))
+                .map(|nested| &*nested.body);
             if let Some(Dynamic {
                 iterator, for_each: SourceExpr { source, expr }, labels, content, ..
             }) = inner.as_dynamic()
             {
                 for round in risks.for_each(expr, source, self, place, Some(iterator)).walked {
                     labels.iter().for_each(|labels| _ = self.expression(risks, labels, &round.place));
-                    self.body(risks, content, &round.place);
+                    self.body(risks, content, schema, &round.place);
                 }
             } else if let Some(Ok(rule)) = inner.is("precondition").then(|| inner.as_assertion()) {
                 self.assertion(risks, &rule, place);
             } else if !inner.is("_") && !inner.is("dynamic") {
-                descend(usize::MAX, || self.body(risks, inner, place));
+                descend(usize::MAX, || self.body(risks, inner, schema, place));
             }
         }
     }

@@ -25,6 +25,8 @@ variable "pools" {
 }
 "#;
 
+const TEMPLATE: &str = "%{ if name != null }${name}%{ endif } on ${site.port}";
+
 const CHILD: &str = r#"
 variable "ship" { default = false }
 variable "bucket" { default = null }
@@ -36,7 +38,12 @@ output "url" { value = var.ship ? "s3://${var.bucket}/${var.size}" : "" }
 "#;
 
 fn risks(text: &str, is_strict: bool) -> Vec<Diagnostic> {
-    let folder = folder_with([("main.tf", text), ("variables.tf", VARIABLES), ("child/main.tf", CHILD)]);
+    let folder = folder_with([
+        ("main.tf", text),
+        ("variables.tf", VARIABLES),
+        ("child/main.tf", CHILD),
+        ("motd.tftpl", TEMPLATE),
+    ]);
     let findings =
         engine_in(folder.path()).strict_risks(is_strict).build().unwrap().load(".").unwrap().check();
     assert!(!findings.iter().any(Diagnostic::is_error), "{text}\n{}", findings[0]);
@@ -75,6 +82,30 @@ fn a_risk_names_the_inputs_that_trigger_it() {
             (
                 "locals { a = upper(lookup({ default = \"a\" }, terraform.workspace, null)) }",
                 &["`terraform.workspace = \"x\"`"],
+            ),
+        ],
+        false,
+    );
+}
+
+#[test]
+fn a_null_is_followed_into_a_template_file_and_through_reshaping() {
+    let rendered = |site: &str| {
+        format!(
+            "locals {{ a = templatefile(\"${{path.module}}/motd.tftpl\", {{ name = var.name, site = {site} }}) }}"
+        )
+    };
+    assert_triggers(
+        &[
+            (&rendered("var.site"), &["the defaults"]),
+            (&rendered("{ port = 80 }"), &[]),
+            (
+                "locals { a = [for p in setproduct(values(var.pools), [1]) : p[0].gpu.model] }",
+                &["`pools = { x = {} }`"],
+            ),
+            (
+                "locals { a = [for p in zipmap(keys(var.pools), values(var.pools)) : p.gpu.model] }",
+                &["`pools = { x = {} }`"],
             ),
         ],
         false,
