@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
         let facts = self.result(&function, &arguments, call.expands).unwrap_or_else(|fault| {
             let blamed = fault.blamed().and_then(|index| call.arguments.get(index).or(call.arguments.last()));
             self.report(fault.note(function.usage()), blamed.map_or(span, |argument| argument.span));
-            // An expansion that turns out to be empty has no element to object to.
+            // `f(xs...)` may still succeed if `xs` is empty.
             if call.expands {
                 Facts::ANY
             } else {
@@ -159,7 +159,7 @@ impl<'a> Checker<'a> {
                 (node, facts) =
                     (Node { kind: NodeKind::Call(Box::new(call)), span: attempt.span }, Facts::ANY);
             }
-            // The fallback must not stand in for what is broken elsewhere, or that mistake would spread.
+            // In `try(local.broken, null)`, taking the result to be null would cause a second report.
             let is_explained = self.reach == Reach::Dead || facts.is_doubtful || fails_on_purpose(attempt);
             if facts.always_fails() && !is_explained {
                 facts = Facts::ANY;

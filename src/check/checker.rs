@@ -104,7 +104,7 @@ pub(super) struct Checker<'a> {
     pub scope: &'a mut dyn Scope,
     pub registry: &'a Registry,
     pub context: &'a Context<'a>,
-    /// What is wrong or doubtful whether or not a failure there would count.
+    /// Warnings, and the errors that count wherever they stand, such as an undeclared name.
     pub findings: Vec<Diagnostic>,
     /// The failures in the innermost operand whose failure may be caught or dropped.
     pub failures: Vec<Failure>,
@@ -191,7 +191,7 @@ impl<'a> Checker<'a> {
         typed
     }
 
-    /// Runs `check` on code that is reached no more surely than `reach` says.
+    /// Runs `check` with the given reach, unless the surrounding code is already less surely reached.
     pub fn within<T>(&mut self, reach: Reach, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.reach;
         self.reach = outer.max(reach);
@@ -204,7 +204,7 @@ impl<'a> Checker<'a> {
         self.within(Reach::dead_if(is_dead), check)
     }
 
-    /// Checks an expression that runs only on some condition. There, a failure may be meant.
+    /// Checks an expression that runs only on some condition. There, a failure may be on purpose.
     #[inline]
     pub fn branch(&mut self, expr: &'a Expr, reach: Reach) -> Typed {
         let reach = reach.max(Reach::dead_if(fails_on_purpose(expr)));

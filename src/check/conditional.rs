@@ -104,7 +104,7 @@ fn converted(own: &Type, unified: &Type) -> Type {
     }
 }
 
-/// Where only the parts of the other branch fail, a structure still becomes a collection, of its own parts.
+/// The type of `[1]` in `c ? [1] : [failing, failing]`: it still becomes a list, but its items stay as they are.
 fn beside_failed_parts(own: &Type, unified: &Type) -> Type {
     match own.length().zip(unified.collection_element()) {
         Some((1.., _)) => own.converted(&unified.map_parts(|_| Type::Dynamic)).unwrap_or(Type::Never),
@@ -123,7 +123,7 @@ fn beside_failure(own: &Type, failed: &Typed) -> Type {
     }
 }
 
-/// Adds what constants tell about the branches that can be taken, as far as conversion leaves it true.
+/// Adds the possible values of the branches that can be taken, unless conversion may change them.
 fn with_possible_values(result: Facts, branches: &[Typed; 2], truth: Option<bool>) -> Facts {
     let live = truth.map_or(&branches[..], |holds| std::slice::from_ref(&branches[usize::from(!holds)]));
     let live = || live.iter().map(|branch| &branch.facts);
@@ -148,7 +148,7 @@ fn known_result(branches: &[Typed; 2], truth: Option<bool>, ty: &Type) -> Option
     }
 }
 
-/// The fault of a condition that does not convert, or with no mismatch of one that is null.
+/// The fault of a condition that does not convert to a bool. `None` means that it is null.
 pub(crate) fn wrong_condition(mismatch: Option<Mismatch>) -> Fault {
     let summary = "a condition must be true or false";
     match mismatch {

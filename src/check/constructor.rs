@@ -141,7 +141,7 @@ fn is_plain_path(expr: &Expr) -> bool {
         })
 }
 
-/// The fault of a key that does not convert, or with no mismatch of one that is null.
+/// The fault of a key that does not convert to a string. `None` means that it is null.
 pub(crate) fn wrong_key(mismatch: Option<Mismatch>) -> Fault {
     match mismatch {
         Some(mismatch) => mismatch.into_fault(Code::InvalidKey, "an object's key must be a string"),

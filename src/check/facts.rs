@@ -7,10 +7,10 @@ use crate::value::Value;
 #[derive(Clone)]
 pub(crate) struct Facts {
     pub ty: Type,
-    /// The value, but for marks. It is wholly known and holds no secret.
+    /// The value without its marks, if the checker can compute it. It holds no unknown and no secret.
     pub known: Option<Value>,
-    /// Whether it cannot fail, and its type at run time is exactly `ty`.
-    /// Only then does the other branch of a conditional certainly convert to suit it.
+    /// True if it cannot fail and its type at run time is exactly `ty`. In `c ? 1 : x`, the 1 is certain
+    /// to become a string only if `x` is such a string.
     pub is_rigid: bool,
     /// True if the value cannot be null, such as `[]` or `{ a = 1 }`.
     pub is_present: bool,
@@ -21,7 +21,7 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
-    /// What is left of an expression that always fails. It silences whatever follows.
+    /// The facts of an expression that always fails. Nothing that uses its result is reported.
     pub const FAILED: Facts = Facts {
         ty: Type::Never,
         known: None,
@@ -56,7 +56,7 @@ impl Facts {
         Self { is_rigid: self.is_rigid || self.ty.is_primitive(), ..self.clone() }
     }
 
-    /// This very value. The checker learns no secret and no unknown, so of those it keeps nothing.
+    /// The facts of a known value. One that holds a secret or an unknown gives `any`.
     pub fn constant(value: Value) -> Self {
         if !value.is_wholly_known() || value.deep_marks().any() {
             return Self::ANY;
@@ -104,8 +104,8 @@ impl Facts {
         }
     }
 
-    /// The facts after a type error among `operands`. What fails only if a collection has elements may
-    /// still give a value, and then nothing is known about it.
+    /// The facts after a type error among `operands`. If one may be empty or of another type, the call
+    /// may still succeed, so the result is `any`.
     pub(super) fn after_error<'a>(operands: impl IntoIterator<Item = &'a Type>) -> Self {
         let is_in_doubt = |ty: &Type| ty.has_open_part() || matches!(ty, Type::Union(_));
         if operands.into_iter().any(is_in_doubt) { Self::ANY } else { Self::FAILED }

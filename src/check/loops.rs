@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         });
         let element = match &value.facts.ty {
             _ if rounds == Rounds::None || drops_all => Type::Never,
-            // The loop still works on an empty collection, and what follows must not object to that.
+            // A loop whose body always fails still gives a value for an empty collection.
             Type::Never => Type::Any,
             ty => ty.clone(),
         };

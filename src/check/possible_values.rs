@@ -67,7 +67,7 @@ impl Facts {
         if let [only] = self.candidates()? { Some(only) } else { None }
     }
 
-    /// The candidates, or else those that the type shows, of which only the keys are known.
+    /// The candidates. If there are none, an object type gives one, with its keys and unknown values.
     pub(super) fn outlines(&self) -> Option<Cow<'_, [Value]>> {
         let outline = |ty: &Type| match ty {
             Type::Object(object) if ty.length()? <= MOST_CANDIDATES => Some(Value::object_from(
@@ -120,7 +120,7 @@ pub(super) fn pooled<'a>(sources: impl Iterator<Item = &'a Facts> + Clone) -> Op
     all.clone().all(|values| values.is_some()).then(|| all.flatten().flatten().cloned().collect())
 }
 
-/// What `compute` gives for each way to pick one value from each of `choices`, unless it ever gives nothing.
+/// The results of `compute` for every combination of `choices`, unless one fails or there are too many.
 pub(super) fn combined(
     choices: &[impl AsRef<[Value]>],
     mut compute: impl FnMut(&mut [Value]) -> Option<Value>,

@@ -20,7 +20,7 @@ pub(crate) struct Compiled {
     pub facts: Facts,
     pub(super) arms: Vec<Arm>,
     pub source: Source,
-    /// The functions in reach, for the templates that it renders.
+    /// The functions that the templates it renders can call.
     pub registry: Registry,
     /// The slots that it reads, each once.
     pub slots: Vec<usize>,
@@ -30,7 +30,7 @@ pub(crate) struct Compiled {
     pub is_pure: bool,
     /// The steps of one evaluation, apart from repetitions.
     pub cost: usize,
-    /// The most nodes on one way down from the root, which tells how much stack it needs.
+    /// The depth of the tree, which tells how much stack it needs.
     pub height: usize,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Node {
 }
 
 pub(crate) enum NodeKind {
-    /// A literal, or what the checker has folded. `is_reference` tells that the source names it.
+    /// A literal, or what the checker has folded. `is_reference` is true for a constant local.
     Constant {
         value: Value,
         is_reference: bool,
@@ -137,7 +137,7 @@ pub(crate) struct Conditional {
     pub condition: Node,
     /// The results for true and for false.
     pub branches: [Node; 2],
-    /// For each branch: whether it can change neither a string, a number nor a bool from the other one.
+    /// For each branch: whether a string, a number and a bool from the other branch need no conversion.
     pub leaves_alone: [[bool; 3]; 2],
     pub memo: Memo,
 }

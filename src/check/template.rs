@@ -9,7 +9,7 @@ use crate::text::Str;
 use crate::types::{Mismatch, Type};
 use crate::value::Value;
 
-/// What the parts of a template have shown so far.
+/// What is known about a template from the parts checked so far.
 struct Progress {
     /// The pieces of the text, for as long as all are known.
     known: Option<Vec<Value>>,
@@ -97,7 +97,7 @@ fn end_of(parts: &[syntax::Part]) -> u32 {
     parts.iter().rev().find_map(end).unwrap_or(0)
 }
 
-/// The fault of an interpolated value that does not convert, or with no mismatch of one that is null.
+/// The fault of an interpolated value that does not convert to a string. `None` means that it is null.
 pub(crate) fn wrong_interpolation(mismatch: Option<Mismatch>) -> Fault {
     match mismatch {
         Some(mismatch) => mismatch

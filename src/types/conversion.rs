@@ -101,7 +101,7 @@ fn to_collection(from: &Type, to: &Type, element: &Type) -> Result<Type, Mismatc
     }
     let common = match unify(&parts).ok_or(Problem::Mixed)? {
         Type::Dynamic => common_beside_null(to, &parts).ok_or(Problem::Mixed)?,
-        // A second round, as for values, fills in what the first leaves open.
+        // As for values, unifying again after conversion replaces each `dynamic` that is left.
         common if common.is_exact() && common.has_placeholder() => {
             let converted: Result<Vec<_>, _> = parts.iter().map(|part| part.converted(&common)).collect();
             converted.ok().and_then(|converted| unify(&converted)).unwrap_or(common)

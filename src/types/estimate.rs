@@ -29,7 +29,7 @@ pub(super) fn unify(operands: &[&Type]) -> Option<Type> {
     Some(Type::join_all(possible.cloned()))
 }
 
-/// Covers whatever unifying any selection of values of these types can give.
+/// A type that covers every result of unifying values of these types.
 fn outcomes<'a>(types: impl Iterator<Item = &'a Type>) -> Type {
     let all: Vec<&Type> = types.flat_map(Type::alternatives).collect();
     if all.contains(&&Type::Any) {

@@ -95,7 +95,8 @@ impl Type {
     }
 }
 
-/// How little an alternative says. The failure of the one that says most is the one to report.
+/// Whether an alternative is only a fallback, such as `null` or `[]`. If all alternatives fail, the failure
+/// of one that is no fallback is reported.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Filler {
     No,
@@ -105,7 +106,7 @@ pub(crate) enum Filler {
     Empty,
 }
 
-/// One type for both, if they are alike enough that little is lost.
+/// One type that covers both, if they are of one kind and, for objects, have the same keys.
 fn merge(a: &Type, b: &Type) -> Option<Type> {
     match (a, b) {
         _ if a == b => Some(a.clone()),

@@ -35,7 +35,7 @@ impl Measure {
         }
     }
 
-    /// Takes a step into the type. That of a value which a host has built can be of any depth.
+    /// Recurses into the type with enough stack. A host can build a value of any depth.
     #[inline]
     pub fn descend<T>(self, step: impl FnOnce() -> T) -> T {
         descend(self.depth.into(), step)
