@@ -52,11 +52,20 @@ pub(crate) struct Place {
     pub call: Option<(Location, bool)>,
     /// How many times the blocks and calls around it are walked.
     pub(super) rounds: usize,
+    /// The origins of the nulls that dynamic blocks around it wrap with no test, as in `for_each = [var.x]`.
+    pub(super) wrapped: Vec<usize>,
 }
 
 impl Default for Place {
     fn default() -> Self {
-        Self { reached: Term::TRUE, names: Vec::new(), definition: 0, call: None, rounds: 1 }
+        Self {
+            reached: Term::TRUE,
+            names: Vec::new(),
+            definition: 0,
+            call: None,
+            rounds: 1,
+            wrapped: Vec::new(),
+        }
     }
 }
 
@@ -170,6 +179,8 @@ pub(super) struct PlacedHazard {
     pub call: Option<(Location, bool)>,
     /// In a validation or a precondition: the number of assumptions before its own.
     pub assumptions: Option<usize>,
+    /// Whether it can get the benefit of the doubt.
+    pub is_doubtful: bool,
 }
 
 impl Risks {
@@ -220,7 +231,8 @@ impl Risks {
         let result = work(&mut walker);
         for Hazard { reached, fails, risk } in walker.hazards {
             let (reached, call) = (self.terms.and(place.reached, reached), place.call.clone());
-            let placed = |risk| PlacedHazard {
+            let placed = |risk: Rc<Risk>| PlacedHazard {
+                is_doubtful: !place.wrapped.contains(&risk.origin),
                 reached,
                 fails,
                 risk,

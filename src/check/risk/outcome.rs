@@ -53,8 +53,7 @@ impl Search<'_> {
             (Some(known), _) => Ok(known.clone()),
             (_, node @ (Node::IsTrue(_) | Node::IsNull(_) | Node::Equal(_) | Node::Less(_))) => {
                 match self.test(node) {
-                    // With no benefit of the doubt, a test that cannot be followed may come out either way.
-                    Err(Open::Opaque) if self.doubt.is_none() => Err(Open::Needs(term)),
+                    Err(Open::Opaque) if self.guesses => Err(Open::Needs(term)),
                     result => result.and_then(exactly),
                 }
             }

@@ -4,7 +4,7 @@ use super::collection::{Entry, Kind};
 use super::hazard::{Origin, Place, Risks, Symbols, Use};
 use super::term::Term;
 use crate::diagnostic::Source;
-use crate::syntax::Expr;
+use crate::syntax::{Expr, ExprKind};
 use crate::text::Str;
 
 /// Code inside loops, blocks and calls is walked at most this many times.
@@ -88,7 +88,12 @@ impl Risks {
             }
             walker.terms().distinct_entries(collection)
         });
-        self.rounds(entries, Some(Kind::Mapping), place, |risks, entry| {
+        // That is the idiom for an optional block with its test left out, whatever switch it stands behind.
+        let mut place = place.clone();
+        if let (Some(_), ExprKind::Tuple(_), [only]) = (iterator, &expr.kind, &entries[..]) {
+            place.wrapped.extend(self.terms.announced_nulls(only.value).iter().map(|null| null.origin));
+        }
+        self.rounds(entries, Some(Kind::Mapping), &place, |risks, entry| {
             let parts = [("key".into(), entry.key), ("value".into(), entry.value)];
             Some((iterator.unwrap_or("each").into(), risks.terms.object(parts)))
         })

@@ -36,14 +36,15 @@ impl Risks {
                 rest => rest,
             };
             let assumptions = &assumptions[..hazard.assumptions.unwrap_or(assumptions.len())];
-            let mut attempt = |doubt| {
-                let mut search = Search::new(&self.terms, context, registry, doubt);
+            let mut attempt = |doubt, guesses| {
+                let mut search = Search::new(&self.terms, context, registry, doubt, guesses);
                 let is_found = search.solve(&[fails, hazard.reached], assumptions);
                 steps += search.steps;
                 is_found.then_some(search.chosen)
             };
-            let witness =
-                attempt(Some(Doubt::new(&self.terms, cause))).or_else(|| is_strict.then(|| attempt(None))?);
+            let witness = attempt(Some(Doubt::new(&self.terms, cause)), false)
+                .or_else(|| (is_strict || !hazard.is_doubtful).then(|| attempt(None, false))?)
+                .or_else(|| is_strict.then(|| attempt(None, true))?);
             if let Some(witness) = witness {
                 origins.insert(origin);
                 uses.insert(usage);

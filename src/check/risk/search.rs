@@ -30,6 +30,8 @@ pub(super) struct Search<'a> {
     pub context: &'a Context<'a>,
     pub registry: &'a Registry,
     pub doubt: Option<Doubt>,
+    /// Whether a test that cannot be followed may be taken to come out either way.
+    pub guesses: bool,
     pub chosen: Witness,
     /// The outcomes for the current choices.
     pub outcomes: foldhash::HashMap<Term, Outcome>,
@@ -44,9 +46,10 @@ impl<'a> Search<'a> {
         context: &'a Context<'a>,
         registry: &'a Registry,
         doubt: Option<Doubt>,
+        guesses: bool,
     ) -> Self {
         let (chosen, outcomes) = Default::default();
-        Self { terms, context, registry, doubt, chosen, outcomes, is_validating: false, steps: 0 }
+        Self { terms, context, registry, doubt, guesses, chosen, outcomes, is_validating: false, steps: 0 }
     }
 
     /// Extends the choices until all `goals` hold and no assumption is known to be false.

@@ -176,6 +176,23 @@ fn strict_withholds_the_benefit_of_the_doubt() {
 }
 
 #[test]
+fn a_null_that_a_dynamic_block_wraps_gets_no_benefit_of_the_doubt() {
+    let block = |over: &str, content: &str| {
+        format!(
+            "resource \"a\" \"b\" {{\ncount = var.off ? 1 : 0\ndynamic \"c\" {{\nfor_each = {over}\ncontent {{ d = {content} }}\n}}\n}}"
+        )
+    };
+    assert_triggers(
+        &[
+            (&block("[var.extra]", "c.value.size"), &["`off = true`"]),
+            (&block("[var.site]", "c.value.port + 1"), &[]),
+            (&block("var.extra[*]", "c.value.size"), &[]),
+        ],
+        false,
+    );
+}
+
+#[test]
 fn the_offered_edit_removes_the_risk() {
     let cases = [
         ("locals { a = var.extra.size }", "try(var.extra.size, null)"),
