@@ -30,7 +30,7 @@ fn change(instance: &ResourceInstance, shows_sensitive: bool) -> Value {
         ("actions", Value::tuple(["create".into()])),
         ("after", without_unknowns(&shown)),
         ("after_sensitive", flags(object, Value::is_sensitive)),
-        ("after_unknown", flags(&shown, |part| !part.is_known())),
+        ("after_unknown", flags(&shown, is_unknown)),
         ("before", Value::NULL),
     ]);
     let always = [
@@ -47,17 +47,26 @@ fn change(instance: &ResourceInstance, shows_sensitive: bool) -> Value {
     )
 }
 
+/// Nothing is known about a set of several unknowns, not even its length, since they may turn out equal.
+fn is_unknown(value: &Value) -> bool {
+    match value.view() {
+        View::Set(items) => items.len() > 1 && !items.iter().any(Value::is_known),
+        _ => !value.is_known(),
+    }
+}
+
 /// An unknown attribute is left out. An unknown element stays, and is written as null.
 fn without_unknowns(value: &Value) -> Value {
     match value.view() {
         _ if value.is_wholly_known() => value.clone(),
+        _ if is_unknown(value) => Value::NULL,
         View::List(items) | View::Set(items) | View::Tuple(items) => {
             Value::tuple(items.iter().map(without_unknowns))
         }
         View::Map(entries) | View::Object(entries) => Value::object(
             entries
                 .iter()
-                .filter(|(_, part)| part.is_known())
+                .filter(|(_, part)| !is_unknown(part))
                 .map(|(key, part)| (key.clone(), without_unknowns(part))),
         ),
         _ => value.clone(),
