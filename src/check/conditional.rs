@@ -4,7 +4,7 @@ use super::checker::{Checker, Reach, Typed};
 use super::possible_values::pooled;
 use super::{Conditional, Facts, NodeKind};
 use crate::diagnostic::{Code, Fault, Span};
-use crate::syntax::Expr;
+use crate::syntax::{Expr, ExprKind, Reference, StepKind};
 use crate::types::{Mismatch, Type, unify};
 use crate::value::{Choice, Value, inconsistent_branches};
 
@@ -31,6 +31,10 @@ impl<'a> Checker<'a> {
                     }
                 }
             }
+            // `on ? a.x[0] : b.x[0]`: where only one of the two exists, their types need not agree.
+            None if self.reads_instance(then) && self.reads_instance(otherwise) => {
+                Facts::of(branches[0].facts.ty.clone().join(branches[1].facts.ty.clone()))
+            }
             None => {
                 let types = branches.each_ref().map(|branch| &branch.facts.ty);
                 self.report(inconsistent_branches(types[0], types[1]), span);
@@ -56,6 +60,21 @@ impl<'a> Checker<'a> {
             }))
         });
         Typed { arms, ..typed }
+    }
+
+    /// Whether an expression indexes what may have no elements by design, as a resource with `count` does.
+    fn reads_instance(&mut self, expr: &Expr) -> bool {
+        let (base, steps) = match &expr.kind {
+            ExprKind::Wrapped(inner) => return self.reads_instance(inner),
+            ExprKind::Path(base, steps) => (base, steps),
+            _ => return false,
+        };
+        let ExprKind::Name(root) = &base.kind else { return false };
+        self.scope.resolve(Reference { root, span: base.span, steps }).is_ok_and(|binding| {
+            matches!(binding.facts.ty, Type::Tuple(_) | Type::Object(_))
+                && binding.facts.ty.length().is_none()
+                && matches!(steps.get(binding.steps).map(|step| &step.kind), Some(StepKind::Index(_)))
+        })
     }
 
     /// Whether a branch of this type leaves a string, a number and a bool from the other branch as they are.

@@ -156,7 +156,9 @@ impl<'a> Builder<'a> {
 /// Adds to a list, or starts one.
 #[inline(always)]
 pub(super) fn push<T>(list: Option<Vec<T>>, last: T) -> Vec<T> {
-    let mut list = list.unwrap_or_else(|| Vec::with_capacity(4));
+    // Most paths have one or two steps, and most rows one operation. Spare room would be most of a tree.
+    let mut list =
+        list.unwrap_or_else(|| Vec::with_capacity(if size_of::<T>() <= size_of::<Expr>() { 2 } else { 1 }));
     list.push(last);
     list
 }

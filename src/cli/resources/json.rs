@@ -4,6 +4,8 @@ use std::fmt::{self, Write};
 
 use hclx::{JsonStyle, ResourceInstance, Resources, Unchecked, UnlistedBlock, Value, View};
 
+use crate::cli::report;
+
 /// The version of OpenTofu's format that this follows.
 const FORMAT_VERSION: &str = "1.2";
 
@@ -96,6 +98,5 @@ fn unlisted(block: &UnlistedBlock) -> Value {
 }
 
 fn unchecked(missing: &Unchecked) -> Value {
-    let fields = crate::cli::report::json::unchecked(missing);
-    Value::object(fields.map(|(name, text)| (name, text.into())))
+    Value::object(report::json::unchecked(missing).map(|(name, text)| (name, text.into())))
 }

@@ -5,6 +5,8 @@ use std::fmt::{self, Write};
 use hclx::schema::{ArgumentKind, BlockSchema, NestedBlock, Nesting};
 use hclx::{Resources, Type, Value, View, syntax};
 
+use crate::cli::report::counted;
+
 /// The most origins that are named for one block.
 const MOST_NAMED: usize = 3;
 
@@ -28,14 +30,17 @@ pub(super) fn write(listed: &Resources, shows_sensitive: bool, out: &mut dyn Wri
 }
 
 pub(super) fn summary(listed: &Resources) -> String {
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let unlisted = match listed.unlisted.len() {
         0 => String::new(),
         count => format!(", and {} whose instances are not known", counted(count, "block")),
     };
     let missing =
         listed.unchecked.iter().map(|one| format!("No values from {one}; {}.\n", one.advice.message()));
-    format!("{}{unlisted}.\n{}", counted(listed.instances.len(), "resource"), String::from_iter(missing))
+    format!(
+        "Listed {}{unlisted}.\n{}",
+        counted(listed.instances.len(), "resource"),
+        String::from_iter(missing)
+    )
 }
 
 struct Printer<'a> {

@@ -19,7 +19,7 @@ impl Blueprint {
         let check = |slot: Slot| {
             self.definitions[slot]
                 .checked
-                .get_or_init(|| DefinitionChecker::new(self, context).definition(slot))
+                .get_or_init(|| Box::new(DefinitionChecker::new(self, context).definition(slot)))
         };
         in_order(
             slot,

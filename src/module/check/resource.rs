@@ -103,6 +103,8 @@ fn follow(mut ty: Type, steps: &[Step]) -> Result<(), (Fault, Span)> {
     for step in steps {
         let next = match (attribute_name(step), literal_key(step)) {
             (Some(name), _) => access_rule::attribute(&ty, name),
+            // OpenTofu takes any key after a list of blocks here.
+            (_, Some(_)) if matches!(ty, Type::List(_)) => Ok(ty.element()),
             (_, Some(key)) => access_rule::index(&ty, &Type::String, Some(&Value::from(key))),
             _ => break,
         };

@@ -9,10 +9,10 @@ use super::supplied::Supplies;
 use crate::check::prevents_running;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::function::Context;
-use crate::module::check::{DefinitionChecker, concerns_a_run};
+use crate::module::check::concerns_a_run;
 use crate::module::inputs::Gathered;
 use crate::module::model::document::Member;
-use crate::module::model::{Blueprint, Checked, Definition, Kind, Slot, SourceExpr, in_order};
+use crate::module::model::{Blueprint, Checked, Definition, Kind, Slot, in_order};
 use crate::value::Value;
 
 /// What all instances share during one request.
@@ -166,20 +166,6 @@ impl Instance {
             );
         }
         self.has_value(slot)
-    }
-
-    /// Evaluates an expression that is no definition of the module, and only what it needs.
-    pub fn evaluate_outside(&mut self, written: &SourceExpr, run: &mut Run<'_>) -> Option<Value> {
-        let blueprint = self.blueprint.clone();
-        let mut checker = DefinitionChecker::new(&blueprint, run.checking);
-        let compiled = checker.compile(written);
-        let DefinitionChecker { findings, needs, .. } = checker;
-        run.diagnostics.extend(findings.into_iter().filter(|finding| prevents_running(finding.code())));
-        let is_ready = run.diagnostics.is_empty() && needs.iter().all(|&slot| self.demand(slot, run));
-        is_ready
-            .then(|| compiled.run(&self.values, run.context))?
-            .map_err(|error| run.diagnostics.extend(error))
-            .ok()
     }
 
     /// Evaluates every definition, here and in all children.

@@ -7,6 +7,7 @@ mod configuration;
 mod definition;
 mod instance;
 mod origin;
+mod outside;
 mod overrides;
 mod phase;
 mod plain;
@@ -19,6 +20,7 @@ mod validate;
 
 pub(super) use instance::{Instance, Run};
 pub use origin::{Origin, OriginKind};
+pub(super) use outside::Prepared;
 pub(super) use overrides::{Override, not_overridable};
 pub(super) use phase::Phase;
 pub(super) use sample::sampled_risks;

@@ -28,6 +28,8 @@ pub enum OriginKind {
     Unset,
     /// An attribute that the provider of a data source or an ephemeral resource reads.
     Read,
+    /// An attribute of a data source that waits for a resource to be created.
+    Deferred,
     /// A resource whose provider has no schema.
     NoSchema,
     /// A resource that the state lacks.
@@ -48,6 +50,7 @@ impl fmt::Display for Origin {
             OriginKind::Computed => "is known only after apply",
             OriginKind::Unset => "is left to the provider",
             OriginKind::Read => "is read by the provider",
+            OriginKind::Deferred => "is read only during apply",
             OriginKind::NoSchema => "has no schema",
             OriginKind::NotInState => "is not in the state",
             OriginKind::MissingModule => "is not fetched",

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::address::{ModulePath, Segment};
+use super::children::Expansion;
+use super::instance::{Instance, Run};
 use crate::diagnostic::{Code, Fault, suggest};
-use crate::module::model::{Blueprint, Kind, MergedBlock, Mode, Slot, attribute_name};
+use crate::module::model::{Blueprint, Instances, Kind, MergedBlock, Mode, Slot, attribute_name};
 use crate::syntax::{self, Step, StepKind, Visitor};
 use crate::text::Str;
 use crate::types::{PathStep, Type};
@@ -71,12 +73,46 @@ impl Override {
     /// The module and the definitions whose types and constants no longer hold, since they are replaced.
     pub fn replaced<'a>(&self, root: &'a Arc<Blueprint>) -> Option<(&'a Blueprint, Vec<Slot>)> {
         let module = module_at(root, &self.calls).ok()?;
-        let slot = module.names.get(&Vec::from_iter(self.target.name.split('.')))?.slot?;
+        let slot = module.slot_at(&self.target.name)?;
         match &module.definitions[slot].kind {
             Kind::Local(_) => Some((module, vec![slot])),
             Kind::Call(call) => Some((&call.child, call.child.outputs.values().copied().collect())),
             _ => None,
         }
+    }
+}
+
+impl Instance {
+    /// Fails if a key in the address of an override names no instance of a block whose instances are known.
+    pub fn check_keys(&mut self, given: &Override, run: &mut Run<'_>) -> Result<(), Fault> {
+        let calls = given.calls.iter().map(|call| (format!("module.{}", call.name), &call.suffix));
+        let steps = Vec::from_iter(calls.chain([(given.target.name.to_string(), &given.target.suffix)]));
+        let keyed = steps.iter().rposition(|(_, suffix)| !suffix.is_empty()).map_or(0, |last| last + 1);
+        let mut instance = self;
+        for (address, suffix) in &steps[..keyed] {
+            let module = instance.blueprint.clone();
+            let Some(slot) = module.slot_at(address) else { break };
+            let inputs = module.call(slot).into_iter().flat_map(|call| call.inputs.values().copied());
+            inputs.chain([slot]).for_each(|needed| _ = instance.demand(needed, run));
+            let Some(Expansion { instances, children, .. }) = instance.expansions.get_mut(&slot) else {
+                break;
+            };
+            match (0..instances.len()).position(|index| instances.suffix(index) == **suffix) {
+                Some(index) if index < children.len() => instance = &mut children[index],
+                None if !suffix.is_empty() && !matches!(instances, Instances::Unknown) => {
+                    let fault = Fault::new(Code::InvalidOverride, "there is no such instance");
+                    return Err(fault.detail(format_args!("there is no `{address}{suffix}`")));
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Blueprint {
+    fn slot_at(&self, address: &str) -> Option<Slot> {
+        self.names.get(&Vec::from_iter(address.split('.')))?.slot
     }
 }
 

@@ -3,11 +3,13 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
+
 use super::instance::{Instance, Run};
-use super::origin::{Origin, OriginKind};
-use super::trace::{Place, trace};
+use super::origin::Origin;
+use super::trace::{Place, trace_to_apply};
 use crate::diagnostic::{Code, Diagnostic, Fault};
-use crate::module::model::{Instances, Mode, Slot, SourceExpr};
+use crate::module::model::{Instances, Kind, Mode, Slot, SourceExpr};
 
 /// The most origins that one warning shows.
 const MOST_SHOWN: usize = 3;
@@ -20,28 +22,32 @@ pub(crate) struct UnknownRepetition {
 
 /// The warnings for the blocks that have been evaluated, in `root` and below.
 pub(crate) fn unknown_repetitions(root: &Instance, run: &Run<'_>) -> Vec<UnknownRepetition> {
-    let (mut found, mut reported) = (Vec::new(), foldhash::HashSet::default());
+    let (mut found, mut traced) = (IndexMap::new(), foldhash::HashSet::default());
     for (place, slot) in run.has_unknown_instances.then(|| unknown_blocks(root)).into_iter().flatten() {
-        let Some(Some((mode, written))) = place.instance.blueprint.definitions[slot].kind.repetition() else {
-            continue;
+        let module = &place.instance.blueprint;
+        let Some(Some((mode, written))) = module.definitions[slot].kind.repetition() else { continue };
+        let may_come_from_resource = |slot: Slot| match module.definitions[slot].kind {
+            Kind::Variable(_) => place.caller.is_some(),
+            Kind::Resource(_) | Kind::View(_) => true,
+            _ => false,
         };
-        if reported.contains(&std::ptr::from_ref(written)) {
-            continue;
-        }
-        let trace = trace(&place, written, run);
-        // Any other origin may be known when OpenTofu plans, and may be the only one that matters.
-        let is_late = |origin: &Origin| origin.kind == OriginKind::Computed;
-        if !trace.passes_unknown_instances && !trace.origins.is_empty() && trace.origins.iter().all(is_late) {
-            reported.insert(std::ptr::from_ref(written));
-            let callers = std::iter::successors(place.caller.as_ref(), |(caller, _)| caller.caller.as_ref());
-            let root_slot = callers.last().map_or(slot, |(_, call)| *call);
-            found.push(UnknownRepetition {
-                warning: warning(&place, *mode, written, &trace.origins),
-                root_slot,
-            });
+        if traced.insert(place.identity(slot))
+            && module
+                .behind(module.checked(slot, run.checking).needs.iter().copied())
+                .any(may_come_from_resource)
+            && let Some(origins) = trace_to_apply(&place, written, run)
+        {
+            // One input of a call can reach many blocks. That is one mistake.
+            let root_slot = place.callers().last().map_or(slot, |(_, call)| *call);
+            let first = || (warning(&place, *mode, written, &origins), 0);
+            found.entry((root_slot, origins[0].address.clone())).or_insert_with(first).1 += 1;
         }
     }
-    found
+    let counted = |((root_slot, _), (warning, blocks)): (_, (Diagnostic, usize))| {
+        let note = (blocks > 1).then(|| format!("{blocks} blocks below that call fail for this reason"));
+        UnknownRepetition { warning: note.into_iter().fold(warning, Diagnostic::with_note), root_slot }
+    };
+    found.into_iter().map(counted).collect()
 }
 
 /// Each block whose instances are not known, in a fixed order.
@@ -80,8 +86,7 @@ fn warning(place: &Place<'_>, mode: Mode, written: &SourceExpr, origins: &[Origi
         fault = origin.location.iter().fold(fault, |fault, at| fault.related(at.clone(), origin.to_string()));
     }
     // A fetched module is not the user's to mend, so the warning stands at the call.
-    let mut callers = std::iter::successors(place.caller.as_ref(), |(caller, _)| caller.caller.as_ref());
-    let own_call = callers.find(|(caller, _)| !caller.instance.blueprint.is_downloaded);
+    let own_call = place.callers().find(|(caller, _)| !caller.instance.blueprint.is_downloaded);
     match own_call.and_then(|(caller, call)| caller.instance.blueprint.definitions[*call].location.clone()) {
         Some(call) if place.instance.blueprint.is_downloaded => {
             fault.related(written.location(), "the module repeats a block here").at(call)

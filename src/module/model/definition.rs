@@ -30,7 +30,7 @@ pub(crate) struct Definition {
     pub dependencies: Vec<Slot>,
     /// The error of the cycle that was cut here.
     pub cycle: Option<Diagnostic>,
-    pub checked: OnceLock<Checked>,
+    pub checked: OnceLock<Box<Checked>>,
 }
 
 pub(crate) enum Kind {

@@ -11,13 +11,15 @@ use std::sync::atomic::AtomicBool;
 
 use indexmap::IndexMap;
 
-use super::check::{DefinitionChecker, Extra, concerns_a_run, for_showing, has_call, without_repeats};
+use super::check::{Extra, concerns_a_run, for_showing, has_call, without_repeats};
 use super::environment::Environment;
-use super::eval::{Instance, Phase, Place, Run, Supplies, address, unknown_repetitions, validate_skipped};
+use super::eval::{
+    Instance, Phase, Place, Prepared, Run, Supplies, address, unknown_repetitions, validate_skipped,
+};
 use super::inputs::{Gathered, Inputs};
-use super::model::{Slot, SourceExpr, View};
+use super::model::{Slot, SourceExpr};
 use super::{Answer, Module};
-use crate::check::{Compiled, Facts, Index, prevents_running};
+use crate::check::{Facts, Index};
 use crate::diagnostic::{Code, Diagnostic, Error, Fault, Limit, Source, closest};
 use crate::function::Context;
 use crate::syntax::{self, Expr, ExprKind, Reference};
@@ -41,19 +43,6 @@ pub struct Session {
     memory_kept: usize,
     cancelled: Option<Arc<AtomicBool>>,
     requests: u32,
-}
-
-/// An expression from outside, ready to run.
-struct Prepared {
-    compiled: Compiled,
-    /// Those of the checker's findings that concern a run.
-    findings: Vec<Diagnostic>,
-    /// The definitions that it needs.
-    needs: Vec<Slot>,
-    /// The values of the slots after those of the definitions.
-    temporaries: Vec<Value>,
-    /// The view for each slot after those.
-    extra_views: Vec<View>,
 }
 
 impl fmt::Debug for Session {
@@ -134,22 +123,8 @@ impl Session {
         }
         let written = SourceExpr::new(source, expr);
         let (value, warnings) = self.request(|session, run| {
-            let Prepared { compiled, findings, needs, mut temporaries, extra_views } =
-                session.compile(&written, run.checking);
-            let (blocking, unreached): (Vec<_>, Vec<_>) =
-                findings.into_iter().partition(|finding| prevents_running(finding.code()));
-            run.diagnostics.extend(blocking);
-            run.unreached.extend(unreached);
-            let instance = session.scoped_mut();
-            let is_ready = needs
-                .iter()
-                .fold(run.diagnostics.is_empty(), |ready, &slot| instance.demand(slot, run) && ready);
-            for view in is_ready.then_some(extra_views)? {
-                temporaries.push(instance.view(view, run).ok()?);
-            }
-            instance.values.splice(instance.blueprint.definitions.len().., temporaries);
-            let result = compiled.run(&instance.values, run.context);
-            result.map_err(|error| run.diagnostics.extend(error)).ok()
+            let prepared = session.compile(&written, run.checking);
+            session.scoped_mut().evaluate_prepared(prepared, run)
         })?;
         Ok(Answer { value, shows_type, warnings })
     }
@@ -270,19 +245,9 @@ impl Session {
     }
 
     fn compile(&self, written: &SourceExpr, context: &Context<'_>) -> Prepared {
-        let mut checker = DefinitionChecker::new(&self.scoped().blueprint, context);
         let used = self.temporaries_of(&written.expr);
-        checker.extras = used.iter().map(|(&name, value)| temporary(name, value)).collect();
-        let compiled = checker.compile(written);
-        let DefinitionChecker { mut findings, needs, extra_views, .. } = checker;
-        findings.retain(concerns_a_run);
-        Prepared {
-            compiled,
-            findings,
-            needs,
-            temporaries: used.into_values().cloned().collect(),
-            extra_views,
-        }
+        let temporaries = used.into_iter().map(|(name, value)| (temporary(name, value), value.clone()));
+        Prepared::new(&self.scoped().blueprint, written, temporaries.collect(), context)
     }
 
     /// A host can bind a value of any depth.

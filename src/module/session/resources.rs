@@ -88,12 +88,12 @@ impl Session {
     fn list(&mut self) -> Result<Resources, Error> {
         let (listed, warnings) = self.whole_run(|session, run| {
             let (mut listed, mut pending) = (Resources::default(), vec![Place::root(&session.root)]);
-            let mut modules = foldhash::HashSet::default();
+            let (mut modules, mut traced) = (foldhash::HashSet::default(), foldhash::HashMap::default());
             while let Some(place) = pending.pop().filter(|_| !run.has_failed()) {
                 if modules.insert(Arc::as_ptr(&place.instance.blueprint)) {
                     listed.unchecked.extend(place.instance.blueprint.unchecked());
                 }
-                pending.extend(listed.add_module(&place, run).into_iter().rev());
+                pending.extend(listed.add_module(&place, &mut traced, run).into_iter().rev());
             }
             listed
         })?;
@@ -111,8 +111,13 @@ impl Session {
 }
 
 impl Resources {
-    /// Adds the blocks of one instance of a module, and gives its children.
-    fn add_module<'a>(&mut self, place: &Rc<Place<'a>>, run: &'a Run<'a>) -> Vec<Rc<Place<'a>>> {
+    /// Adds the blocks of one instance of a module, and gives its children. Each block is `traced` once.
+    fn add_module<'a>(
+        &mut self,
+        place: &Rc<Place<'a>>,
+        traced: &mut foldhash::HashMap<Vec<Slot>, Vec<Origin>>,
+        run: &'a Run<'a>,
+    ) -> Vec<Rc<Place<'a>>> {
         let (module, mut children) = (&place.instance.blueprint, Vec::new());
         let mut blocks = Vec::from_iter(&place.instance.expansions);
         blocks
@@ -124,10 +129,11 @@ impl Resources {
             match (&definition.kind, &expansion.instances) {
                 (Kind::Unnamed(_), _) => {}
                 (kind, Instances::Unknown) => {
-                    let repeats = kind.repetition().into_iter().flatten().filter(|_| is_listed);
-                    repeats.for_each(|(_, written)| {
-                        self.unlist(place, definition, trace(place, written, run).origins)
-                    });
+                    for (_, written) in kind.repetition().into_iter().flatten().filter(|_| is_listed) {
+                        let origins =
+                            traced.entry(place.identity(slot)).or_insert_with(|| trace(place, written, run));
+                        self.unlist(place, definition, origins.clone());
+                    }
                 }
                 (Kind::MissingCall(_), instances) if instances.len() > 0 => {
                     let (address, location) = (place.instance.path.qualify(definition.address()), None);

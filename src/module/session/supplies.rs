@@ -44,12 +44,20 @@ impl Session {
                 limits.with_stack(|| Override::new(&self.root.blueprint, path, rest, value))
             });
         let added = added.map_err(|fault| fault.at(source.at(source.span())))?;
+        // What fails on the way is reported by whatever needs it later.
+        let (keys, _) = self.request(|session, run| {
+            let keys = session.root.check_keys(&added, run);
+            run.diagnostics.clear();
+            Some(keys)
+        })?;
+        keys.map_err(|fault| fault.at(source.at(source.span())))?;
         // What the checker has concluded about a replaced definition no longer holds.
         let must_reload = added.replaced(&self.root.blueprint).is_some_and(|(module, slots)| {
             slots.iter().any(|slot| module.overridden.get().is_none_or(|marked| !marked.contains(slot)))
         });
         if must_reload {
-            let given: Vec<_> = self.inputs.accepted(&self.root.blueprint, limits).collect();
+            let given: Vec<_> =
+                self.inputs.accepted(&self.root.blueprint, &self.environment.limits).collect();
             self.module = self.module.reloaded(&given, &self.inputs.workspace)?;
         }
         Arc::make_mut(&mut self.supplies).overrides.push(added);

@@ -36,11 +36,7 @@ impl Session {
         };
         let inputs = addresses.into_iter().filter_map(with_value).collect();
         let (origins, _) = self.request(|session, run| {
-            Some(if value.is_wholly_known() {
-                Vec::new()
-            } else {
-                trace(&session.place(), &written, run).origins
-            })
+            Some(if value.is_wholly_known() { Vec::new() } else { trace(&session.place(), &written, run) })
         })?;
         Ok(Explanation { value, definition: definition.map(SourceExpr::location), inputs, origins })
     }

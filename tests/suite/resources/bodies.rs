@@ -53,6 +53,7 @@ fn what_opentofu_accepts_is_quiet() {
         "dynamic \"disk\" {\nfor_each = []\ncontent {\nnothing = 1\n}\n}",
         "disk {\nsize = 1\n}\ndisk {\nsize = 1\n}\ndynamic \"disk\" {\nfor_each = var.any\ncontent {\nsize = 1\n}\n}",
         "dynamic \"mount\" {\nfor_each = [\"a\"]\nlabels = [mount.value]\ncontent {\npath = \"/\"\n}\n}",
+        "lifecycle {\nignore_changes = [disk[\"size\"]]\n}",
         "_ {\ncores = 2\n}",
     ];
     assert_all(&cases, |body| match check(&server(body)) {
@@ -93,6 +94,15 @@ fn a_literal_path_is_checked_even_inside_try() {
     assert_eq!(read("[for s in cloud_server.a : s.disk[0].sizes]"), ["error[missing-attribute] .sizes"]);
     assert_eq!(read("cloud_server.a[0].token"), ["error[sensitive-output] cloud_server.a[0].token"]);
     assert_eq!(read("cloud_server.a[0].setting[*].value.anything"), [""; 0]);
+}
+
+#[test]
+fn a_conditional_may_choose_between_instances_that_exclude_each_other() {
+    let main = server("count = var.any ? 1 : 0") + "data \"cloud_zones\" \"b\" { count = var.any ? 0 : 1 }\n";
+    let choose =
+        |other: &str| check(&format!("{main}locals {{ x = var.any ? cloud_server.a[0] : {other} }}"));
+    assert_eq!(choose("data.cloud_zones.b[0]"), [""; 0]);
+    assert_eq!(choose("[]"), ["error[inconsistent-branches] var.any ? cloud_server.a[0] : []"]);
 }
 
 #[test]

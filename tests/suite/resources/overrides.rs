@@ -59,6 +59,7 @@ fn modules_are_replaced_or_entered() {
     let child = "locals { a = 1 }\nresource \"terraform_data\" \"d\" {}\noutput \"a\" { value = local.a }\noutput \"b\" { value = 2 }";
     let mut session = session_of(&[("main.tf", main), ("m/main.tf", child)]);
     give(&mut session, "module.m[0]", "{ a = \"given\" }").unwrap();
+    assert_eq!(give(&mut session, "module.m[3].local.a", "1"), Err(Code::InvalidOverride));
     session.enter("module.m[1]").unwrap();
     give(&mut session, "local.a", "5").unwrap();
     assert_eq!(print(&mut session, "local.a"), "5");

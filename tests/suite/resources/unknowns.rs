@@ -22,6 +22,7 @@ resource "cloud_subnet" "each" {
   network_id = cloud_network.main.id
   cidr       = each.key
 }
+data "cloud_zones" "late" { region = cloud_network.main.cidr }
 resource "other_thing" "x" {}
 locals {
   both = { zones = data.cloud_zones.all.names, id = cloud_network.main.id }
@@ -75,6 +76,8 @@ fn only_a_repetition_that_no_first_plan_can_know_is_a_risk() {
         ("for_each = { for s in cloud_subnet.each : s.network_id => s... }", true),
         ("for_each = { for n in var.names : \"${local.both.id}/${n}\" => n }", true),
         ("for_each = toset([var.name, local.both.id])", true),
+        ("count = length(data.cloud_zones.late.names)", true),
+        ("count = length(data.cloud_zones.all.names)", false),
         ("for_each = cloud_subnet.each", false),
         ("for_each = { for n in var.names : n => local.both.id }", false),
         ("for_each = { for s in cloud_subnet.each : s.cidr => s.id }", false),
@@ -101,6 +104,7 @@ fn one_such_mistake_gets_one_warning_also_from_a_run() {
     let main = "resource \"terraform_data\" \"a\" {}\nmodule \"m\" {\nsource = \"./m\"\ncount = 2\nid = terraform_data.a.id\n}";
     let child = r#"variable "id" {}
       resource "terraform_data" "b" { for_each = toset([var.id]) }
+      resource "terraform_data" "d" { count = var.id == "" ? 0 : 1 }
       resource "terraform_data" "c" { for_each = terraform_data.b }"#;
     let files = [("main.tf", main), ("m/main.tf", child)];
     assert_eq!(check_of(&files), ["warning[unknown-repetition] toset([var.id])"]);

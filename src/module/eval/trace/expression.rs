@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use super::{MOST_STEPS, Path, Place, Tracer};
 use crate::diagnostic::Source;
-use crate::module::check::DefinitionChecker;
-use crate::module::eval::OriginKind;
+use crate::module::eval::{OriginKind, Prepared};
 use crate::module::model::{Mode, Slot, SourceExpr, attribute_name, literal_key};
 use crate::syntax::{self, Expr, ExprKind, For, Reference, Step, StepKind, Visitor};
 use crate::text::Str;
@@ -84,10 +83,10 @@ impl<'a> Tracer<'a> {
         syntax::for_each_reference(expr, |reference| {
             is_free &= scope.find(reference.root).is_none() && instance.blueprint.target(reference).is_some();
         });
-        let mut checker = DefinitionChecker::new(&instance.blueprint, self.run.checking);
-        let compiled = is_free.then(|| checker.compile(&SourceExpr::new(source, expr.clone())))?;
-        let is_ready =
-            checker.extra_views.is_empty() && compiled.slots.iter().all(|&slot| instance.has_value(slot));
+        let written = is_free.then(|| SourceExpr::new(source, expr.clone()))?;
+        let Prepared { compiled, needs, extra_views, .. } =
+            Prepared::new(&instance.blueprint, &written, Vec::new(), self.run.checking);
+        let is_ready = extra_views.is_empty() && needs.iter().all(|&slot| instance.has_value(slot));
         is_ready.then(|| compiled.run(&instance.values, self.run.context).ok())?
     }
 

@@ -31,6 +31,16 @@ impl<'a> Place<'a> {
         Rc::new(Self { instance, caller: None })
     }
 
+    /// Each module on the way up to the root, with the call in it that leads here.
+    pub fn callers(&self) -> impl Iterator<Item = &(Rc<Self>, Slot)> {
+        std::iter::successors(self.caller.as_ref(), |(caller, _)| caller.caller.as_ref())
+    }
+
+    /// What tells a block from all others, but not from itself in other instances of the same calls.
+    pub fn identity(&self, block: Slot) -> Vec<Slot> {
+        std::iter::once(block).chain(self.callers().map(|(_, call)| *call)).collect()
+    }
+
     /// The instances of a call that has been evaluated.
     pub fn children(self: &Rc<Self>, call: Slot) -> impl Iterator<Item = Rc<Self>> {
         let children =
@@ -42,36 +52,28 @@ impl<'a> Place<'a> {
 /// The attributes and keys that are read from a value, in order. Computed keys are left out.
 type Path = Vec<Str>;
 
-/// The origins of one unknown.
-pub(crate) struct Trace {
-    pub origins: Vec<Origin>,
-    /// Whether the unknown comes through a block whose own instances are unknown.
-    pub passes_unknown_instances: bool,
+/// The origins of the unknowns in an expression's value, ordered by address.
+pub(crate) fn trace<'a>(place: &Rc<Place<'a>>, written: &'a SourceExpr, run: &'a Run<'a>) -> Vec<Origin> {
+    Tracer::new(run).finish(place, written, |_| true).unwrap_or_default()
 }
 
-pub(crate) fn trace<'a>(place: &Rc<Place<'a>>, written: &'a SourceExpr, run: &'a Run<'a>) -> Trace {
-    let mut tracer = Tracer {
-        run,
-        origins: IndexMap::new(),
-        passes_unknown_instances: false,
-        pending: Vec::new(),
-        seen: Default::default(),
-        steps: 0,
-    };
-    tracer.written(&Scope::of(place), written, &[]);
-    while let Some((place, slot, path)) = tracer.pending.pop() {
-        tracer.definition(&place, slot, &path);
-    }
-    tracer.origins.sort_keys();
-    Trace {
-        origins: tracer.origins.into_values().collect(),
-        passes_unknown_instances: tracer.passes_unknown_instances,
-    }
+/// The same, if only an apply can tell each of them. Any other origin may be known when OpenTofu plans, and
+/// may be the only one that matters. An unknown that comes from unknown instances is not traced again.
+pub(super) fn trace_to_apply<'a>(
+    place: &Rc<Place<'a>>,
+    written: &'a SourceExpr,
+    run: &'a Run<'a>,
+) -> Option<Vec<Origin>> {
+    let is_late = |origin: &Origin| matches!(origin.kind, OriginKind::Computed | OriginKind::Deferred);
+    let goes_on =
+        |tracer: &Tracer<'_>| !tracer.passes_unknown_instances && tracer.origins.values().all(is_late);
+    Tracer::new(run).finish(place, written, goes_on).filter(|origins| !origins.is_empty())
 }
 
 struct Tracer<'a> {
     run: &'a Run<'a>,
     origins: IndexMap<String, Origin>,
+    /// Whether the unknown comes through a block whose own instances are unknown.
     passes_unknown_instances: bool,
     /// The definitions that are yet to be followed. A chain of locals can be too long for recursion.
     pending: Vec<(Rc<Place<'a>>, Slot, Path)>,
@@ -80,6 +82,26 @@ struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
+    fn new(run: &'a Run<'a>) -> Self {
+        let (origins, pending, seen) = Default::default();
+        Self { run, origins, passes_unknown_instances: false, pending, seen, steps: 0 }
+    }
+
+    /// Follows an expression to all its origins, unless `goes_on` ends that early.
+    fn finish(
+        mut self,
+        place: &Rc<Place<'a>>,
+        written: &'a SourceExpr,
+        goes_on: impl Fn(&Self) -> bool,
+    ) -> Option<Vec<Origin>> {
+        self.written(&Scope::of(place), written, &[]);
+        while let Some((place, slot, path)) = goes_on(&self).then(|| self.pending.pop())? {
+            self.definition(&place, slot, &path);
+        }
+        self.origins.sort_keys();
+        Some(self.origins.into_values().collect())
+    }
+
     fn follow(&mut self, place: &Rc<Place<'a>>, slot: Slot, path: &[Str]) {
         if self.seen.insert((place.instance, slot, path.to_vec())) {
             self.pending.push((place.clone(), slot, path.to_vec()));

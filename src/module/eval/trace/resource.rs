@@ -23,6 +23,20 @@ fn is_known_early(type_name: &str, attribute: &str) -> bool {
     )
 }
 
+/// Whether a data source is read only during a first apply, since it refers to a resource that is created.
+fn is_deferred(Place { instance, .. }: &Place<'_>, slot: Slot) -> bool {
+    let module = &instance.blueprint;
+    let is_created = |slot: &Slot| {
+        module.resource(*slot).is_some_and(|resource| {
+            let instances = instance.expansions.get(slot).map(|expansion| expansion.instances.len());
+            resource.kind == SchemaKind::Resource
+                && instances.map_or(resource.repetition.is_none(), |count| count > 0)
+        })
+    };
+    module.resource(slot).is_some_and(|resource| resource.kind == SchemaKind::Data)
+        && module.definitions[slot].dependencies.iter().any(is_created)
+}
+
 /// The resource that is being looked into.
 struct Subject<'a> {
     slot: Slot,
@@ -53,7 +67,10 @@ impl<'a> Tracer<'a> {
                 self.block(&Scope::in_block(place, slot), &subject, block, schema, path)
             }
             (Some(_), _) => {}
-            (None, Some(name)) if IDENTIFIERS.contains(&name.as_str()) && block.get(name).is_none() => {
+            (None, Some(name))
+                if block.get(name).is_none()
+                    && (IDENTIFIERS.contains(&name.as_str()) || is_deferred(place, slot)) =>
+            {
                 subject.address += &format!(".{name}");
                 self.found_attribute(place, &subject, true)
             }
@@ -123,6 +140,7 @@ impl<'a> Tracer<'a> {
         let kind = match subject.resource.kind {
             SchemaKind::Resource if is_computed => OriginKind::Computed,
             SchemaKind::Resource => OriginKind::Unset,
+            _ if is_computed && is_deferred(place, subject.slot) => OriginKind::Deferred,
             _ => OriginKind::Read,
         };
         let location = place.instance.blueprint.definitions[subject.slot].location.clone();
