@@ -9,7 +9,6 @@ mod risks;
 mod variables;
 
 use std::fmt;
-use std::iter::repeat;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -22,7 +21,7 @@ pub use variables::VariableType;
 use variables::{Slots, VariableLookup, Variables, input_plan};
 
 use crate::check::Checking;
-use crate::diagnostic::{Error, Fault, Limits, Source};
+use crate::diagnostic::{Error, Limits, Source};
 use crate::function::Registry;
 use crate::host::{WithPipes, read_source};
 use crate::module::{Environment, Module, Survey, redact};
@@ -121,9 +120,11 @@ impl Engine {
     pub fn prepare(&self, input: &(impl Serialize + ?Sized)) -> Result<Value, Error> {
         let Shared { variables, has_strict_inputs, whole_input, .. } = &*self.0;
         let plan = whole_input.get_or_init(|| {
-            self.limits().with_stack(|| input_plan(variables, repeat(Demand::Whole), *has_strict_inputs))
+            self.limits().with_stack(|| {
+                input_plan(variables, vec![Demand::Whole; variables.len()], *has_strict_inputs)
+            })
         });
-        let values = plan.encode_variables(input, self.limits()).map_err(Fault::from)?;
+        let values = plan.encode_variables(input, self.limits())?;
         Ok(Value::object(variables.keys().cloned().zip(values)))
     }
 

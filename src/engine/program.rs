@@ -40,14 +40,14 @@ impl Program {
     /// [`Program::validate`] checks the rest. If the program uses no variable, pass `&()`.
     #[inline]
     pub fn eval(&self, input: &(impl Serialize + ?Sized)) -> Result<Value, Error> {
-        self.bind(input)?.run()
+        let slots = self.read_input().encode_variables(input, &self.environment.limits)?;
+        Evaluation::new(self, slots).run()
     }
 
     /// Converts the input as [`Program::eval`] does, for an evaluation that can be set up and repeated.
     #[inline]
     pub fn bind(&self, input: &(impl Serialize + ?Sized)) -> Result<Evaluation<'_>, Error> {
-        let slots = self.read_input().encode_variables(input, &self.environment.limits);
-        Ok(Evaluation::new(self, slots.map_err(Fault::from)?))
+        Ok(Evaluation::new(self, self.read_input().encode_variables(input, &self.environment.limits)?))
     }
 
     /// Asks `lookup` once for each variable that the program uses. The values may be unknown or sensitive.
@@ -58,7 +58,7 @@ impl Program {
 
     /// Checks all of each variable that the program uses, the parts that it never reads included.
     pub fn validate(&self, input: &(impl Serialize + ?Sized)) -> Result<(), Error> {
-        self.whole_input().encode_variables(input, &self.environment.limits).map_err(Fault::from)?;
+        self.whole_input().encode_variables(input, &self.environment.limits)?;
         Ok(())
     }
 

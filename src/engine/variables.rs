@@ -74,11 +74,7 @@ impl Variable {
 }
 
 /// The plan that reads each of `variables` as far as its demand says.
-pub(super) fn input_plan(
-    variables: &Variables,
-    demands: impl IntoIterator<Item = Demand>,
-    is_strict: bool,
-) -> Plan {
+pub(super) fn input_plan(variables: &Variables, demands: Vec<Demand>, is_strict: bool) -> Plan {
     let planned = variables.values().zip(demands);
     Plan::of_variables(planned.map(|(variable, demand)| {
         (variable.name.clone(), Plan::new(&variable.constraint, &demand, is_strict))

@@ -58,23 +58,43 @@ pub(super) fn text_order(a: &str, b: &str) -> Ordering {
 
 /// Sorts by a text that each item has, and keeps the order of equal ones.
 pub(crate) fn sort_by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
-    let order = |a: &T, b: &T| text_order(text(a), text(b));
-    if items.len() < 32 {
-        return items.sort_by(order);
+    if items.len() <= 8 {
+        for end in 1..items.len() {
+            let place =
+                items[..end].partition_point(|item| text_order(text(item), text(&items[end])).is_le());
+            items[place..=end].rotate_right(1);
+        }
+        return;
     }
-    // Sorting 16 bytes of each text as one number lets nearly all comparisons skip the heap.
-    let first = text(&items[0]).to_owned();
-    let shared = items.iter().fold(first.len(), |shared, item| {
-        first.bytes().zip(text(item).bytes()).take(shared).take_while(|(a, b)| a == b).count()
+    let mut order = sorted_order(items.iter().map(text).collect());
+    for index in 0..items.len() {
+        // An item that has been swapped away is found where its first place now points.
+        let mut source = order[index].1;
+        while source < index {
+            source = order[source].1;
+        }
+        order[index].1 = source;
+        items.swap(index, source);
+    }
+}
+
+/// The position of each text, in their order, after a number that stands for it.
+fn sorted_order(texts: Vec<&str>) -> Vec<(u128, usize)> {
+    let shared = texts.iter().fold(texts[0].len(), |shared, text| {
+        texts[0].bytes().zip(text.bytes()).take(shared).take_while(|(a, b)| a == b).count()
     });
-    let rank = |item: &T| {
-        let (rest, mut bytes) = (&text(item).as_bytes()[shared..], [0; 16]);
-        let length = rest.len().min(16);
-        bytes[..length].copy_from_slice(&rest[..length]);
-        u128::from_be_bytes(bytes)
+    // Sorting 16 bytes of each text as one number lets nearly all comparisons skip the heap.
+    let rank = |text: &&str| {
+        let rest = &text.as_bytes()[shared..];
+        let short = || rest.iter().rev().fold(0, |rank, &byte| rank >> 8 | u128::from(byte) << 120);
+        rest.first_chunk().map_or_else(short, |bytes| u128::from_be_bytes(*bytes))
     };
-    items.sort_by_cached_key(rank);
-    items.chunk_by_mut(|a, b| rank(a) == rank(b)).for_each(|tied| tied.sort_by(order));
+    let mut order: Vec<(u128, usize)> = texts.iter().map(rank).zip(0..).collect();
+    order.sort_unstable_by_key(|&(rank, _)| rank);
+    for tied in order.chunk_by_mut(|a, b| a.0 == b.0).filter(|tied| tied.len() > 1) {
+        tied.sort_unstable_by_key(|&(_, index)| (texts[index], index));
+    }
+    order
 }
 
 impl PartialEq for Str {
@@ -186,11 +206,13 @@ mod tests {
             for (a, b) in texts.iter().flat_map(|a| texts.iter().map(move |b| (a, b))) {
                 assert_eq!((same_text(a, b), text_order(a, b)), (a == b, a.cmp(b)), "{a:?} {b:?}");
             }
-            let mut sorted: Vec<_> = texts.iter().enumerate().collect();
-            let mut expected = sorted.clone();
-            sort_by_text(&mut sorted, |(_, text)| text);
-            expected.sort_by_key(|(_, text)| *text);
-            assert_eq!(sorted, expected);
+            for length in [0, 2, 8, 9, 300] {
+                let mut sorted: Vec<_> = texts.iter().take(length).enumerate().collect();
+                let mut expected = sorted.clone();
+                sort_by_text(&mut sorted, |(_, text)| text);
+                expected.sort_by_key(|(_, text)| *text);
+                assert_eq!(sorted, expected);
+            }
         }
     }
 }

@@ -1,7 +1,6 @@
 use std::fmt::{self, Display};
 
-use serde::de::{Expected, Unexpected};
-use serde::{de, ser};
+use serde::de::{self, Expected, Unexpected};
 
 use super::wording::{found, needed};
 use crate::diagnostic::{Code, Fault, Help, shorten, suggest};
@@ -60,12 +59,6 @@ impl Display for Misfit {
 }
 
 impl std::error::Error for Misfit {}
-
-impl ser::Error for Misfit {
-    fn custom<T: Display>(problem: T) -> Self {
-        Fault::new(Code::TypeMismatch, "the input cannot become a value").detail(problem).into()
-    }
-}
 
 impl de::Error for Misfit {
     fn custom<T: Display>(problem: T) -> Self {

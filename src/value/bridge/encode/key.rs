@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::ser::{self, Impossible, Serialize, Serializer};
 
-use crate::text::Keys;
+use crate::value::bridge::plan::Fields;
 
 /// Gives the position of a key that is a string.
-pub(super) struct KeyFinder<'a>(pub &'a Keys);
+pub(super) struct KeyFinder<'a>(pub &'a Fields);
 
 /// The key is something else, such as a number, and has to be converted first.
 #[derive(Debug)]
@@ -51,7 +51,7 @@ impl Serializer for KeyFinder<'_> {
 
     #[inline]
     fn serialize_str(self, key: &str) -> Result<Position, NotAString> {
-        Ok(self.0.position(key))
+        Ok(self.0.find(key))
     }
 
     refuse! {

@@ -4,10 +4,12 @@
 //! the language's conversion then accepts or explains.
 
 mod compound;
+mod failure;
 mod key;
 mod sharing;
 
 use compound::{InVariant, Mapping, Sequence};
+use failure::{Failure, Outcome};
 use serde::ser::{Error as _, Serialize, Serializer};
 pub(super) use sharing::serialize_shared;
 
@@ -54,7 +56,7 @@ impl Value {
     /// The value of Rust data. A struct becomes an object. A sequence becomes a list, and a map a map,
     /// if the elements have one type, and otherwise a tuple or an object. A [`Value`] inside is shared.
     pub fn from_serialize(data: &(impl Serialize + ?Sized)) -> Result<Self, Error> {
-        Ok(ANY.encode(data, &Limits::default()).map_err(Fault::from)?.0)
+        Ok(ANY.encode(data, &Limits::default())?.swap_remove(0))
     }
 
     /// A list or a map if there are items and they have one type, and otherwise a tuple or an object.
@@ -77,13 +79,15 @@ impl Plan {
         &self,
         input: &(impl Serialize + ?Sized),
         limits: &Limits,
-    ) -> Result<Vec<Value>, Misfit> {
-        let (whole, slots) = self.encode(input, limits)?;
-        if is_absent(&whole) {
-            slots.iter().try_for_each(|value| value.ensure_within(limits))?;
-            return Ok(slots);
+    ) -> Result<Vec<Value>, Fault> {
+        let mut stack = self.encode(input, limits)?;
+        if !is_absent(&stack[0]) {
+            return Ok(self.accept_mapping(&stack[0], limits)?);
         }
-        self.accept_mapping(&whole, limits)
+        // The first variable has come last, so that it can take the place of the whole.
+        std::mem::forget(stack.swap_remove(0));
+        stack.iter().try_for_each(|value| value.ensure_within(limits))?;
+        Ok(stack)
     }
 
     /// The way for an input that is a value already, or no mapping at all.
@@ -96,63 +100,101 @@ impl Plan {
         self.accept_variables(|name| entries?.get(name).cloned(), limits)
     }
 
-    /// The value, and what is left on the stack: the variables, if the plan is one of variables.
+    /// The stack at the end: the value, or else [`ABSENT`] and then the variables.
     #[inline]
-    fn encode(
-        &self,
-        data: &(impl Serialize + ?Sized),
-        limits: &Limits,
-    ) -> Result<(Value, Vec<Value>), Misfit> {
-        let mut state = State { stack: Vec::with_capacity(32), limits };
-        let mut encoder = Encoder { state: &mut state, plan: self, level: 0 };
-        let value = limits.with_stack(|| encoder.part(data, self))?;
-        Ok((value, state.stack))
+    fn encode(&self, data: &(impl Serialize + ?Sized), limits: &Limits) -> Result<Vec<Value>, Fault> {
+        let mut state = State { stack: Vec::with_capacity(32), limits, target: 0, level: 0 };
+        state.stack.push(ABSENT);
+        limits.with_stack(|| state.encode(data, self, 0)).map_err(|Failure(misfit)| Fault::from(*misfit))?;
+        Ok(state.stack)
     }
 }
 
+/// Each value is written where it belongs, which is much faster than returning it through serde's layers.
 struct State<'p> {
-    /// The elements of all open containers, so that none needs a vector of its own.
+    /// The parts of all open containers, so that none needs a vector of its own.
     stack: Vec<Value>,
     limits: &'p Limits,
+    /// The place on the stack for the value that is being encoded.
+    target: usize,
+    level: usize,
+}
+
+impl<'p> State<'p> {
+    #[inline]
+    fn encode(&mut self, data: &(impl Serialize + ?Sized), mut plan: &'p Plan, target: usize) -> Outcome {
+        loop {
+            self.target = target;
+            data.serialize(Encoder { state: self, plan })?;
+            match &plan.fallback {
+                Some(fallback) if is_absent(&self.stack[target]) => plan = fallback,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, target: usize, value: Value) {
+        let earlier = std::mem::replace(&mut self.stack[target], value);
+        // Only a repeated key leaves something to drop, and the test is cheaper than the call.
+        if is_absent(&earlier) {
+            std::mem::forget(earlier);
+        }
+    }
+
+    /// Goes one level deeper. An `Option` and a newtype count too, since a type can recur through them alone.
+    #[inline]
+    fn descend(&mut self) -> Outcome {
+        if self.level > self.limits.depth {
+            return Err(self.limits.exceeded(Limit::Depth).into());
+        }
+        self.level += 1;
+        Ok(())
+    }
 }
 
 struct Encoder<'a, 'p> {
     state: &'a mut State<'p>,
     plan: &'p Plan,
-    level: usize,
 }
 
 impl<'p> Encoder<'_, 'p> {
-    /// Encodes a part. An `Option` and a newtype count as a level too, since a type can recur through them alone.
-    #[inline]
-    fn part(&mut self, data: &(impl Serialize + ?Sized), mut plan: &'p Plan) -> Result<Value, Misfit> {
-        if self.level > self.state.limits.depth.saturating_add(1) {
-            return Err(self.state.limits.exceeded(Limit::Depth).into());
-        }
-        loop {
-            let encoded = data.serialize(Encoder { state: self.state, plan, level: self.level + 1 });
-            match (&plan.fallback, &encoded) {
-                (Some(fallback), Ok(value)) if is_absent(value) => plan = fallback,
-                _ => return encoded,
-            }
-        }
+    #[inline(always)]
+    fn give(self, value: Value) -> Outcome {
+        self.state.put(self.state.target, value);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn convert(self, value: Value) -> Outcome {
+        let converted = self.plan.convert(value)?;
+        self.give(converted)
     }
 
     /// A string, a number or a bool, of the type `ty`.
     #[inline(always)]
-    fn scalar(self, value: Value, ty: &Type) -> Result<Value, Misfit> {
-        if self.plan.ty == *ty || self.plan.ty == Type::Dynamic {
-            Ok(value)
-        } else {
-            self.plan.convert(value)
+    fn scalar(self, value: impl Into<Value>, ty: &Type) -> Outcome {
+        match self.plan.ty == *ty || self.plan.ty == Type::Dynamic {
+            true => self.give(value.into()),
+            false => self.convert(value.into()),
         }
+    }
+
+    /// Encodes what an `Option` or a newtype holds.
+    #[inline]
+    fn inner(&mut self, data: &(impl Serialize + ?Sized)) -> Outcome {
+        self.state.descend()?;
+        self.state.encode(data, self.plan, self.state.target)?;
+        self.state.level -= 1;
+        Ok(())
     }
 
     /// The encoder for the data of an enum's variant.
     fn of_variant(self, name: &'static str) -> (Self, Variant<'p>) {
         let plan = self.plan.entry(name).unwrap_or(&ANY);
         let plan = plan.fallback.as_deref().unwrap_or(plan);
-        (Self { plan, level: self.level + 1, state: self.state }, Variant { name, plan: self.plan })
+        let variant = Variant { name, plan: self.plan, target: self.state.target };
+        (Self { plan, state: self.state }, variant)
     }
 }
 
@@ -162,30 +204,35 @@ struct Variant<'p> {
     name: &'static str,
     /// The plan of that object.
     plan: &'p Plan,
+    target: usize,
 }
 
 impl Variant<'_> {
-    fn wrap(self, data: Result<Value, Misfit>) -> Result<Value, Misfit> {
-        self.plan.convert(Value::object([(self.name, data.map_err(|misfit| self.place(misfit))?)]))
+    /// Puts the object in place of the data, once that is encoded.
+    fn wrap(self, encoded: Outcome, state: &mut State<'_>) -> Outcome {
+        encoded.map_err(|failure| self.place(failure))?;
+        let data = std::mem::replace(&mut state.stack[self.target], ABSENT);
+        state.put(self.target, self.plan.convert(Value::object([(self.name, data)]))?);
+        Ok(())
     }
 
-    fn place(self, misfit: Misfit) -> Misfit {
-        misfit.within(PathStep::Attribute(self.name.into()))
+    fn place(self, failure: Failure) -> Failure {
+        failure.within(PathStep::Attribute(self.name.into()))
     }
 }
 
 macro_rules! scalars {
     ($($ty:ident: $($method:ident($rust:ty) as $wider:ty),+;)*) => {$($(
         #[inline]
-        fn $method(self, scalar: $rust) -> Result<Value, Misfit> {
-            self.scalar(<$wider>::from(scalar).into(), &Type::$ty)
+        fn $method(self, scalar: $rust) -> Outcome {
+            self.scalar(<$wider>::from(scalar), &Type::$ty)
         }
     )+)*};
 }
 
 impl<'a, 'p> Serializer for Encoder<'a, 'p> {
-    type Ok = Value;
-    type Error = Misfit;
+    type Ok = ();
+    type Error = Failure;
     type SerializeSeq = Sequence<'a, 'p>;
     type SerializeTuple = Sequence<'a, 'p>;
     type SerializeTupleStruct = Sequence<'a, 'p>;
@@ -203,55 +250,55 @@ impl<'a, 'p> Serializer for Encoder<'a, 'p> {
         String: serialize_char(char) as String, serialize_str(&str) as &str;
     }
 
-    fn serialize_f32(self, number: f32) -> Result<Value, Misfit> {
-        self.scalar(Value::try_from(number).map_err(Misfit::custom)?, &Type::Number)
+    fn serialize_f32(self, number: f32) -> Outcome {
+        self.scalar(Value::try_from(number).map_err(Failure::custom)?, &Type::Number)
     }
 
     #[inline]
-    fn serialize_f64(self, number: f64) -> Result<Value, Misfit> {
-        self.scalar(Value::try_from(number).map_err(Misfit::custom)?, &Type::Number)
+    fn serialize_f64(self, number: f64) -> Outcome {
+        self.scalar(Value::try_from(number).map_err(Failure::custom)?, &Type::Number)
     }
 
-    fn serialize_bytes(self, bytes: &[u8]) -> Result<Value, Misfit> {
+    fn serialize_bytes(self, bytes: &[u8]) -> Outcome {
         self.collect_seq(bytes)
     }
 
-    fn serialize_none(self) -> Result<Value, Misfit> {
-        if self.plan.is_nullable { Ok(Value::null(&self.plan.ty)) } else { self.plan.convert(Value::NULL) }
+    fn serialize_none(self) -> Outcome {
+        let plan = self.plan;
+        if plan.is_nullable { self.give(Value::null(&plan.ty)) } else { self.convert(Value::NULL) }
     }
 
     #[inline]
-    fn serialize_some<T: Serialize + ?Sized>(mut self, data: &T) -> Result<Value, Misfit> {
-        self.part(data, self.plan)
+    fn serialize_some<T: Serialize + ?Sized>(mut self, data: &T) -> Outcome {
+        self.inner(data)
     }
 
-    fn serialize_unit(self) -> Result<Value, Misfit> {
+    fn serialize_unit(self) -> Outcome {
         self.serialize_none()
     }
 
-    fn serialize_unit_struct(self, _: &'static str) -> Result<Value, Misfit> {
+    fn serialize_unit_struct(self, _: &'static str) -> Outcome {
         self.serialize_none()
     }
 
     #[inline]
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result<Value, Misfit> {
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Outcome {
         self.serialize_str(variant)
     }
 
     #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(
-        mut self,
-        name: &'static str,
-        data: &T,
-    ) -> Result<Value, Misfit> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(mut self, name: &'static str, data: &T) -> Outcome {
         if let Some(value) = sharing::receive(name) {
-            return self.plan.accept(value, self.state.limits);
+            let accepted = self.plan.accept(value, self.state.limits)?;
+            return self.give(accepted);
         }
-        let value = self.part(data, self.plan);
         if name != SENSITIVE {
-            return value;
+            return self.inner(data);
         }
-        value.map(Value::sensitive).map_err(|misfit| misfit.fault.withhold().into())
+        let target = self.state.target;
+        self.inner(data).map_err(|Failure(misfit)| misfit.fault.withhold())?;
+        self.state.stack[target] = self.state.stack[target].clone().sensitive();
+        Ok(())
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -260,21 +307,21 @@ impl<'a, 'p> Serializer for Encoder<'a, 'p> {
         _: u32,
         name: &'static str,
         data: &T,
-    ) -> Result<Value, Misfit> {
-        let (encoder, variant) = self.of_variant(name);
-        variant.wrap(encoder.serialize_some(data))
+    ) -> Outcome {
+        let (mut encoder, variant) = self.of_variant(name);
+        variant.wrap(encoder.inner(data), encoder.state)
     }
 
     #[inline]
-    fn serialize_seq(self, length: Option<usize>) -> Result<Sequence<'a, 'p>, Misfit> {
-        Ok(Sequence::new(self, length, true))
+    fn serialize_seq(self, length: Option<usize>) -> Result<Sequence<'a, 'p>, Failure> {
+        Sequence::new(self, length, true)
     }
 
-    fn serialize_tuple(self, length: usize) -> Result<Sequence<'a, 'p>, Misfit> {
-        Ok(Sequence::new(self, Some(length), false))
+    fn serialize_tuple(self, length: usize) -> Result<Sequence<'a, 'p>, Failure> {
+        Sequence::new(self, Some(length), false)
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, length: usize) -> Result<Sequence<'a, 'p>, Misfit> {
+    fn serialize_tuple_struct(self, _: &'static str, length: usize) -> Result<Sequence<'a, 'p>, Failure> {
         self.serialize_tuple(length)
     }
 
@@ -284,19 +331,19 @@ impl<'a, 'p> Serializer for Encoder<'a, 'p> {
         _: u32,
         name: &'static str,
         length: usize,
-    ) -> Result<Self::SerializeTupleVariant, Misfit> {
+    ) -> Result<Self::SerializeTupleVariant, Failure> {
         let (encoder, variant) = self.of_variant(name);
         Ok(InVariant(variant, encoder.serialize_tuple(length)?))
     }
 
     #[inline]
-    fn serialize_map(self, _: Option<usize>) -> Result<Mapping<'a, 'p>, Misfit> {
-        Ok(Mapping::new(self, true))
+    fn serialize_map(self, length: Option<usize>) -> Result<Mapping<'a, 'p>, Failure> {
+        Mapping::new(self, length, true)
     }
 
     #[inline]
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Mapping<'a, 'p>, Misfit> {
-        Ok(Mapping::new(self, false))
+    fn serialize_struct(self, _: &'static str, length: usize) -> Result<Mapping<'a, 'p>, Failure> {
+        Mapping::new(self, Some(length), false)
     }
 
     fn serialize_struct_variant(
@@ -305,8 +352,8 @@ impl<'a, 'p> Serializer for Encoder<'a, 'p> {
         _: u32,
         name: &'static str,
         _: usize,
-    ) -> Result<Self::SerializeStructVariant, Misfit> {
+    ) -> Result<Self::SerializeStructVariant, Failure> {
         let (encoder, variant) = self.of_variant(name);
-        Ok(InVariant(variant, Mapping::new(encoder, false)))
+        Ok(InVariant(variant, Mapping::new(encoder, None, false)?))
     }
 }

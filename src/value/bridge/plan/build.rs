@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ANY, Demand, Field, Fields, FieldsKind, Form, Plan, Traversal};
+use super::{ANY, Demand, Field, Fields, FieldsKind, Form, Plan, Traversal, fingerprint};
 use crate::text::{Keys, Str};
 use crate::types::{ObjectType, Type};
 use crate::value::{TypeConstraint, Value};
@@ -24,8 +24,12 @@ impl Plan {
     }
 
     /// The plan for a struct or a map of variables, which are given in the order of their slots.
-    pub(crate) fn of_variables(variables: impl Iterator<Item = (Str, Arc<Plan>)>) -> Self {
-        let field = |(position, (name, plan))| (name, Field { plan, position, default: None });
+    pub(crate) fn of_variables(variables: impl ExactSizeIterator<Item = (Str, Arc<Plan>)>) -> Self {
+        // The first comes last, from where it replaces the input's own place on the encoder's stack.
+        let count = variables.len();
+        let field = |(slot, (name, plan))| {
+            (name, Field { plan, position: (slot + count - 1) % count, default: None })
+        };
         let (keys, fields) = Keys::split(variables.enumerate().map(field).collect());
         Self::of(Type::Dynamic.into(), Form::Fields(Fields::new(keys, fields, FieldsKind::Variables)))
     }
@@ -51,7 +55,14 @@ impl Plan {
 
 impl Fields {
     fn new(keys: Keys, fields: Vec<Field>, kind: FieldsKind) -> Self {
-        Self { has_ascii_keys: keys.iter().all(|key| key.is_ascii()), keys, fields, kind }
+        Self {
+            has_ascii_keys: keys.iter().all(|key| key.is_ascii()),
+            has_defaults: fields.iter().any(|field| field.default.is_some()),
+            fingerprints: keys.iter().fold(0, |all, key| all | fingerprint(key)),
+            keys,
+            fields,
+            kind,
+        }
     }
 }
 

@@ -56,6 +56,9 @@ pub(super) struct Fields {
     pub kind: FieldsKind,
     /// If so, a key needs no normalizing before it is looked up.
     pub has_ascii_keys: bool,
+    pub has_defaults: bool,
+    /// The [`fingerprint`] of each key.
+    pub fingerprints: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,10 +75,24 @@ pub(super) enum FieldsKind {
 #[derive(Clone)]
 pub(super) struct Field {
     pub plan: Arc<Plan>,
-    /// The index of its key, or a variable's slot.
+    /// Where it waits on the encoder's stack, from the first field on.
     pub position: usize,
     /// For an optional attribute: its default, or else a null.
     pub default: Option<Value>,
+}
+
+impl Fields {
+    /// The index of a key. Most keys that are not read are told at a glance.
+    #[inline(always)]
+    pub fn find(&self, key: &str) -> Option<usize> {
+        if self.fingerprints & fingerprint(key) == 0 { None } else { self.keys.position(key) }
+    }
+}
+
+/// One of 64 bits. For the name of a struct's field it is a constant.
+#[inline(always)]
+fn fingerprint(key: &str) -> u64 {
+    1 << ((key.len() * 23 + key.bytes().next().map_or(0, usize::from)) % 64)
 }
 
 impl Plan {
@@ -148,7 +165,8 @@ impl Plan {
         let mut slots = vec![Value::UNKNOWN; fields.len()];
         for (name, Field { plan, position, .. }) in keys.iter().zip(fields) {
             let value = plan.accept(lookup(name).ok_or_else(|| missing_variable(name))?, limits);
-            slots[*position] = value.map_err(|misfit| misfit.within(self.step_to(name)))?;
+            slots[(position + 1) % fields.len()] =
+                value.map_err(|misfit| misfit.within(self.step_to(name)))?;
         }
         Ok(slots)
     }
