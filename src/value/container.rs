@@ -93,6 +93,11 @@ impl<I: ExactSizeIterator<Item = Value> + AsRef<[Value]>> Items for I {}
 impl Container {
     #[inline]
     pub fn make(shape: Shape, keys: Option<Keys>, items: impl Items) -> Value {
+        Value(Repr::Container(Self::new(shape, keys, items)))
+    }
+
+    #[inline(always)]
+    pub fn new(shape: Shape, keys: Option<Keys>, items: impl Items) -> Self {
         debug_assert!(keys.as_ref().is_none_or(|keys| keys.len() == items.len()));
         let weight =
             size_of::<Header>() + size_of_val(items.as_ref()) + keys.as_ref().map_or(0, Keys::weight);
@@ -113,7 +118,7 @@ impl Container {
             summary.weight = summary.weight.saturating_add(inner_weight);
         }
         let header = Header { keys, summary, shape, derived: (summary.weight >= LARGE).then(Box::default) };
-        Value(Repr::Container(Self(ThinArc::from_header_and_iter(header, items))))
+        Self(ThinArc::from_header_and_iter(header, items))
     }
 
     /// A container of the same type and keys, with other elements of the same types.

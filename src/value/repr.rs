@@ -14,6 +14,8 @@ use crate::types::Type;
 pub struct Value(pub(super) Repr);
 
 #[derive(Clone)]
+// With a tag of one byte, each copy reads across fresh stores of other sizes, and the processor stalls.
+#[repr(u64)]
 pub(super) enum Repr {
     Bool(bool),
     Number(Number),

@@ -43,7 +43,7 @@ impl<'a, 'p> Open<'a, 'p> {
     #[inline(always)]
     fn close(&mut self, value: Value) -> Outcome {
         self.state.level -= 1;
-        self.state.put(self.target, value);
+        self.state.put(self.target, || value);
         Ok(())
     }
 }
@@ -225,8 +225,10 @@ impl<'a, 'p> Mapping<'a, 'p> {
             (FieldsKind::Picked, Type::Map(element)) => Shape::Map((**element).clone()),
             (FieldsKind::Picked | FieldsKind::Object, _) => Shape::Structure(Default::default()),
         };
-        let value = Container::make(shape, Some(fields.keys.clone()), stack.drain(start..));
-        self.open.close(value)
+        let object = Container::new(shape, Some(fields.keys.clone()), stack.drain(start..));
+        self.open.state.level -= 1;
+        self.open.state.put(self.open.target, || Value(Repr::Container(object)));
+        Ok(())
     }
 }
 

@@ -133,13 +133,15 @@ impl<'p> State<'p> {
         }
     }
 
+    /// Nothing can fail between making the value and storing it, so it is built in place.
     #[inline(always)]
-    fn put(&mut self, target: usize, value: Value) {
-        let earlier = std::mem::replace(&mut self.stack[target], value);
-        // Only a repeated key leaves something to drop, and the test is cheaper than the call.
-        if is_absent(&earlier) {
-            std::mem::forget(earlier);
+    fn put(&mut self, target: usize, make: impl FnOnce() -> Value) {
+        let place = &mut self.stack[target];
+        // Only a repeated key leaves something to drop.
+        if !is_absent(place) {
+            *place = ABSENT;
         }
+        std::mem::forget(std::mem::replace(place, make()));
     }
 
     /// Goes one level deeper. An `Option` and a newtype count too, since a type can recur through them alone.
@@ -160,8 +162,8 @@ struct Encoder<'a, 'p> {
 
 impl<'p> Encoder<'_, 'p> {
     #[inline(always)]
-    fn give(self, value: Value) -> Outcome {
-        self.state.put(self.state.target, value);
+    fn give(self, value: impl Into<Value>) -> Outcome {
+        self.state.put(self.state.target, || value.into());
         Ok(())
     }
 
@@ -175,7 +177,7 @@ impl<'p> Encoder<'_, 'p> {
     #[inline(always)]
     fn scalar(self, value: impl Into<Value>, ty: &Type) -> Outcome {
         match self.plan.ty == *ty || self.plan.ty == Type::Dynamic {
-            true => self.give(value.into()),
+            true => self.give(value),
             false => self.convert(value.into()),
         }
     }
@@ -212,7 +214,7 @@ impl Variant<'_> {
     fn wrap(self, encoded: Outcome, state: &mut State<'_>) -> Outcome {
         encoded.map_err(|failure| self.place(failure))?;
         let data = std::mem::replace(&mut state.stack[self.target], ABSENT);
-        state.put(self.target, self.plan.convert(Value::object([(self.name, data)]))?);
+        state.stack[self.target] = self.plan.convert(Value::object([(self.name, data)]))?;
         Ok(())
     }
 
