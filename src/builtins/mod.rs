@@ -29,12 +29,12 @@ macro_rules! builtins {
                             $($(.$flag($($flag_setting)?))+)?
                     })),*];
                     let name = crate::builtins::plain_name(stringify!($name));
-                    let function = Function::new(name, parameters.iter().flatten().cloned(), <$output as Typed>::ty(), |_call| {
+                    let body = Box::new(|_call: &crate::function::Call<'_>| {
                         let _next = &mut 0;
                         body($(<$ty as Argument>::take(_call, _next)?),*).and_then(IntoValue::into_value)
                     });
-                    let lines = [$($doc),+].map(|line: &str| line.strip_prefix(' ').unwrap_or(line));
-                    let function = function.documented(lines.join("\n")).builtin(($call, $result));
+                    let function = Function::builtin(name, parameters, <$output as Typed>::ty(), body)
+                        .described(&[$($doc),+], ($call, $result));
                     Arc::new(function $(.$option($($($setting),*)?))*)
                 });
                 &FUNCTION

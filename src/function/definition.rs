@@ -72,14 +72,18 @@ impl Function {
         result: Type,
         body: impl Fn(&Call<'_>) -> Result<Value, Fault> + Send + Sync + 'static,
     ) -> Self {
+        Self::boxed(name, parameters.into_iter().collect(), result, Box::new(body))
+    }
+
+    fn boxed(name: &str, parameters: Vec<Parameter>, result: Type, body: Box<Body>) -> Self {
         Self {
             name: name.into(),
             documentation: Cow::Borrowed(""),
             example: None,
-            parameters: parameters.into_iter().collect(),
+            parameters,
             result: result.loosened(),
             rule: None,
-            body: Box::new(body),
+            body,
             constant: None,
             rule_takes_spread: false,
             rule_takes_unions: false,
@@ -109,16 +113,24 @@ impl Function {
         Self { rule: Some(Arc::new(rule)), ..self }
     }
 
-    /// Gives what most built-ins are: pure, never null, and the source of no new mark.
-    pub(crate) fn builtin(self, example: (&'static str, &'static str)) -> Self {
-        Self {
-            example: Some(example),
-            may_give_null: false,
-            is_foldable: true,
-            may_add_marks: false,
-            has_effects: false,
-            ..self
-        }
+    /// What most built-ins are: pure, never null, and the source of no new mark. It is neither generic nor
+    /// inlined, since a copy for each built-in would slow every build.
+    #[inline(never)]
+    pub(crate) fn builtin(
+        name: &str,
+        parameters: &[Option<Parameter>],
+        result: Type,
+        body: Box<Body>,
+    ) -> Self {
+        let function = Self::boxed(name, parameters.iter().flatten().cloned().collect(), result, body);
+        Self { may_give_null: false, is_foldable: true, may_add_marks: false, has_effects: false, ..function }
+    }
+
+    /// Sets a built-in's documentation from the lines of its comment, and its example.
+    #[inline(never)]
+    pub(crate) fn described(self, lines: &[&str], example: (&'static str, &'static str)) -> Self {
+        let lines = Vec::from_iter(lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)));
+        Self { example: Some(example), ..self.documented(lines.join("\n")) }
     }
 
     /// Sets the result's type, where the Rust type does not tell it.

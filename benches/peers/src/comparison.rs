@@ -30,9 +30,12 @@ pub fn run(rules: fn(&mut Table) -> Outcome, word: &str) -> Outcome {
     println!("{}|", "| --- ".repeat(PEERS.len() + 4));
     let mut table = Table { word, ratios: Vec::new() };
     rules(&mut table)?;
-    let (least, worst) = table.ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or("no such rule")?;
+    table.ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (least, worst) = table.ratios.first().ok_or("no such rule")?;
+    let median = table.ratios[(table.ratios.len() - 1) / 2].0;
     let mean = table.ratios.iter().map(|(ratio, _)| ratio.ln()).sum::<f64>() / table.ratios.len() as f64;
-    println!("\nThe geometric mean is {:.1}x, and the worst row is {least:.1}x ({worst}).", mean.exp());
+    println!("\nThe geometric mean is {:.1}x, and the median {median:.1}x.", mean.exp());
+    println!("The worst row is {least:.1}x ({worst}).");
     Ok(())
 }
 

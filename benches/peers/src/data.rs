@@ -34,6 +34,14 @@ records! {
     Role { name: String, grants: Vec<Grant> }
     Grant { verb: String, target: String }
     Signup { email: String }
+    Payment { payment: Transfer, blocked: Vec<String> }
+    Transfer { id: String, amount: f64, currency: String, card: Card, attempts: i64 }
+    Card { country: String, brand: String, expires: i64, holder: String }
+    Telemetry { readings: Vec<Reading>, limit: f64 }
+    Reading { sensor: String, celsius: f64, at: i64 }
+    Workload { pod: Pod }
+    Pod { name: String, namespace: String, labels: HashMap<String, String>, containers: Vec<Container> }
+    Container { name: String, image: String, privileged: bool, cpu: i64, arguments: Vec<String> }
 }
 
 impl Input for Access {
@@ -160,4 +168,71 @@ pub fn permission() -> Permission {
 
 impl Input for Signup {
     const VARIABLES: &[(&str, &str)] = &[("email", "string")];
+}
+
+impl Input for Payment {
+    const VARIABLES: &[(&str, &str)] = &[
+        (
+            "payment",
+            "object({
+                id = string, amount = number, currency = string, attempts = number
+                card = object({ country = string, brand = string, expires = number, holder = string })
+            })",
+        ),
+        ("blocked", "list(string)"),
+    ];
+}
+
+pub fn payment() -> Payment {
+    let card =
+        Card { country: "PT".into(), brand: "visa".into(), expires: 202_911, holder: "A. Lovelace".into() };
+    let payment =
+        Transfer { id: "pay_8842107".into(), amount: 1349.99, currency: "EUR".into(), card, attempts: 2 };
+    Payment { payment, blocked: ["AQ", "BV", "GS", "HM", "TF", "UM"].map(String::from).into() }
+}
+
+impl Input for Telemetry {
+    const VARIABLES: &[(&str, &str)] = &[
+        ("readings", "list(object({ sensor = string, celsius = number, at = number }))"),
+        ("limit", "number"),
+    ];
+}
+
+pub fn telemetry() -> Telemetry {
+    let reading = |n: i64| Reading {
+        sensor: format!("hall-{}", n % 6),
+        celsius: (181 + n * 53 % 170) as f64 / 10.0,
+        at: 1_700_000_000 + 60 * n,
+    };
+    Telemetry { readings: (0..60).map(reading).collect(), limit: 32.5 }
+}
+
+impl Input for Workload {
+    const VARIABLES: &[(&str, &str)] = &[(
+        "pod",
+        "object({
+            name = string, namespace = string, labels = map(string)
+            containers = list(object({
+                name = string, image = string, privileged = bool, cpu = number, arguments = list(string)
+            }))
+        })",
+    )];
+}
+
+pub fn workload() -> Workload {
+    let container = |name: &str| Container {
+        name: name.into(),
+        image: format!("registry.example.com/shop/{name}:1.4.2"),
+        privileged: false,
+        cpu: 50 * name.len() as i64,
+        arguments: vec!["--verbose".into(), format!("--name={name}")],
+    };
+    let labels = [("app", "shop"), ("tier", "frontend"), ("team", "payments"), ("release", "stable")];
+    let pod = Pod {
+        name: "shop-7d9f".into(),
+        namespace: "production".into(),
+        labels: labels.into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
+        containers: ["server", "proxy", "logs"].map(container).into(),
+    };
+    Workload { pod }
 }

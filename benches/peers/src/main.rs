@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! cargo run --release --manifest-path benches/peers/Cargo.toml -- rules [WORD]
+//! cargo run --release --manifest-path benches/peers/Cargo.toml -- fresh
 //! cargo run --release --manifest-path benches/peers/Cargo.toml -- parse FOLDER_OF_MODULES
 //! ```
 //!
@@ -10,6 +11,7 @@
 mod comparison;
 mod data;
 mod engines;
+mod fresh_rules;
 mod parsing;
 mod rules;
 mod timing;
@@ -21,7 +23,8 @@ fn main() -> Outcome {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["rules"] => comparison::run(rules::compare, ""),
         ["rules", word] => comparison::run(rules::compare, word),
+        ["fresh"] => comparison::run(fresh_rules::compare, ""),
         ["parse", folder] => parsing::compare(folder.as_ref()),
-        _ => Err("the arguments are `rules [WORD]` or `parse FOLDER`".into()),
+        _ => Err("the arguments are `rules [WORD]`, `fresh` or `parse FOLDER`".into()),
     }
 }
