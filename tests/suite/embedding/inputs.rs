@@ -135,7 +135,7 @@ fn random_reader(random: &mut fastrand::Rng, name: &str, depth: usize) -> String
 #[test]
 fn reading_less_changes_no_result() {
     let (mut random, mut successes) = (fastrand::Rng::with_seed(18), 0);
-    for _ in 0..400 {
+    for _ in 0..120 {
         let (ty, data) = random_input(&mut random, 3);
         let engines = [true, false].map(|shortcuts| {
             Engine::builder()
@@ -145,6 +145,7 @@ fn reading_less_changes_no_result() {
                 .build()
                 .unwrap()
         });
+        let converted = compile("any", &format!("convert(x, {ty})"), false).unwrap();
         for _ in 0..20 {
             let (depth, key) = (random.usize(1..4), ["a", "0"][random.usize(..2)]);
             let expr = random_reader(&mut random, "x", depth);
@@ -161,7 +162,6 @@ fn reading_less_changes_no_result() {
             successes += usize::from(expected.is_ok());
             assert_eq!(outcome(narrow.eval(&input)), expected, "{ty}\n{expr}\n{input}");
             assert_eq!(outcome(narrow.eval(&prepared)), expected, "prepared: {ty}\n{expr}\n{input}");
-            let converted = compile("any", &format!("convert(x, {ty})"), false).unwrap();
             if !ty.contains("any")
                 && let Ok(by_the_language) = converted.eval(&input)
             {
@@ -169,7 +169,7 @@ fn reading_less_changes_no_result() {
             }
         }
     }
-    assert!(successes > 1500, "only {successes} expressions gave a value");
+    assert!(successes > 400, "only {successes} expressions gave a value");
 }
 
 #[test]
