@@ -12,7 +12,7 @@ impl Evaluator<'_> {
         if let Some(reduced) = self.reduced_loop(node, call) {
             return self.reduce(node, call, reduced, loops);
         }
-        let (base, before) = (self.stack.len(), self.failures.checkpoint());
+        let before = self.failures.checkpoint();
         let expansion = match &call.expansion {
             Some(expansion) => match self.expansion(expansion, loops) {
                 Some(sequence) => Some(sequence),
@@ -20,30 +20,37 @@ impl Evaluator<'_> {
             },
             None => None,
         };
-        self.push_all(&call.arguments, loops);
-        if let Some(sequence) = &expansion {
-            let items = sequence.bare().as_sequence().unwrap_or_default();
-            self.stack.extend(items.iter().map(|item| item.clone().with_marks(sequence.marks())));
-        }
-        self.call_with_stack(node, call, (base, before), expansion.as_ref(), loops)
+        let mut value = |argument| self.value(argument, loops);
+        // Most calls have few arguments, which then need no allocation.
+        let arguments: &mut [Value] = match (&*call.arguments, &expansion) {
+            ([a], None) => &mut [value(a)],
+            ([a, b], None) => &mut [value(a), value(b)],
+            ([a, b, c], None) => &mut [value(a), value(b), value(c)],
+            (written, None) => &mut Vec::from_iter(written.iter().map(value)),
+            (written, Some(sequence)) => {
+                let items = sequence.bare().as_sequence().unwrap_or_default().iter();
+                let items = items.map(|item| item.clone().with_marks(sequence.marks()));
+                &mut Vec::from_iter(written.iter().map(value).chain(items))
+            }
+        };
+        self.invoke(node, call, arguments, before, expansion.as_ref(), loops)
     }
 
-    /// Calls the function with the stack from `base` up, unless an argument has failed since `before`.
+    /// Calls the function, unless an argument has failed since `before`.
     #[inline]
-    pub fn call_with_stack(
+    pub fn invoke(
         &mut self,
         node: &Node,
         call: &Call,
-        (base, before): (usize, Checkpoint),
+        arguments: &mut [Value],
+        before: Checkpoint,
         expansion: Option<&Value>,
         loops: Loops<'_>,
     ) -> Value {
         if self.failures.any_since(before) || self.failures.is_fatal() {
-            self.stack.truncate(base);
             return Value::UNKNOWN;
         }
-        let result = call.function.call(&mut self.stack[base..], self.context, &self.compiled.registry);
-        self.stack.truncate(base);
+        let result = call.function.call(arguments, self.context, &self.compiled.registry);
         result.unwrap_or_else(|fault| {
             let blamed =
                 fault.blamed().and_then(|index| call.arguments.get(index).or(call.expansion.as_ref()));

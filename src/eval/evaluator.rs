@@ -15,7 +15,7 @@ pub(super) struct Evaluator<'a> {
     pub failures: Failures,
     /// Whether any value of this run can be marked. If none can, a branch cannot matter through its marks.
     pub has_marks: bool,
-    /// The arguments and elements being gathered, so that each call or constructor needs no vector of its own.
+    /// The elements being gathered, so that each constructor needs no vector of its own.
     pub stack: Vec<Value>,
     /// One buffer for the text of all templates that are being rendered.
     pub text: String,

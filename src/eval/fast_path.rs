@@ -3,7 +3,7 @@
 //! It has no effect and reports nothing. At anything unusual it gives up, and the general way starts afresh.
 
 use super::evaluator::{Evaluator, Loops};
-use crate::check::{Call, Node, NodeKind, Operation};
+use crate::check::{Call, Conditional, Node, NodeKind, Operation};
 use crate::syntax::{BinaryOp, UnaryOp};
 use crate::value::{Number, Running, Value, Whole, operators};
 
@@ -32,11 +32,25 @@ impl Evaluator<'_> {
     fn running(&self, node: &Node, loops: Loops<'_>) -> Option<Running> {
         match &node.kind {
             NodeKind::Binary { first, rest, .. } => self.running_arithmetic(first, rest, loops),
+            NodeKind::Conditional(choice) => Running::of(self.plain_choice(choice, loops)?),
             _ => Running::of(self.peek(node, loops)?.as_number()?),
         }
     }
 
-    /// The same for numbers that need not be whole.
+    /// The number that a simple conditional such as `member ? 0.85 : 1` gives.
+    fn plain_choice<'v>(&'v self, choice: &'v Conditional, loops: Loops<'v>) -> Option<&'v Number> {
+        let holds = match &choice.condition.kind {
+            NodeKind::Binary { first, rest, .. } if let [Operation { op, operand, .. }] = &**rest => {
+                operators::plain_comparison(*op, self.peek(first, loops)?, self.peek(operand, loops)?)?
+            }
+            _ => self.peek(&choice.condition, loops)?.as_bool()?,
+        };
+        let [then, otherwise] =
+            choice.branches.each_ref().map(|branch| self.peek(branch, loops)?.as_number());
+        then.zip(otherwise).map(|(then, otherwise)| if holds { then } else { otherwise })
+    }
+
+    /// Arithmetic on numbers that need not be whole.
     fn running_arithmetic(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Running> {
         let mut left = self.running(first, loops)?;
         for Operation { op, operand, .. } in rest {
@@ -49,6 +63,7 @@ impl Evaluator<'_> {
     fn plain_whole(&self, node: &Node, loops: Loops<'_>) -> Option<Whole> {
         match &node.kind {
             NodeKind::Binary { first, rest, .. } => self.plain_arithmetic(first, rest, loops),
+            NodeKind::Conditional(choice) => Whole::of(self.plain_choice(choice, loops)?),
             _ => Whole::of(self.peek(node, loops)?.as_number()?),
         }
     }

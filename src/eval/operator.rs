@@ -37,9 +37,10 @@ impl Evaluator<'_> {
     pub fn binary(&mut self, chain: &Node, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Value {
         let start = self.failures.checkpoint();
         let mut left = self.operand(first, loops);
+        // The result so far, while it is a plain bool. It stays in a register, and `left` is then out of date.
+        let mut truth = left.as_bool();
         for (index, &Operation { op, ref operand, is_skippable }) in rest.iter().enumerate() {
-            let is_settled =
-                matches!((op, left.as_bool()), (BinaryOp::And, Some(false)) | (BinaryOp::Or, Some(true)));
+            let is_settled = matches!((op, truth), (BinaryOp::And, Some(false)) | (BinaryOp::Or, Some(true)));
             if is_settled && is_skippable && !self.has_marks {
                 continue;
             }
@@ -48,8 +49,23 @@ impl Evaluator<'_> {
                 true => Cow::Owned(self.attempt(|evaluator| evaluator.value(operand, loops)).0),
                 false => self.operand(operand, loops),
             };
+            let has_failed = self.failures.any_since(start);
+            let next = match (op, truth, right.as_bool()) {
+                _ if has_failed => None,
+                (BinaryOp::And, Some(left), Some(right)) => Some(left && right),
+                (BinaryOp::Or, Some(left), Some(right)) => Some(left || right),
+                (_, None, _) => operators::plain_comparison(op, &left, &right),
+                _ => None,
+            };
+            if next.is_some() {
+                truth = next;
+                continue;
+            }
+            if let Some(truth) = truth {
+                left = Cow::Owned(truth.into());
+            }
             left = Cow::Owned(match operators::plain_binary(op, &left, &right) {
-                Some(result) if !self.failures.any_since(start) => result,
+                Some(result) if !has_failed => result,
                 _ => {
                     let left_end =
                         index.checked_sub(1).map_or(first.span, |previous| rest[previous].operand.span);
@@ -57,8 +73,9 @@ impl Evaluator<'_> {
                     self.operation(op, [&left, &right], [start, middle], &place, loops)
                 }
             });
+            truth = left.as_bool();
         }
-        left.into_owned()
+        truth.map_or_else(|| left.into_owned(), Value::from)
     }
 
     /// The general case of a binary operator. `checkpoints` were taken before each operand.

@@ -85,7 +85,7 @@ impl Evaluator<'_> {
         (reduction, each): (Reduction, &For),
         loops: Loops<'_>,
     ) -> Value {
-        let (base, before) = (self.stack.len(), self.failures.checkpoint());
+        let before = self.failures.checkpoint();
         let collection = self.operand(&each.head.collection, loops);
         let wanted = match call.arguments.get(1) {
             Some(wanted) => self.value(wanted, loops),
@@ -108,8 +108,7 @@ impl Evaluator<'_> {
             }
             .with_marks(marks)
         };
-        self.stack.extend([tuple, tally.wanted].into_iter().take(call.arguments.len()));
-        self.call_with_stack(node, call, (base, before), None, loops)
+        self.invoke(node, call, &mut [tuple, tally.wanted][..call.arguments.len()], before, None, loops)
     }
 
     /// Runs the loop. Tells whether every filter was known.

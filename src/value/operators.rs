@@ -64,8 +64,6 @@ pub(crate) fn unary(op: UnaryOp, value: &Value) -> Result<Value, Fault> {
 pub(crate) fn plain_binary(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     match (&left.0, &right.0, op) {
         (Repr::Number(a), Repr::Number(b), _) => on_numbers(op, a, b).ok().flatten(),
-        (Repr::Bool(a), Repr::Bool(b), BinaryOp::And) => Some((*a && *b).into()),
-        (Repr::Bool(a), Repr::Bool(b), BinaryOp::Or) => Some((*a || *b).into()),
         _ => plain_comparison(op, left, right).map(Value::from),
     }
 }
