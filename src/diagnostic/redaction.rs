@@ -55,10 +55,17 @@ impl PartialEq for Redaction {
 }
 
 impl Code {
-    /// False if a message of this kind never quotes the text at fault, nor a value computed from it.
+    /// False if a message of this kind never quotes the text at fault, and shows only values that have their marks.
     fn may_quote(self) -> bool {
         !self.is_fatal()
-            && !matches!(self, Code::SensitiveOutput | Code::Cycle | Code::MissingVariable | Code::Unused)
+            && !matches!(
+                self,
+                Code::SensitiveOutput
+                    | Code::ConditionFailed
+                    | Code::Cycle
+                    | Code::MissingVariable
+                    | Code::Unused
+            )
     }
 }
 

@@ -117,7 +117,14 @@ impl Declarations {
             }
         }
         for section in damaged::sections(file) {
-            let is_public = |word: &str| Some(word) == section.name() || PUBLIC_ARGUMENTS.contains(&word);
+            let callee = section
+                .name()
+                .filter(|_| section.kind() == Some("module"))
+                .map(|name| child(module, name, None));
+            let is_input = |word: &str| matches!(callee, Some(Child::Loaded(child)) if child.variable_slot(word).is_some());
+            let is_public = |word: &str| {
+                Some(word) == section.name() || PUBLIC_ARGUMENTS.contains(&word) || is_input(word)
+            };
             if section.has_marking() || self.may_give_secret(&section, &variables, module) {
                 damaged::hide_words(text, section.range.clone(), is_public, &mut spans);
             }
@@ -174,8 +181,8 @@ impl Declarations {
             (Some("variable"), Some(name)) if variables.contains(name) => true,
             (Some("module"), Some(name)) => match child(module, name, None) {
                 Child::Loaded(child) => !self.variables(child).is_empty(),
-                // A damaged local path can look like the address of a module that is not fetched.
-                Child::NotFetched | Child::Unknown => true,
+                Child::NotFetched => false,
+                Child::Unknown => true,
             },
             (Some(kind), name) if name.is_some() || !matches!(kind, "variable" | "module") => false,
             _ => mentions("module") || mentions("source") || (mentions("default") && !variables.is_empty()),

@@ -170,3 +170,18 @@ fn only_the_secret_is_hidden() {
     assert!(report.contains(r#"["open", sensitive(**${var.n}**), var.nn]"#), "{report}");
     assert!(report.contains("did you mean `n`?") || report.contains("available"), "{report}");
 }
+
+#[test]
+fn what_is_no_secret_stays_readable() {
+    let rule = "validation {\ncondition = length(var.s) > 9\nerror_message = \"Too short.\"\n}";
+    let cases = [
+        ("module \"m\" {\nsource = \"./child\"\ns = \"hunter2\"\n}", "Too short."),
+        ("module \"m\" {\nsource = \"./child\"\ns = \"hunter2\" 1\n}", "s = ********* *"),
+        ("module \"m\" {\nsource = \"a/b/aws\"\nname = \"open\" 1\n}", "name = \"open\" 1"),
+    ];
+    assert_all(&cases, |&(main, wanted)| {
+        let folder = folder_with([("main.tf", main), ("child/main.tf", &module(rule, "default = 1"))]);
+        let report = shell("hclx check", folder.path(), "").err;
+        if report.contains(wanted) && !report.contains(SECRET) { Ok(()) } else { Err(report) }
+    });
+}
