@@ -20,11 +20,14 @@ impl BodyRun<'_> {
         let (mut attributes, mut errors, context) = (schema.unset_attributes(), Vec::new(), self.context);
         let is_lenient = self.is_lenient;
         // The parts are independent of each other, so all their errors are reported.
-        let mut keep = |position: usize, outcome: Result<Value, Error>| match outcome {
-            Ok(value) => Ok(attributes[position] = value),
-            Err(error) if error.code().is_fatal() => Err(error),
-            Err(_) if is_lenient => Ok(attributes[position] = Value::unknown(&attributes[position].ty())),
-            Err(error) => Ok(errors.extend(error)),
+        let mut keep = |position: usize, outcome: Result<Value, Error>| {
+            match outcome {
+                Ok(value) => attributes[position] = value,
+                Err(error) if error.code().is_fatal() => return Err(error),
+                Err(_) if is_lenient => attributes[position] = Value::unknown(&attributes[position].ty()),
+                Err(error) => errors.extend(error),
+            }
+            Ok(())
         };
         for argument in arguments {
             keep(

@@ -73,7 +73,10 @@ impl Instance {
                 call.inputs.iter().map(|(&variable, &input)| (variable, reliance(&[input]))).collect();
             if inputs.values().fold(Reliance::default(), |all, one| all.or(*one)).is_on_both() {
                 call.inputs.values().for_each(|&input| _ = self.demand(input, run));
-                _ = self.in_each_child(slot, run, |child, run| Ok(child.demand_repetitions(&inputs, run)));
+                _ = self.in_each_child(slot, run, |child, run| {
+                    child.demand_repetitions(&inputs, run);
+                    Ok(())
+                });
             }
         }
     }
