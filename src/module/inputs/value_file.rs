@@ -97,7 +97,7 @@ impl ValueFile {
                 let name = Str::from(&attribute.name.text);
                 spans.extend(self.secrets.contains(&name).then_some(attribute.value.span));
                 spans.extend(self.secret_names.contains(&name).then_some(attribute.name.span));
-                in_sensitive_calls(&attribute.value, self.source.text(), &mut spans);
+                in_sensitive_calls(&attribute.value, &mut spans);
                 attributes.insert(name, attribute);
             }
             Outline { attributes, redaction: Redaction::new(&self.source, spans) }

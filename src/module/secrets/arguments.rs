@@ -42,7 +42,7 @@ fn in_body(block: &MergedBlock, schema: &BlockSchema, spans: &mut Vec<Span>) {
             None => schema.arguments.get(name).or_else(meant).is_some_and(is_secret),
         };
         if is_hidden {
-            literals::all(&argument.value.expr, block.source.text(), spans);
+            literals::all(&argument.value.expr, spans);
         }
     }
     for nested in block.payload_blocks() {

@@ -75,7 +75,7 @@ impl<'a> Section<'a> {
     }
 
     pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.text.split(|c| !is_word_part(c)).filter(|word| !word.is_empty())
+        words(self.text)
     }
 
     /// Whether it may hold `sensitive = true` or `ephemeral = true`.
@@ -173,6 +173,10 @@ fn lines(text: &str, offset: usize) -> impl Iterator<Item = (usize, &str)> {
     text[offset..]
         .split_inclusive('\n')
         .scan(offset, |next, line| Some((std::mem::replace(next, *next + line.len()), line)))
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_part(c)).filter(|word| !word.is_empty())
 }
 
 fn is_word_part(c: char) -> bool {

@@ -97,7 +97,7 @@ impl Declarations {
             damaged::hide_words(text, 0..text.len(), |_| false, &mut spans);
         }
         file.body.for_each_argument(&mut |argument| {
-            literals::in_sensitive_calls(&argument.value.expr, text, &mut spans)
+            literals::in_sensitive_calls(&argument.value.expr, &mut spans)
         });
         for block in &file.body.blocks {
             match block.kind.text.as_str() {
@@ -107,7 +107,7 @@ impl Declarations {
                 "output"
                     if is_marked(block) || module.is_some_and(|module| has_secret_output(module, block)) =>
                 {
-                    block.get("value").iter().for_each(|value| literals::all(&value.expr, text, &mut spans))
+                    block.get("value").iter().for_each(|value| literals::all(&value.expr, &mut spans))
                 }
                 "module" => self.in_call(block, child(module, block.name(), Some((file, block))), &mut spans),
                 _ if let Some(module) = module => {
@@ -116,6 +116,7 @@ impl Declarations {
                 _ => {}
             }
         }
+        in_strays(file, &variables, &mut spans);
         for section in damaged::sections(file) {
             let callee = section
                 .name()
@@ -160,7 +161,7 @@ impl Declarations {
             );
             !is_meta && secrets.as_ref().is_none_or(|(child, secrets)| secrets.hides(child, name))
         };
-        let mut hide = |value: &_| literals::all(value, call.source.text(), spans);
+        let mut hide = |value: &_| literals::all(value, spans);
         let inputs = call.arguments.iter().chain(call.blocks_of("_").flat_map(|escaped| &escaped.arguments));
         inputs.filter(|input| is_secret(&input.name.text)).for_each(|input| hide(&input.value.expr));
         // An input may have been written as a block.
@@ -212,6 +213,29 @@ fn child<'a>(
 fn has_secret_output(module: &Blueprint, block: &MergedBlock) -> bool {
     let output = module.outputs.get(block.name()).and_then(|&slot| module.definitions[slot].block.as_ref());
     output.is_some_and(|merged| is_marked(merged))
+}
+
+/// Adds the values of what a module's file cannot hold, if it may be a misspelt or misplaced secret.
+fn in_strays(file: &ParsedFile, variables: &SecretVariables, spans: &mut Vec<Span>) {
+    let Some(language) = file.body.schema else { return };
+    let is_suspect = |span: Span| {
+        let mut words = damaged::words(file.source().slice(span));
+        words.any(|word| MARKING_WORDS.contains(&word) || word == "source" || variables.contains(word))
+    };
+    let arguments = file
+        .body
+        .arguments
+        .iter()
+        .filter(|it| variables.contains(&it.name.text) || is_suspect(it.value.expr.span));
+    spans.extend(arguments.map(|argument| argument.value.expr.span));
+    for block in file
+        .body
+        .blocks
+        .iter()
+        .filter(|block| !language.blocks.contains_key(block.kind.text.as_str()) && is_suspect(block.span))
+    {
+        block.for_each_argument(&mut |argument| spans.push(argument.value.expr.span));
+    }
 }
 
 fn in_variable(block: &MergedBlock, spans: &mut Vec<Span>) {

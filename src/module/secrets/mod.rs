@@ -82,7 +82,7 @@ fn secrets_in_text(source: &Source, limits: &Limits) -> Vec<Span> {
         return spans;
     }
     if let Ok(expr) = syntax::parse_expression(source, limits) {
-        literals::in_sensitive_calls(&expr, text, &mut spans);
+        literals::in_sensitive_calls(&expr, &mut spans);
         return spans;
     }
     let (body, errors) = syntax::parse_body(source, limits);

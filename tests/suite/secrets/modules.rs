@@ -126,6 +126,10 @@ fn no_mistake_in_or_beside_its_text_shows_a_secret() {
         ("a.tf", "module \"m\" {\nsource = \"./child\nsecret = { word = \"hunter2\", pin = nope }\n}"),
         ("a.tf", "module \"m\" {\nsource = \"./gone\"\nsecret = { word = \"hunter2\", pin = nope }\n}"),
         ("v.tfvars", "n = sensitive(\"hunter2\")"),
+        ("a.tf", "s = \"hunter2\""),
+        ("a.tf", "locals { a = sensitive(\"x${var.nhunter2}\") }"),
+        ("a.tf.json", r#"{"varaible": {"t": {"default": "hunter2", "sensitive": true}}}"#),
+        ("a.tf.json", r#"{"local": {"a": "${sensitive(\"hunter2\")}"}}"#),
         ("v.yaml", "{s:hunter2}"),
         ("v.yaml", "{s: a,hunter2}"),
         ("a.tf", &call("secret = hunter2")),
@@ -167,7 +171,7 @@ fn a_type_shows_the_keys_of_a_secret_only_when_asked() {
 fn only_the_secret_is_hidden() {
     let main = module("", "") + "locals { a = [\"open\", sensitive(\"x${var.n}y\"), var.nn] }";
     let report = shell("hclx check", folder_with([("main.tf", main.as_str())]).path(), "").err;
-    assert!(report.contains(r#"["open", sensitive(**${var.n}**), var.nn]"#), "{report}");
+    assert!(report.contains(r#"["open", sensitive(************), var.nn]"#), "{report}");
     assert!(report.contains("did you mean `n`?") || report.contains("available"), "{report}");
 }
 
