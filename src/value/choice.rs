@@ -20,7 +20,10 @@ pub(crate) struct Choice {
 
 /// Remembers how the types of large values unify, which takes time in proportion to their size.
 #[derive(Default)]
-pub(crate) struct Unifier(RefCell<HashMap<[Type; 2], Option<(Type, [bool; 2])>>>);
+pub(crate) struct Unifier(RefCell<HashMap<[Type; 2], Option<Shared>>>);
+
+/// The type that two unify to, and for each whether it differs from that.
+type Shared = (Type, [bool; 2]);
 
 impl Unifier {
     const MOST_PAIRS: usize = 64;
