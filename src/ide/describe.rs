@@ -32,6 +32,8 @@ pub enum Kind {
     Namespace,
     /// An attribute of an object.
     Attribute,
+    /// A name that may be an attribute. The value's type does not tell.
+    Guess,
     /// A key in quotes.
     Key,
     /// An argument of a block.

@@ -58,6 +58,7 @@ fn kinds(kind: Kind) -> (lsp::CompletionItemKind, lsp::SymbolKind) {
         Kind::Variable => (Item::Variable, Symbol::Variable),
         Kind::Local => (Item::Constant, Symbol::Constant),
         Kind::Attribute => (Item::Field, Symbol::Field),
+        Kind::Guess => (Item::Text, Symbol::Field),
         Kind::Key => (Item::Value, Symbol::Key),
         Kind::Argument | Kind::Output => (Item::Property, Symbol::Property),
         Kind::Function => (Item::Function, Symbol::Function),

@@ -5,6 +5,7 @@
 
 mod body;
 mod expression;
+mod guess;
 
 use std::path::Path;
 
@@ -121,9 +122,12 @@ impl Workspace {
             Place::BlockKind => site.members(site.cursor.outer_blocks()),
             Place::Label(position) => site.labels(position),
             Place::ArgumentName(_) => site.members(&site.cursor.blocks),
-            Place::Value(argument) => site
-                .unevaluated(argument)
-                .unwrap_or_else(|| site.expression(&file.index_at(offset + 1), &|_, _| Some(Vec::new()))),
+            Place::Value(argument) => site.unevaluated(argument).unwrap_or_else(|| {
+                let index = file.index_at(offset + 1);
+                let mut found = site.expression(&index, &|_, _| Some(Vec::new()));
+                found.extend(site.guesses(&index, &found));
+                found
+            }),
         }
     }
 }

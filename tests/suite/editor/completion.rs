@@ -42,7 +42,15 @@ const CASES: &[(&str, &str)] = &[
     ("locals { x = local.first.disks[*].$0 }", "size"),
     ("locals { x = upper(local.first.$0\n}", "disks name"),
     ("locals { x = local.first[\"$0\"] }", "\"disks\" \"name\""),
-    ("locals { x = local.hidden.$0 }", ""),
+    ("locals { x = local.hidden.$0 }", "x name disks size"),
+    (
+        "locals {\n x = { y = var.region.$0 }\n z = [var.region.seen, local.first.other]\n}",
+        "y x seen other name …",
+    ),
+    (
+        "resource \"cloud_server\" \"c\" {\n dynamic \"disk\" {\n for_each = var.region\n content { count = disk.value.$0 }\n}\n}",
+        "count size …",
+    ),
     ("locals { x = [for s in var.servers : s.$0] }", "disks name"),
     ("locals { x = [for k, s in var.servers : $0] }", "s k local var …"),
     ("locals { x = {for s in var.servers : s.$0\n}", "disks name"),
