@@ -64,13 +64,13 @@ impl Workspace {
         });
         let mut values = LazyCell::new(|| self.values(&file));
         for definition in &file.blueprint().definitions {
-            if let (Some(place), Some(Some(_))) = (&definition.location, definition.kind.repetition())
+            if let (Some(place), Some(Some((_, repetition)))) =
+                (&definition.location, definition.kind.repetition())
                 && matches!(Kind::of(definition), Kind::Resource | Kind::Module)
                 && overlaps(place.span)
                 && place.source == *file.source()
-                && let Some(count) = values.as_mut().and_then(|values| {
-                    values.session.instance_count(&Vec::from_iter(definition.address().split('.')))
-                })
+                && let Some(count) =
+                    values.as_mut().and_then(|values| values.count(&definition.address(), repetition))
             {
                 let label = format!("{count} instance{}", if count == 1 { "" } else { "s" });
                 hints.push(InlayHint { offset: place.span.end as usize, label, is_type: false });

@@ -45,22 +45,27 @@ pub(super) fn folder_of(path: &Path) -> PathBuf {
 impl Workspace {
     /// The folders of the modules that call the one in `folder`, directly or through others, nearest first.
     pub fn callers(&self, folder: impl AsRef<Path>) -> Vec<PathBuf> {
-        let folder = clean(folder);
+        self.callers_within(&clean(folder), usize::MAX)
+    }
+
+    /// The callers that are at most `levels` calls away.
+    pub(super) fn callers_within(&self, folder: &Path, levels: usize) -> Vec<PathBuf> {
         let mut calls = Vec::new();
-        for path in self.module_files(Some(&folder)) {
+        for path in self.module_files(Some(folder)) {
             let caller = folder_of(&path);
             calls.extend(self.local_sources(&path).into_iter().map(|child| (caller.clone(), child)));
         }
-        let (mut found, mut next) = (vec![folder], 0);
-        while let Some(called) = found.get(next).map(|folder| self.real(folder)) {
-            for (caller, child) in &calls {
-                if child.as_ref().is_none_or(|child| *child == called) && !found.contains(caller) {
-                    found.push(caller.clone());
-                }
+        let (mut found, mut next) = (indexmap::IndexMap::<_, _>::from([(folder.to_owned(), 0)]), 0);
+        while let Some((called, &level)) = found.get_index(next).filter(|(_, level)| **level < levels) {
+            let called = self.real(called);
+            for (caller, _) in
+                calls.iter().filter(|(_, child)| child.as_ref().is_none_or(|child| *child == called))
+            {
+                found.entry(caller.clone()).or_insert(level + 1);
             }
             next += 1;
         }
-        found.split_off(1)
+        found.into_keys().skip(1).collect()
     }
 
     /// The folder of each local module that a file calls. `None` is a computed source, which may be any.

@@ -35,6 +35,11 @@ impl Declared {
         self.at.source.slice(self.at.span)
     }
 
+    /// Whether its uses are found through types, as those of an output or of a key are.
+    pub fn is_attribute(&self) -> bool {
+        matches!(self.role, Role::TypeKey | Role::ObjectKey) || self.kind() == Some(Kind::Output)
+    }
+
     /// The kind of definition that it is, if it is one.
     pub fn kind(&self) -> Option<Kind> {
         let Role::Definition(slot) = self.role else { return None };
@@ -63,7 +68,7 @@ impl Workspace {
         let files =
             self.files_that_see(&declared).into_iter().filter(|path| self.mentions(path, declared.name()));
         let files = files.filter_map(|path| self.open_in(&declared.survey, &path));
-        files.flat_map(|file| self.occurrences_of(&declared.at, &file)).map(mention).collect()
+        files.flat_map(|file| self.uses_of(&declared, &file)).map(mention).collect()
     }
 
     /// The same within the one file.
@@ -91,11 +96,29 @@ impl Workspace {
         if declared.role == Role::Binding || declared.file.kind != DocumentKind::Module {
             return vec![path.to_owned()];
         }
-        let mut folders = vec![self.module_folder(path)];
-        if declared.kind() != Some(Kind::Local) {
-            folders.extend(self.callers(&folders[0]));
+        let folder = self.module_folder(path);
+        // A caller names a variable only in a call, and a resource or a call only in an address.
+        let (callers, words): (_, &[&str]) = match declared.kind() {
+            _ if declared.is_attribute() => (self.callers(&folder), &[""]),
+            Some(Kind::Local) => Default::default(),
+            Some(Kind::Variable) => (self.callers_within(&folder, 1), &["module"]),
+            _ => (self.callers(&folder), &["import", "moved", "removed", "target"]),
+        };
+        let in_callers = callers.iter().flat_map(|caller| self.files_of(caller));
+        let in_callers = in_callers.filter(|path| words.iter().any(|word| self.mentions(path, word)));
+        self.files_of(&folder).into_iter().chain(in_callers).collect()
+    }
+
+    /// The occurrences in one of the files that see something declared. A caller is checked only if types matter.
+    pub(super) fn uses_of(&self, declared: &Declared, file: &File) -> Vec<Occurrence> {
+        let is_caller = file.kind == DocumentKind::Module
+            && file.parsed.path.parent() != declared.file.parsed.path.parent();
+        if !is_caller || declared.kind().is_none() || declared.is_attribute() {
+            return self.occurrences_of(&declared.at, file);
         }
-        folders.iter().flat_map(|folder| self.files_of(folder)).collect()
+        let mut found = file.occurrences_without_types(declared.name());
+        found.retain(|found| self.is_same_place(&found.declaration, &declared.at));
+        found
     }
 
     pub(super) fn mentions(&self, path: &Path, name: &str) -> bool {

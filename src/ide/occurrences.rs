@@ -76,6 +76,11 @@ impl File {
         self.find(name, |span| self.text(span).contains(name))
     }
 
+    /// The same without running the checker. It misses attributes, and sees no loop's variable.
+    pub fn occurrences_without_types(&self, name: &str) -> Vec<Occurrence> {
+        self.find_with(&Index::new(self.source()), name, |span| self.text(span).contains(name))
+    }
+
     pub fn occurrence_at(&self, offset: usize) -> Option<Occurrence> {
         let name = Some(self.text(word_at(self.source().text(), offset))).filter(|name| !name.is_empty())?;
         self.find(name, |span| within(span, offset))
@@ -90,7 +95,10 @@ impl File {
 
     /// The occurrences of `name` in the labels and arguments whose span is `wanted`.
     fn find(&self, name: &str, wanted: impl Fn(Span) -> bool) -> Vec<Occurrence> {
-        let index = &self.index(|argument| wanted(extent(argument)));
+        self.find_with(&self.index(|argument| wanted(extent(argument))), name, wanted)
+    }
+
+    fn find_with(&self, index: &Index, name: &str, wanted: impl Fn(Span) -> bool) -> Vec<Occurrence> {
         let mut finder = Finder { file: self, name, index, found: Vec::new() };
         self.for_each_block(|blocks| {
             let block = blocks[blocks.len() - 1];

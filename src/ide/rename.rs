@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::cursor::{Place, word_at};
-use super::describe::Kind;
 use super::file::File;
 use super::format::{indentation, line_ending};
 use super::layout::DocumentKind;
@@ -72,7 +71,7 @@ impl Workspace {
 
     fn places_to_rename(&self, declared: &Declared) -> Result<Vec<Location>, Fault> {
         let (name, mut places) = (declared.name(), Vec::new());
-        let is_attribute = declared.role == Role::TypeKey || declared.kind() == Some(Kind::Output);
+        let is_attribute = declared.is_attribute();
         let mut seen = foldhash::HashMap::default();
         for path in
             self.files_that_see(declared).into_iter().filter(|path| is_attribute || self.mentions(path, name))
@@ -89,10 +88,7 @@ impl Workspace {
                 )
                 .detail(format_args!("{place} would change its meaning")));
             }
-            let found = self
-                .occurrences_of(&declared.at, &file)
-                .into_iter()
-                .filter(|found| found.role != Role::History);
+            let found = self.uses_of(declared, &file).into_iter().filter(|found| found.role != Role::History);
             let found: Vec<_> = found.map(|found| found.location).collect();
             if let Some(place) = found.iter().find(|place| place.source.slice(place.span) != name) {
                 return Err(refusal("the name is written with escapes").detail(place));

@@ -10,7 +10,7 @@ use super::file::File;
 use super::layout::{DocumentKind, folder_of};
 use crate::diagnostic::{Limits, Source};
 use crate::host::Host;
-use crate::module::model::Blueprint;
+use crate::module::model::{Blueprint, SourceExpr};
 use crate::module::{Environment, Inputs, Module, Session};
 
 /// Bounds at which an answer still comes at once. What needs more is shown without a value.
@@ -19,7 +19,7 @@ const MEMORY: usize = 16 << 20;
 const OUTPUT: usize = 16 << 10;
 
 pub(super) struct Values {
-    pub session: Session,
+    session: Session,
     limits: Limits,
 }
 
@@ -64,6 +64,12 @@ impl Values {
         let value = self.session.eval(&Source::from(expression)).ok()?.value;
         let shown = value.to_console(&self.limits).map_or_else(|_| value.brief(), |text| cut_lines(&text));
         value.is_known().then_some(shown)
+    }
+
+    /// The number of instances that `repetition` gives a block, unless it is unknown or comes from a secret.
+    pub fn count(&mut self, address: &str, repetition: &SourceExpr) -> Option<usize> {
+        let value = self.session.eval(&repetition.source.slice(repetition.expr.span).into()).ok()?.value;
+        (!value.marks().any()).then(|| self.session.instance_count(&Vec::from_iter(address.split('.'))))?
     }
 }
 

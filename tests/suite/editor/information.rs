@@ -105,7 +105,7 @@ fn hints_give_types_and_counts() {
     let text = "locals {\n a = 1\n b = [for i, z in var.zones : z]\n}\n\
         resource \"a_b\" \"c\" { for_each = toset(var.zones) }\n\
         resource \"a_b\" \"d\" { count = length(a_b.c[\"a\"].id) }\n\
-        resource \"a_b\" \"e\" {}";
+        resource \"a_b\" \"e\" { count = length(var.password) }";
     let Fixture { workspace, path, .. } = Fixture::new(&format!("{text}{DECLARATIONS}"));
     let hints = workspace.inlay_hints(path, ALL).into_iter();
     let hints =
