@@ -75,9 +75,9 @@ impl Site<'_> {
                 }
                 for_each_expr(&argument.value.expr, |expr| {
                     let (term, steps) = split_path(expr);
-                    // The step after `var` or a resource's type is no attribute.
-                    let is_declared =
-                        matches!(&term.kind, ExprKind::Name(root) if file.module.declares(root));
+                    // The step after `var` or a resource's type is no attribute, nor is an iterator's `value`.
+                    let is_declared = matches!(&term.kind, ExprKind::Name(root) if file.module.declares(root))
+                        || steps.first().is_some_and(|step| attribute_name(step) == Some("value"));
                     for (position, step) in steps.iter().enumerate().skip(is_declared.into()) {
                         let is_beside = subject(term, &steps[..position]) == wanted;
                         if is_beside { &mut beside } else { &mut elsewhere }.extend(attribute_name(step));

@@ -45,7 +45,7 @@ const CASES: &[(&str, &str)] = &[
     ("locals { x = local.hidden.$0 }", "x name disks size"),
     (
         "locals {\n x = { y = var.region.$0 }\n z = [var.region.seen, local.first.other]\n}",
-        "y x seen other name …",
+        "y x seen name disks size other",
     ),
     (
         "resource \"cloud_server\" \"c\" {\n dynamic \"disk\" {\n for_each = var.region\n content { count = disk.value.$0 }\n}\n}",
