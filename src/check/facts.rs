@@ -1,5 +1,6 @@
 use super::possible_values::PossibleValues;
 use crate::function::Operand;
+use crate::text::Keys;
 use crate::types::{Mismatch, Type};
 use crate::value::Value;
 
@@ -15,6 +16,8 @@ pub(crate) struct Facts {
     /// True if the value cannot be null, such as `[]` or `{ a = 1 }`.
     pub is_present: bool,
     pub possible: PossibleValues,
+    /// The only keys that a loop's result can have, as in `{ for k, v in var.record : k => v }`.
+    pub possible_keys: Option<Keys>,
     /// True if the expression holds a test that can never succeed. As a condition it may well have only one
     /// outcome, so the code that depends on it gets no report.
     pub is_doubtful: bool,
@@ -29,6 +32,7 @@ impl Facts {
         is_present: false,
         possible: PossibleValues::Blank,
         is_doubtful: false,
+        possible_keys: None,
     };
 
     /// Nothing is known.
@@ -39,6 +43,7 @@ impl Facts {
         is_present: false,
         possible: PossibleValues::Blank,
         is_doubtful: false,
+        possible_keys: None,
     };
 
     /// Some value of the type. Only a bare null has the type `dynamic`, so that one is known.

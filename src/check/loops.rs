@@ -87,6 +87,7 @@ impl<'a> Checker<'a> {
             Some(_) => Type::object_of(element),
         };
         let facts = Facts::of(ty).with_elements(value.facts.candidates().filter(|_| !each.groups));
+        let facts = Facts { possible_keys: key.as_ref().and_then(|key| key.facts.as_keys()), ..facts };
         let [filter, key] = [filter, key].map(|part| part.map(|typed| typed.node));
         let each = For { head, filter, key, value: value.node, groups: each.groups, memo: None };
         Typed::new(NodeKind::For(Box::new(each)), span, facts)

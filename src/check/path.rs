@@ -270,6 +270,9 @@ fn declared_attribute<'f>(of: &'f Facts, steps: &[Step]) -> Option<&'f Type> {
 
 fn attribute(of: &Facts, name: &Str) -> Result<Facts, Fault> {
     let facts = Facts::of(access_rule::attribute(&of.ty, name)?);
+    if let Some(keys) = of.possible_keys.as_ref().filter(|keys| keys.position(name).is_none()) {
+        access_rule::attribute(&Type::object(keys.iter().map(|key| (key.clone(), Type::Any))), name)?;
+    }
     match &of.known {
         Some(value) => {
             Ok(facts.with_value(value.attribute(name).ok_or_else(|| value.attribute_fault(name))?))
@@ -294,6 +297,9 @@ fn element(of: &Facts, key: &Facts) -> Result<Facts, Fault> {
 /// Whether the value is written out in the source, and just does not set `name` today. In
 /// `try(each.value.to_port, each.value.from_port)` over a literal table, a later row may.
 fn is_absent_from_table(of: &Facts, name: &str) -> bool {
+    if let Some(keys) = &of.possible_keys {
+        return closest(name, keys.iter()).is_none();
+    }
     let lacks_it = |ty: &Type| match ty {
         Type::Object(object) => {
             let is_one_level_down = || {

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Facts;
+use crate::text::Keys;
 use crate::types::Type;
 use crate::value::Value;
 
@@ -60,6 +61,12 @@ impl Facts {
             (None, PossibleValues::OneOf(values)) => Some(values),
             _ => None,
         }
+    }
+
+    /// The candidates, if all are strings.
+    pub(super) fn as_keys(&self) -> Option<Keys> {
+        let keys = self.candidates()?.iter().map(|key| Some((key.as_string()?.clone(), ())));
+        Some(Keys::split(keys.collect::<Option<_>>()?).0)
     }
 
     /// The value as far as it is known, if there is only one candidate.

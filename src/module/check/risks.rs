@@ -94,7 +94,7 @@ impl<'a> ModuleWalk<'a> {
         }
         for (slot, definition) in self.blueprint.definitions.iter().enumerate() {
             match &definition.kind {
-                Kind::Body { owner: Some(owner), block } if self.is_sound(slot) => {
+                Kind::Body { owner: Some(owner), block } => {
                     let schema = self.blueprint.schema_of(*owner).map(|schema| &**schema);
                     for round in self.rounds(risks, *owner).walked {
                         self.body(risks, block, schema, &round.place);

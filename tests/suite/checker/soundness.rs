@@ -215,14 +215,14 @@ fn a_reported_branch_fails_for_some_input() {
     for round in 0..1500 {
         let part = |letter| match letter {
             'C' => rng.choice(CONDITIONS).unwrap().to_owned(),
-            'X' => format!("({})", generator.of_sort("any", 1 + round % 2)),
-            // A deciding operand drops the other's own failure, which then never shows its wrong type.
-            'B' => std::iter::repeat_with(|| {
-                format!("({})", generator.of_sort(["bool", "any"][round as usize % 2], 1))
-            })
-            .map(|text| Trial::run(&mut sessions[0], text))
-            .find_map(|trial| (trial.inferred.is_err() || trial.value.is_ok()).then_some(trial.text))
-            .unwrap(),
+            // A part that fails unseen is dropped where it is not needed, and then never shows its wrong type.
+            'X' | 'B' => {
+                let sort = if letter == 'B' && round % 2 == 0 { "bool" } else { "any" };
+                std::iter::repeat_with(|| format!("({})", generator.of_sort(sort, 1 + round % 2)))
+                    .map(|text| Trial::run(&mut sessions[0], text))
+                    .find_map(|trial| (trial.inferred.is_err() || trial.value.is_ok()).then_some(trial.text))
+                    .unwrap()
+            }
             _ => letter.to_string(),
         };
         let source =

@@ -163,6 +163,21 @@ fn a_mistake_in_a_child_is_reported_once_for_all_its_callers() {
 }
 
 #[test]
+fn a_loop_over_a_record_has_only_its_keys() {
+    let copy = |read: &str| {
+        format!(
+            "locals {{ site = {{ for k, v in var.site : k => v if v != null }} }}\nlocals {{ a = {read} }}"
+        )
+    };
+    assert_findings(&[
+        (&copy("local.site.domain"), &[]),
+        (&copy("local.site.domian"), &[("missing-attribute", 2)]),
+        (&copy("try(local.site.domian, 1)"), &[("never-succeeds", 2)]),
+        (&copy("try(local.site.colour, 1)"), &[]),
+    ]);
+}
+
+#[test]
 fn each_arm_of_a_conditional_must_fit() {
     let call = |port: &str| {
         format!("module \"m\" {{\nsource = \"./child\"\nsite = {{ domain = \"a\", port = ({port}) }}\n}}")
