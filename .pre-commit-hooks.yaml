@@ -13,5 +13,5 @@
   description: Formats the OpenTofu and Terraform files that a commit changes.
   entry: hclx fmt
   language: rust
-  files: \.(tf|tofu|tfvars|tftest\.hcl|tofutest\.hcl)$
+  files: \.(tf|tofu|tfvars|tftest\.hcl|tofutest\.hcl|sym\.hcl)$
   exclude: (^|/)\.terraform/|(^|/)\.[^/]*$

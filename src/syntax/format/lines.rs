@@ -10,6 +10,9 @@ use crate::syntax::lexer::{Context, Lexer};
 use crate::syntax::token::{Lexeme, Token};
 use crate::text::grapheme_count;
 
+/// The measures of the lines may take this much memory, however little room the result has.
+const MOST_LINE_BYTES: usize = 256 << 20;
+
 /// `text`, which must parse, with its white space set in order. `None` if that takes more than `room` bytes.
 pub(crate) fn lay_out(text: &str, room: usize) -> Option<String> {
     let mut draft = Draft::new(text.len());
@@ -27,6 +30,9 @@ pub(crate) fn lay_out(text: &str, room: usize) -> Option<String> {
         let (gap, word) = (&text[done..span.start as usize], &text[span.range()]);
         draft.end_lines(gap);
         done = span.end as usize;
+        if size_of_val(&draft.lines[..]) > room.max(MOST_LINE_BYTES) {
+            return None;
+        }
         match token {
             Token::Dot | Token::DotName => {
                 draft.dot(!gap.is_empty() && continues_number(&text[span.start as usize + 1..]));
@@ -111,7 +117,7 @@ impl OpenLine {
 
 impl Draft {
     fn new(capacity: usize) -> Self {
-        let lines = Vec::with_capacity(capacity / 32);
+        let lines = Vec::with_capacity((capacity / 32).min(1 << 16));
         Self { text: String::with_capacity(capacity), lines, line: OpenLine::at(0), levels: Vec::new() }
     }
 
@@ -177,7 +183,11 @@ impl Draft {
             line.indent = 2 * self.levels.len();
         }
         self.levels.extend((change > 0).then_some(change));
-        self.lines.push(line);
+        // A line that needs no padding matters only as the end of a run of aligned lines.
+        let has_cell = |line: &Line| line.assign.is_some() || line.comment.is_some();
+        if line.indent > 0 || has_cell(&line) || self.lines.last().is_some_and(has_cell) {
+            self.lines.push(line);
+        }
         self.text.push_str(ending);
         self.line = OpenLine::at(self.text.len());
     }
