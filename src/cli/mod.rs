@@ -12,6 +12,7 @@ mod lsp;
 mod namespace;
 mod options;
 mod overrides;
+mod parallel;
 #[cfg(feature = "plugins")]
 mod plugins;
 mod print;

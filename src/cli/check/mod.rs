@@ -2,7 +2,6 @@
 
 mod baseline;
 mod config;
-mod parallel;
 mod plugin_dirs;
 mod policy;
 mod targets;
@@ -16,6 +15,7 @@ use hclx::{Diagnostic, Engine, Module, Survey, System, Unchecked};
 
 use super::arguments::Common;
 use super::options::{EngineSettings, is_standard_input};
+use super::parallel;
 use super::report::{Report, Tally, counted};
 use super::{Failure, Options, Outcome, abandon, say};
 use baseline::Baseline;

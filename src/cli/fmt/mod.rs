@@ -11,7 +11,7 @@ use hclx::{Code, Diagnostic, Error, Fault, FileKind, Inputs, Source, syntax};
 
 use super::limits::LimitFlags;
 use super::options::is_standard_input;
-use super::{Failure, Options, Outcome, write_out};
+use super::{Failure, Options, Outcome, parallel, write_out};
 
 const STATUS_ERROR: u8 = 2;
 const STATUS_UNFORMATTED: u8 = 3;
@@ -59,9 +59,16 @@ impl Switch for Arg {
 pub(super) fn run(flags: &Fmt, options: &Options) -> Outcome {
     let (paths, mut errors) = files::find(&flags.paths, flags.recursive);
     let (mut output, mut is_formatted) = (String::new(), true);
-    for path in &paths {
-        match format_file(path, flags, options, &mut output) {
-            Ok(was_formatted) => is_formatted &= was_formatted,
+    let jobs = Vec::from_iter(paths.iter().enumerate());
+    let mut results = parallel::map(&jobs, |&(position, path)| (position, format_file(path, flags, options)));
+    results.sort_unstable_by_key(|(position, _)| *position);
+    // Two paths may lead to one file, so none is written while another is read.
+    for (path, (_, result)) in paths.iter().zip(results) {
+        match result.and_then(|formatted| formatted.save(path)) {
+            Ok(formatted) => {
+                is_formatted &= formatted.was_formatted;
+                output += &formatted.output;
+            }
             Err(error) => errors.extend(without_secrets(error, path, options)),
         }
     }
@@ -76,8 +83,27 @@ pub(super) fn run(flags: &Fmt, options: &Options) -> Outcome {
     }
 }
 
-/// Does with one file what the flags say, and tells whether it was formatted already.
-fn format_file(path: &Path, flags: &Fmt, options: &Options, output: &mut String) -> Result<bool, Error> {
+/// What the flags ask to be done with one file.
+struct Formatted {
+    was_formatted: bool,
+    /// Its name, its diff or its text, for standard output.
+    output: String,
+    replacement: Option<String>,
+}
+
+impl Formatted {
+    fn save(self, path: &Path) -> Result<Self, Error> {
+        if let Some(text) = &self.replacement {
+            replace::replace(path, text.as_bytes()).map_err(|error| {
+                Fault::new(Code::Unreadable, "the file cannot be written")
+                    .detail(format_args!("{}: {error}", path.display()))
+            })?;
+        }
+        Ok(self)
+    }
+}
+
+fn format_file(path: &Path, flags: &Fmt, options: &Options) -> Result<Formatted, Error> {
     let is_file = !is_standard_input(path);
     let name = if is_file { path.to_string_lossy() } else { "<stdin>".into() };
     let limits = options.engine.limits();
@@ -87,14 +113,8 @@ fn format_file(path: &Path, flags: &Fmt, options: &Options, output: &mut String)
     let source = Source::decode(&name, &bytes)?;
     let formatted = syntax::format(&source, limits)?;
     let (lists, writes) = (flags.list && is_file, flags.write && is_file && !flags.check);
-    let was_formatted = formatted.as_bytes() == bytes;
+    let (was_formatted, mut output) = (formatted.as_bytes() == bytes, String::new());
     if !was_formatted {
-        if writes {
-            replace::replace(path, formatted.as_bytes()).map_err(|error| {
-                Fault::new(Code::Unreadable, "the file cannot be written")
-                    .detail(format_args!("{name}: {error}"))
-            })?;
-        }
         if lists {
             output.extend([&name, "\n"]);
         }
@@ -105,7 +125,7 @@ fn format_file(path: &Path, flags: &Fmt, options: &Options, output: &mut String)
     if !(lists || writes || flags.diff || flags.check) {
         output.push_str(&formatted);
     }
-    Ok(was_formatted)
+    Ok(Formatted { was_formatted, output, replacement: (writes && !was_formatted).then_some(formatted) })
 }
 
 /// A file's syntax errors as `check` shows them. Only its module tells which of its text is secret.

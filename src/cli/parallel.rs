@@ -1,4 +1,4 @@
-//! Running checks on all cores, with a progress line when they take long.
+//! Running jobs on all cores, with a progress line when they take long.
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicUsize, Ordering};
