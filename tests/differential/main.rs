@@ -58,7 +58,7 @@ fn compare(sides: &mut Sides, mut expressions: impl Iterator<Item = Expression>)
     }
     println!("{values} give the same value, and {failures} fail in both");
     println!("{crashes} crash OpenTofu, and {secrets} differ only in that hclx keeps a sensitive mark");
-    println!("{changed} use null in a way that later releases have changed");
+    println!("{changed} differ as later releases do");
     println!("{differences} differ");
     ExitCode::from(u8::from(differences > 0))
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hclx::{Code, Engine, Inputs, Limits, Session, Source, System};
+use hclx::{Code, Engine, Inputs, Limits, Session, Source, System, Value};
 use tempfile::TempDir;
 
 use crate::generator::{Expression, probed};
@@ -60,20 +60,26 @@ impl Sides {
         !diagnostics.any(|diagnostic| matches!(diagnostic.code(), Code::Syntax | Code::Undeclared))
     }
 
-    /// Whether it is a use of null that later releases answer differently: in `contains`, `merge`, `==` or `!=`.
+    /// Whether later releases answer it differently: null in `contains`, `merge`, `==` or `!=`, or sensitive
+    /// variables in `templatestring`.
     pub fn was_changed_later(&mut self, expression: &Expression) -> bool {
         if let [whole] = &expression.parts[..]
             && whole.to_string() == expression.to_string()
         {
             return self.was_changed_later(whole);
         }
-        let mut is_null = |part: &Expression| {
-            self.session
-                .eval(&Source::new("<input>", part.to_string()))
-                .is_ok_and(|answer| answer.value.is_null())
+        let mut has_part = |test: fn(&Value) -> bool| {
+            let mut answers = expression
+                .parts
+                .iter()
+                .map(|part| self.session.eval(&Source::new("<input>", part.to_string())));
+            answers.any(|answer| answer.is_ok_and(|answer| test(&answer.value)))
         };
+        if expression.form.starts_with("templatestring(") {
+            return has_part(|value| value.is_sensitive() && value.revealed().as_mapping().is_some());
+        }
         ["contains(", "merge(", " == ", " != "].iter().any(|word| expression.form.contains(word))
-            && (expression.form.contains("null") || expression.parts.iter().any(&mut is_null))
+            && (expression.form.contains("null") || has_part(Value::is_null))
     }
 
     pub fn compare(&mut self, batch: &[Expression]) -> Vec<Verdict> {
