@@ -60,7 +60,7 @@ fn check_runs_a_plugin_only_from_where_it_is_told_to() {
     let module = module();
     fs::write(module.path().join("call.tf"), "locals { n = provider::p::count(0) }").unwrap();
     let cases = [
-        ("hclx check", Says("", "missing-provider")),
+        ("hclx check", Says("", "Could not check provider acme/five")),
         ("TF_PLUGIN_CACHE_DIR=.terraform/providers hclx check", Says("", "no errors, no warnings")),
     ];
     assert_scripts(&module, &cases);
@@ -79,8 +79,8 @@ fn plugins_are_found_where_opentofu_keeps_them() {
     ]
     .map(count);
     let none = count("");
-    let mut cases = vec![(none.as_str(), Says("(known after apply)", "missing-provider"))];
-    cases.extend(scripts.iter().map(|script| (script.as_str(), Says("1", ""))));
+    let mut cases = vec![(none.as_str(), Says("(known after apply)\n", "missing-provider"))];
+    cases.extend(scripts.iter().map(|script| (script.as_str(), Says("1\n", ""))));
     cases.iter().for_each(|case| assert_scripts(&module, std::slice::from_ref(case)));
 }
 

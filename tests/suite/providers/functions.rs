@@ -87,7 +87,7 @@ fn a_provider_is_held_to_its_declarations() {
                 Fails(Code::ProviderFailure, "`provider::own::shrug` gave an unknown"),
             ),
             ("provider::own::count(1).size", Fails(Code::MissingAttribute, "")),
-            ("provider::own::cuont(1)", Fails(Code::UnknownFunction, "did you mean `count`?")),
+            ("provider::own::cuont(1)", Fails(Code::Undeclared, "did you mean `count`?")),
             ("try(provider::onw::count(1), 0)", Fails(Code::Undeclared, "did you mean `own`?")),
         ],
     );

@@ -99,7 +99,8 @@ fn a_missing_plugin_gives_unknowns_and_one_warning() {
     let outputs = module.session(&Inputs::new()).unwrap().outputs().unwrap();
     let answer = eval(&module, "[local.a, provider::gone::h()]").unwrap();
     assert!(!outputs.value.is_wholly_known() && !answer.value.is_wholly_known());
-    for warnings in [module.check(), outputs.warnings, answer.warnings] {
+    assert!(module.check().is_empty() && module.unchecked()[0].name == "acme/gone");
+    for warnings in [outputs.warnings, answer.warnings] {
         let [warning] = &warnings[..] else { panic!("{warnings:?}") };
         assert!(!warning.is_error() && warning.render(false).contains("tofu init"), "{warning:?}");
     }

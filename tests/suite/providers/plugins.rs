@@ -231,7 +231,7 @@ fn a_plugin_that_cannot_start_says_why() {
             ("provider::babbler::echo(1)", failure("\"Welcome!\" in place of a handshake")),
             ("provider::future::echo(1)", failure("protocol 7")),
             ("provider::impostor::echo(1)", failure("invalid peer certificate")),
-            ("provider::ancient::echo(1)", Fails(Code::UnknownFunction, "")),
+            ("provider::ancient::echo(1)", Fails(Code::Undeclared, "")),
             ("provider::fiev::echo(1)", Fails(Code::Undeclared, "did you mean `five`?")),
         ],
     );

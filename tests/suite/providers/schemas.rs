@@ -63,13 +63,10 @@ fn both_protocols_give_types() {
         assert_eq!(thing("v1"), "set(number)");
         assert_eq!(thing("rule"), "set(object({port = number}))");
         assert_eq!(thing("routes"), if kind == "six" { "list(object({port = number}))" } else { "" });
-        let ran = sh(
-            &module,
-            &format!(
-                "hclx eval -e '[issensitive({kind}_thing.a.token), {kind}_thing.a.password == null]' --json"
-            ),
-        );
-        assert_eq!(ran.out.replace(char::is_whitespace, ""), "[true,true]", "{ran:?}");
+        assert_eq!(sh(&module, &format!("hclx eval -e '{kind}_thing.a.password == null'")).out, "true\n");
+        write(&module, "outputs.tf", &format!("output \"token\" {{ value = {kind}_thing.a.token }}"));
+        let ran = sh(&module, "hclx eval");
+        assert!(ran.status == Some(1) && ran.err.contains("sensitive"), "{ran:?}");
     }
 }
 
@@ -151,6 +148,7 @@ fn dump() -> serde_json::Value {
     let thing = json!({ "block": {
         "attributes": {
             "name": { "type": "string", "required": true },
+            "password": { "type": "string", "optional": true },
             "routes": { "nested_type": { "attributes": port, "nesting_mode": "map" }, "optional": true },
         },
         "block_types": { "rule": { "nesting_mode": "single", "block": { "attributes": port } } },
@@ -183,7 +181,7 @@ fn json_of_another_shape_is_refused_at_its_place() {
     let cases = [
         (text.replace(r#""string""#, r#""text""#), "five_thing.block.attributes.name.type` must be a type"),
         (text.replace("single", "some"), "rule.nesting_mode` must be single"),
-        (text.replace("true", "1"), "required` must be a bool"),
+        (text.replace("true", "1"), "` must be a bool"),
         (text.replace("1.0", "2.0"), "`format_version` must be"),
         (r#"{"format_version": "1.2", "planned_values": {}}"#.into(), "`provider_schemas` must be an object"),
         ("[]".into(), "the whole must be an object"),
