@@ -102,9 +102,9 @@ fn unless_broken(
     started: Result<Session, Error>,
     options: &Options,
 ) -> Result<Session, Failure> {
-    let errors = module.errors();
+    let errors = module.errors_for_expressions();
+    options.report(&errors);
     if errors.iter().any(Diagnostic::is_error) {
-        options.report(&errors);
         return Err(Failure::Reported);
     }
     Ok(started?)

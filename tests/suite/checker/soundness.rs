@@ -216,11 +216,15 @@ fn a_reported_branch_fails_for_some_input() {
         let part = |letter| match letter {
             'C' => rng.choice(CONDITIONS).unwrap().to_owned(),
             // A part that fails unseen is dropped where it is not needed, and then never shows its wrong type.
+            // One that is unknown shows it only at apply.
             'X' | 'B' => {
                 let sort = if letter == 'B' && round % 2 == 0 { "bool" } else { "any" };
                 std::iter::repeat_with(|| format!("({})", generator.of_sort(sort, 1 + round % 2)))
                     .map(|text| Trial::run(&mut sessions[0], text))
-                    .find_map(|trial| (trial.inferred.is_err() || trial.value.is_ok()).then_some(trial.text))
+                    .find_map(|trial| {
+                        let is_known = trial.value.is_ok_and(|value| value.is_wholly_known());
+                        (trial.inferred.is_err() || is_known).then_some(trial.text)
+                    })
                     .unwrap()
             }
             _ => letter.to_string(),

@@ -60,7 +60,7 @@ fn plain_files_are_objects() {
         ("a = b\nb = a", "b → a → b"),
         ("x = 1\na = resource.x", "the name is not declared"),
         ("a = 1\na {}", "an attribute and a block have the same name"),
-        ("s {}\ns \"x\" {}", "the same number of labels"),
+        ("s {}\ns \"x\" {}", "must have the same number"),
     ];
     let inputs = Inputs::new().text("given", "yes");
     assert_all(&cases, |(text, wanted)| shows(outputs(&[("a.hcl", text)], "a.hcl", &inputs), wanted));
