@@ -84,7 +84,8 @@ impl Instance {
         };
         let mut body = self.body_run(run.context);
         let accept = |value: Value| {
-            run.context.spend_on_bytes(value.own_weight()).map_err(|fault| fault.at(written.location()))?;
+            let cost = value.conversion_cost(declared.constraint.ty());
+            run.context.spend_on_bytes(cost).map_err(|fault| fault.at(written.location()))?;
             Ok(run.context.limits.with_stack(|| declared.accept_argument(&value, written))?)
         };
         let outcome = expansion.children.iter_mut().enumerate().try_for_each(|(index, child)| {

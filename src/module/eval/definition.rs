@@ -59,7 +59,9 @@ impl Instance {
             Kind::Body { owner: Some(owner), .. } => return Ok(self.body(*owner, checked, run)?),
             Kind::Body { owner: None, .. } => self.check(checked, run)?,
         };
-        run.context.admit(&value, value.own_weight()).map_err(here)?;
+        // A large variable or output was counted where it was made, and many instances may share it.
+        let is_shared = value.is_large() && matches!(definition.kind, Kind::Variable(_) | Kind::Output(_));
+        run.context.admit(&value, if is_shared { 0 } else { value.own_weight() }).map_err(here)?;
         Ok(value)
     }
 
