@@ -120,6 +120,12 @@ impl Fault {
         self.restate(code, summary)
     }
 
+    /// Gives the fault another summary, under the same code.
+    pub(crate) fn reworded(mut self, summary: &'static str) -> Self {
+        self.0.summary = summary;
+        self
+    }
+
     /// Copies the summary into the detail, for a fault that is about to be restated.
     pub(crate) fn explained_by_summary(self) -> Self {
         let whole = self.to_string();

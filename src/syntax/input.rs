@@ -57,8 +57,7 @@ impl<'a> Input<'a> {
 
     #[cold]
     pub fn too_many_tokens(&self) -> Diagnostic {
-        let fault =
-            self.limits.exceeded(Limit::Memory).restate(Code::Limit, "the source takes too much memory");
+        let fault = self.limits.exceeded(Limit::Memory).reworded("the source takes too much memory");
         fault
             .note(format_args!("{} has more than {} tokens", self.source.name(), self.max_tokens()))
             .nowhere()

@@ -151,7 +151,8 @@ impl Targets {
         let shared = policy.clone();
         walk.hidden(false).ignore(false).filter_entry(move |entry| {
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            !is_tool_folder(entry.file_name()) && !(is_folder && shared.excludes(entry.path(), true))
+            let is_excluded = is_folder && shared.excludes(entry.path(), true);
+            !is_tool_folder(entry.file_name()) && !is_excluded
         });
         let mut files = Vec::new();
         for entry in walk.build() {

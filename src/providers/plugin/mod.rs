@@ -46,9 +46,11 @@ const FILL_CACHE: &str = "run `tofu init` and then `hclx schemas`";
 pub(super) struct Plugins {
     options: PluginOptions,
     by_program: Mutex<HashMap<(PathBuf, PathBuf), Arc<Plugin>>>,
-    /// The stamp is that of the program, or else of the cache entry, so a long run sees either change.
-    releases: Mutex<HashMap<(Address, Version, Option<Stamp>), Release>>,
+    releases: Mutex<HashMap<ReleaseKey, Release>>,
 }
+
+/// The stamp is that of the program, or else of the cache entry, so a long run sees either change.
+type ReleaseKey = (Address, Version, Option<Stamp>);
 
 impl Plugins {
     pub fn new(options: PluginOptions) -> Self {

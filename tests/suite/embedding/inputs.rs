@@ -9,6 +9,9 @@ use serde_json::{Value as Json, json};
 use crate::embedding::engine::expect;
 use crate::support::assert_all;
 
+/// Makes random data of one type.
+type Maker = Box<dyn Fn(&mut fastrand::Rng) -> Json>;
+
 fn compile(ty: &str, expr: &str, shortcuts: bool) -> Result<Program, Error> {
     Engine::builder().variable("x", ty).shortcuts(shortcuts).build()?.compile(expr)
 }
@@ -52,44 +55,40 @@ fn a_missing_key_is_explained_from_the_whole_map() {
 }
 
 /// A random type, and data that fits it but for nulls and optional attributes that are left out.
-fn random_input(
-    random: &mut fastrand::Rng,
-    depth: usize,
-) -> (String, Box<dyn Fn(&mut fastrand::Rng) -> Json>) {
-    let (ty, data): (String, Box<dyn Fn(&mut fastrand::Rng) -> Json>) =
-        match random.usize(..if depth == 0 { 2 } else { 9 }) {
-            0 => ("number".into(), Box::new(|random| json!(random.i64(0..3)))),
-            1 => (
-                "string".into(),
-                Box::new(|random| [json!("a"), json!("b"), json!(1)][random.usize(..3)].clone()),
-            ),
-            2 => ("any".into(), random_input(random, depth).1),
-            kind @ 3..=5 => {
-                let (element, data) = random_input(random, depth - 1);
-                let ty = format!("{}({element})", ["list", "set", "map"][kind - 3]);
-                let collection = move |random: &mut fastrand::Rng| {
-                    let keys = &["a", "b", "c"][..random.usize(..4)];
-                    match kind {
-                        5 => keys.iter().map(|key| (*key, data(random))).collect(),
-                        _ => keys.iter().map(|_| data(random)).collect(),
-                    }
-                };
-                (ty, Box::new(collection))
-            }
-            6 => {
-                let [(a, first), (b, second)] = [(); 2].map(|()| random_input(random, depth - 1));
-                (format!("tuple([{a}, {b}])"), Box::new(move |random| json!([first(random), second(random)])))
-            }
-            _ => {
-                let [(a, first), (b, second)] = [(); 2].map(|()| random_input(random, depth - 1));
-                let ty = format!("object({{ a = {a}, b = optional({b}), c = optional(number, 7) }})");
-                let object = move |random: &mut fastrand::Rng| match random.bool() {
-                    true => json!({ "a": first(random) }),
-                    false => json!({ "a": first(random), "b": second(random), "c": null }),
-                };
-                (ty, Box::new(object))
-            }
-        };
+fn random_input(random: &mut fastrand::Rng, depth: usize) -> (String, Maker) {
+    let (ty, data): (String, Maker) = match random.usize(..if depth == 0 { 2 } else { 9 }) {
+        0 => ("number".into(), Box::new(|random| json!(random.i64(0..3)))),
+        1 => (
+            "string".into(),
+            Box::new(|random| [json!("a"), json!("b"), json!(1)][random.usize(..3)].clone()),
+        ),
+        2 => ("any".into(), random_input(random, depth).1),
+        kind @ 3..=5 => {
+            let (element, data) = random_input(random, depth - 1);
+            let ty = format!("{}({element})", ["list", "set", "map"][kind - 3]);
+            let collection = move |random: &mut fastrand::Rng| {
+                let keys = &["a", "b", "c"][..random.usize(..4)];
+                match kind {
+                    5 => keys.iter().map(|key| (*key, data(random))).collect(),
+                    _ => keys.iter().map(|_| data(random)).collect(),
+                }
+            };
+            (ty, Box::new(collection))
+        }
+        6 => {
+            let [(a, first), (b, second)] = [(); 2].map(|()| random_input(random, depth - 1));
+            (format!("tuple([{a}, {b}])"), Box::new(move |random| json!([first(random), second(random)])))
+        }
+        _ => {
+            let [(a, first), (b, second)] = [(); 2].map(|()| random_input(random, depth - 1));
+            let ty = format!("object({{ a = {a}, b = optional({b}), c = optional(number, 7) }})");
+            let object = move |random: &mut fastrand::Rng| match random.bool() {
+                true => json!({ "a": first(random) }),
+                false => json!({ "a": first(random), "b": second(random), "c": null }),
+            };
+            (ty, Box::new(object))
+        }
+    };
     (ty, Box::new(move |random| if random.usize(..12) == 0 { Json::Null } else { data(random) }))
 }
 

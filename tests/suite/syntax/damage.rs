@@ -98,7 +98,8 @@ fn findings_outside_the_damaged_item_stay() {
             let is_damaged =
                 at.source.name() == "main.tf" && (item.start..item.end.max(removed.end)).contains(&offset);
             let is_untyped = servers.contains(&removed.start) || for_each.contains(&removed.start);
-            !errors.is_empty() && !is_damaged && !(is_untyped && matches!(blamed(mistake), ".szie" | ".zoen"))
+            let needs_type = is_untyped && matches!(blamed(mistake), ".szie" | ".zoen");
+            !errors.is_empty() && !is_damaged && !needs_type
         };
         let is_found = |mistake: &&Diagnostic| {
             found.iter().any(|it| it.code() == mistake.code() && blamed(it) == blamed(mistake))
