@@ -17,7 +17,7 @@ impl Risks {
         let hazards = std::mem::take(&mut self.hazards);
         let assumptions = if hazards.is_empty() { Vec::new() } else { self.assumptions() };
         let (mut origins, mut uses) = (foldhash::HashSet::default(), foldhash::HashSet::default());
-        let (mut warnings, mut steps) = (Vec::new(), 0);
+        let (mut warnings, mut steps, mut fruitless) = (Vec::new(), 0, foldhash::HashSet::default());
         for hazard in &hazards {
             let Risk { location, origin, .. } = &*hazard.risk;
             // In `a.b.c`, one guard mends both a null `a` and a null `a.b`.
@@ -36,6 +36,11 @@ impl Risks {
                 rest => rest,
             };
             let assumptions = &assumptions[..hazard.assumptions.unwrap_or(assumptions.len())];
+            // Many uses of one value stand under the same guards.
+            let question = (fails, hazard.reached, cause, assumptions.len(), hazard.is_doubtful);
+            if fruitless.contains(&question) {
+                continue;
+            }
             let mut attempt = |doubt, guesses| {
                 let mut search = Search::new(&self.terms, context, registry, doubt, guesses);
                 let is_found = search.solve(&[fails, hazard.reached], assumptions);
@@ -49,6 +54,8 @@ impl Risks {
                 origins.insert(origin);
                 uses.insert(usage);
                 warnings.push(self.warning(hazard, &witness));
+            } else {
+                fruitless.insert(question);
             }
         }
         warnings

@@ -23,6 +23,7 @@ pub(crate) struct UnknownRepetition {
 /// The warnings for the blocks that have been evaluated, in `root` and below.
 pub(crate) fn unknown_repetitions(root: &Instance, run: &Run<'_>) -> Vec<UnknownRepetition> {
     let (mut found, mut traced) = (IndexMap::new(), foldhash::HashSet::default());
+    let parts = Rc::default();
     for (place, slot) in run.has_unknown_instances.then(|| unknown_blocks(root)).into_iter().flatten() {
         let module = &place.instance.blueprint;
         let Some(Some((mode, written))) = module.definitions[slot].kind.repetition() else { continue };
@@ -35,7 +36,7 @@ pub(crate) fn unknown_repetitions(root: &Instance, run: &Run<'_>) -> Vec<Unknown
             && module
                 .behind(module.checked(slot, run.checking).needs.iter().copied())
                 .any(may_come_from_resource)
-            && let Some(origins) = trace_to_apply(&place, written, run)
+            && let Some(origins) = trace_to_apply(&place, written, run, &parts)
         {
             // One input of a call can reach many blocks. That is one mistake.
             let root_slot = place.callers().last().map_or(slot, |(_, call)| *call);

@@ -78,8 +78,14 @@ impl<'a> Tracer<'a> {
     }
 
     /// The value of an expression, if it uses no bound name and all that it needs has been evaluated.
-    pub(super) fn value(&self, scope: &Scope<'a>, Part(source, expr): Part<'a>) -> Option<Value> {
-        let (instance, mut is_free) = (scope.place.instance, self.steps < MOST_STEPS);
+    pub(super) fn value(&self, scope: &Scope<'a>, part: Part<'a>) -> Option<Value> {
+        let key = (std::ptr::from_ref(scope.place.instance), std::ptr::from_ref(part.1));
+        let mut parts = (self.steps < MOST_STEPS).then(|| self.parts.borrow_mut())?;
+        parts.entry(key).or_insert_with(|| self.evaluate(scope, part)).clone()
+    }
+
+    fn evaluate(&self, scope: &Scope<'a>, Part(source, expr): Part<'a>) -> Option<Value> {
+        let (instance, mut is_free) = (scope.place.instance, true);
         syntax::for_each_reference(expr, |reference| {
             is_free &= scope.find(reference.root).is_none() && instance.blueprint.target(reference).is_some();
         });

@@ -6,6 +6,7 @@
 mod expression;
 mod resource;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -14,7 +15,9 @@ use super::instance::{Instance, Run};
 use super::origin::{Origin, OriginKind};
 use crate::diagnostic::Location;
 use crate::module::model::{Call, Instances, Kind, Slot, SourceExpr};
+use crate::syntax::Expr;
 use crate::text::Str;
+use crate::value::Value;
 use expression::Scope;
 
 /// A trace looks at no more expressions than these.
@@ -52,9 +55,12 @@ impl<'a> Place<'a> {
 /// The attributes and keys that are read from a value, in order. Computed keys are left out.
 type Path = Vec<Str>;
 
+/// The values of the expressions that have been looked at. The traces of one run meet the same locals often.
+pub(super) type KnownParts = RefCell<foldhash::HashMap<(*const Instance, *const Expr), Option<Value>>>;
+
 /// The origins of the unknowns in an expression's value, ordered by address.
 pub(crate) fn trace<'a>(place: &Rc<Place<'a>>, written: &'a SourceExpr, run: &'a Run<'a>) -> Vec<Origin> {
-    Tracer::new(run).finish(place, written, |_| true).unwrap_or_default()
+    Tracer::new(run, Rc::default()).finish(place, written, |_| true).unwrap_or_default()
 }
 
 /// The same, if only an apply can tell each of them. Any other origin may be known when OpenTofu plans, and
@@ -63,15 +69,17 @@ pub(super) fn trace_to_apply<'a>(
     place: &Rc<Place<'a>>,
     written: &'a SourceExpr,
     run: &'a Run<'a>,
+    parts: &Rc<KnownParts>,
 ) -> Option<Vec<Origin>> {
     let is_late = |origin: &Origin| matches!(origin.kind, OriginKind::Computed | OriginKind::Deferred);
     let goes_on =
         |tracer: &Tracer<'_>| !tracer.passes_unknown_instances && tracer.origins.values().all(is_late);
-    Tracer::new(run).finish(place, written, goes_on).filter(|origins| !origins.is_empty())
+    Tracer::new(run, parts.clone()).finish(place, written, goes_on).filter(|origins| !origins.is_empty())
 }
 
 struct Tracer<'a> {
     run: &'a Run<'a>,
+    parts: Rc<KnownParts>,
     origins: IndexMap<String, Origin>,
     /// Whether the unknown comes through a block whose own instances are unknown.
     passes_unknown_instances: bool,
@@ -82,9 +90,9 @@ struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    fn new(run: &'a Run<'a>) -> Self {
+    fn new(run: &'a Run<'a>, parts: Rc<KnownParts>) -> Self {
         let (origins, pending, seen) = Default::default();
-        Self { run, origins, passes_unknown_instances: false, pending, seen, steps: 0 }
+        Self { run, parts, origins, passes_unknown_instances: false, pending, seen, steps: 0 }
     }
 
     /// Follows an expression to all its origins, unless `goes_on` ends that early.
