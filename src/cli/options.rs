@@ -62,6 +62,10 @@ impl Options {
             },
             Command::Check(check) => Self::with_values(&check.common, Folder::Examined),
             Command::Fmt(flags) => {
+                #[cfg_attr(
+                    not(feature = "plugins"),
+                    expect(clippy::needless_update, reason = "only plugins add fields")
+                )]
                 let setup = Setup { no_color: flags.no_color, ..Setup::default() };
                 Self::new(&setup, flags.limits.limits(), Folder::Examined)
             }
