@@ -9,6 +9,7 @@ use super::dialects::syntax_errors;
 use super::environment::Environment;
 use super::inputs::Inputs;
 use super::load::{FileCache, Loader};
+use super::model::Output;
 use super::{FileKind, Module, Unchecked};
 use crate::diagnostic::{Code, Diagnostic, Error};
 use crate::host::path::clean;
@@ -19,6 +20,8 @@ pub struct Survey {
     loader: Loader,
     finds_unused: bool,
     unchecked: Mutex<Vec<Unchecked>>,
+    /// The names of the files of each module that another one calls.
+    called: Mutex<foldhash::HashSet<String>>,
     ignores: Ignores,
     /// The ignore comments that had silenced nothing when their module was checked. A caller may yet need one.
     idle_rules: Mutex<Vec<(Arc<Rule>, Diagnostic)>>,
@@ -35,6 +38,7 @@ impl Survey {
             loader: Loader::for_checking(environment, cache),
             finds_unused: false,
             unchecked: Mutex::default(),
+            called: Mutex::default(),
             ignores: Ignores::default(),
             idle_rules: Mutex::default(),
         }
@@ -91,6 +95,9 @@ impl Survey {
         let findings = module.reported(findings, &self.ignores);
         let (unchecked, idle_rules) =
             (module.unchecked(), module.ignore_rules(&self.ignores, self.finds_unused));
+        let children = module.blueprint.family().into_iter().skip(1);
+        let files = children.flat_map(|child| &child.files).map(|file| file.source().name().to_owned());
+        self.called.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
         self.unchecked.lock().unwrap_or_else(PoisonError::into_inner).extend(unchecked);
         self.idle_rules.lock().unwrap_or_else(PoisonError::into_inner).extend(idle_rules);
         findings
@@ -103,6 +110,14 @@ impl Survey {
             findings.retain(|finding| !module.is_empty() || finding.code() != Code::UnknownVariable);
             findings
         })
+    }
+
+    /// Whether a finding holds only for a root module, and is about one that another module so far calls.
+    /// A child may give a secret to its caller.
+    pub fn is_moot(&self, finding: &Diagnostic) -> bool {
+        let called = || self.called.lock().unwrap_or_else(PoisonError::into_inner);
+        Output::concerns_only_a_root(finding)
+            && finding.location().is_some_and(|at| called().contains(at.source.name()))
     }
 
     /// A warning for each ignore comment in the modules so far that has silenced nothing in any check.

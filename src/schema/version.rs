@@ -24,7 +24,7 @@ impl Constraint {
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let conditions = text.split(',').map(str::trim).filter(|part| !part.is_empty()).map(Condition::parse);
         conditions.collect::<Option<_>>().map(Self).ok_or_else(|| {
-            Fault::new(Code::ProviderFailure, "the provider's version constraint is not valid")
+            Fault::new(Code::InvalidBlock, "the version constraint is not valid")
                 .detail(format_args!("it is {text:?}"))
                 .help("write it as in `~> 5.0` or `>= 1.2.0, < 2.0.0`")
         })
@@ -53,6 +53,7 @@ impl Condition {
             .into_iter()
             .find_map(|operator| Some((operator, text.strip_prefix(operator)?.trim_start())))
             .unwrap_or(("=", text));
+        let rest = rest.strip_prefix('v').unwrap_or(rest);
         let (numbers, suffix) = rest.split_at(rest.find(['-', '+']).unwrap_or(rest.len()));
         let written = numbers.split('.').count();
         let bound = format!("{numbers}{}{suffix}", ".0".repeat(3usize.checked_sub(written)?)).parse().ok()?;
@@ -84,6 +85,7 @@ mod tests {
         for (constraint, expected) in [
             ("", "1.2.0 1.2.9 1.10.0 2.0.0"),
             ("1.2", "1.2.0"),
+            ("v1.2.9", "1.2.9"),
             ("= 2.0.0-beta1", "2.0.0-beta1"),
             ("~> 1", "1.2.0 1.2.9 1.10.0"),
             ("~> 1.3", "1.10.0"),

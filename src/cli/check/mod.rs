@@ -130,6 +130,9 @@ fn check_all(
     let mut findings =
         parallel::map(&Vec::from_iter(jobs), |&(survey, target)| check_one(target, survey, options));
     findings.extend(surveys.iter().map(Survey::unused_ignores).chain([targets.faults.clone()]));
+    for found in &mut findings {
+        found.retain(|finding| !surveys.iter().any(|survey| survey.is_moot(finding)));
+    }
     let unchecked = Unchecked::merged(surveys.iter().flat_map(Survey::unchecked));
     engines.iter().for_each(Engine::stop_plugins);
     abandon((surveys, engines));

@@ -90,9 +90,7 @@ pub(super) fn constraint(text: Option<&str>, source: Option<&Remote>) -> Result<
         (_, None) => refusal("a local module has no versions"),
         (_, Some(Remote { is_registry: false, .. })) => refusal("only a registry's modules have versions")
             .map_err(|fault| fault.help("name the revision in the source, as in `?ref=v1.2.0`")),
-        (Some(text), _) => Constraint::parse(text)
-            .map(Some)
-            .map_err(|fault| fault.restate(Code::InvalidModuleCall, "the version constraint is not valid")),
+        (Some(text), _) => Constraint::parse(text).map(Some),
     }
 }
 

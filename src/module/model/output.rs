@@ -13,6 +13,9 @@ use crate::text::Str;
 use crate::types::{Mismatch, Type};
 use crate::value::{Marks, TypeConstraint, Value};
 
+/// The one way to expose a secret that is a mistake in a child module too.
+const UNDECLARED_EPHEMERAL: &str = "the output holds an ephemeral value";
+
 pub(crate) struct Output {
     pub value: SourceExpr,
     pub constraint: Option<(TypeConstraint, Location)>,
@@ -67,6 +70,11 @@ impl Output {
         })
     }
 
+    /// Whether a finding is about an output that only a root module may not have.
+    pub fn concerns_only_a_root(finding: &Diagnostic) -> bool {
+        finding.code() == Code::SensitiveOutput && finding.summary() != UNDECLARED_EPHEMERAL
+    }
+
     /// Fails if the value holds a secret that the output does not declare, or that a root module cannot give.
     pub fn check_exposure(&self, name: &str, value: &Value, is_root: bool) -> Result<(), Diagnostic> {
         let undeclared = value.deep_marks().without(self.marks);
@@ -75,7 +83,7 @@ impl Output {
         } else if is_root && undeclared.has(Marks::EPHEMERAL) {
             ("a root module's output cannot be ephemeral", "leave those parts out with `ephemeralasnull(…)`")
         } else if undeclared.has(Marks::EPHEMERAL) {
-            ("the output holds an ephemeral value", "add `ephemeral = true` to the output")
+            (UNDECLARED_EPHEMERAL, "add `ephemeral = true` to the output")
         } else if is_root && undeclared.has(Marks::SENSITIVE) {
             (
                 "the output would show a sensitive value",

@@ -78,7 +78,6 @@ impl Rules<'_> {
         let Some(value) = self.report(value) else { return };
         let text = value.convert(&crate::types::Type::String).ok();
         if let Err(fault) = Constraint::parse(text.as_ref().and_then(|text| text.as_str()).unwrap_or("?")) {
-            let fault = fault.restate(Code::InvalidBlock, "the version constraint is not valid");
             self.errors.push(fault.at(around.source.at(expr.span)));
         }
     }

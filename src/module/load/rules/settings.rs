@@ -1,7 +1,6 @@
 //! The `terraform` and `language` blocks.
 
 use super::{Rules, invalid};
-use crate::diagnostic::Code;
 use crate::module::load::declare::duplicate;
 use crate::module::load::requirements;
 use crate::module::model::{MergedBlock, constant};
@@ -49,7 +48,6 @@ impl Rules<'_> {
         if let Some(written) = block.get(argument)
             && let Some(Err(fault)) = written.literal_text().map(Constraint::parse)
         {
-            let fault = fault.restate(Code::InvalidBlock, "the version constraint is not valid");
             self.errors.push(fault.at(written.location()));
         }
     }
