@@ -50,15 +50,16 @@ class Unlisted:
 
 @dataclass(frozen=True)
 class Unchecked:
-    """A provider with no schema, or a module that is not at hand."""
+    """A provider with no schema, a module that is not at hand, or risks past the bounds of their search."""
 
-    kind: Literal["provider", "module"]
+    kind: Literal["provider", "module", "risks"]
     name: str
     reason: str
     advice: str
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.name} is not checked: {self.reason}; {self.advice}"
+        what = "a part of module" if self.kind == "risks" else self.kind
+        return f"{what} {self.name} is not checked: {self.reason}; {self.advice}"
 
 
 @dataclass(frozen=True)

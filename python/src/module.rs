@@ -4,9 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use hclx::schema::SchemaKind;
-use hclx::{
-    Error, Inputs, ResourceInstance, Session, State, Survey, Unchecked, UncheckedKind, UnlistedBlock, Value,
-};
+use hclx::{Error, Inputs, ResourceInstance, Session, State, Survey, Unchecked, UnlistedBlock, Value};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
@@ -189,6 +187,10 @@ fn unlisted<'py>(py: Python<'py>, block: &UnlistedBlock) -> Object<'py> {
 
 fn unchecked<'py>(py: Python<'py>, one: &Unchecked) -> Object<'py> {
     static UNCHECKED: Class = Class::new("hclx.Unchecked");
-    let kind = if one.kind == UncheckedKind::Provider { "provider" } else { "module" };
-    UNCHECKED.get(py)?.call1((kind, &one.name, &one.reason, with_options(one.advice.clone()).message()))
+    UNCHECKED.get(py)?.call1((
+        one.kind.name(),
+        &one.name,
+        &one.reason,
+        with_options(one.advice.clone()).message(),
+    ))
 }

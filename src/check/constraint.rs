@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Help, Location, Source, Span, suggest};
 use crate::function::{Symbols, split_symbol};
-use crate::syntax::{Call, Expr, ExprKind, Item};
+use crate::syntax::{Call, Expr, ExprKind, Item, KeyForm};
 use crate::text::{Keys, Str};
 use crate::types::{ObjectType, Type};
 use crate::value::{TypeConstraint, Value};
@@ -122,11 +122,9 @@ impl<'e> Reader<'_, 'e> {
 
     fn object(&mut self, items: &'e [Item], keyword: Span) -> Result<TypeConstraint, Diagnostic> {
         let mut fields = Vec::with_capacity(items.len());
-        for Item { key, value } in items {
-            let is_bare =
-                self.source.name().ends_with(".json") || !self.source.slice(key.span).starts_with('"');
+        for Item { key, value, form } in items {
             match &key.kind {
-                ExprKind::String(name) if is_bare => {
+                ExprKind::String(name) if *form != KeyForm::Expression => {
                     fields.push((Str::from(name), self.field(key.span, value)?))
                 }
                 _ => return Err(self.invalid("an attribute's name must be a bare word", None, key.span)),

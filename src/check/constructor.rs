@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::checker::{Checker, Typed};
 use super::{Facts, NodeKind};
 use crate::diagnostic::{Code, Fault, Location, Span};
-use crate::syntax::{Expr, ExprKind, Item, StepKind};
+use crate::syntax::{Expr, ExprKind, Item, KeyForm, StepKind};
 use crate::text::{Keys, Str};
 use crate::types::{Mismatch, ObjectType, PathStep, Type};
 use crate::value::Value;
@@ -42,7 +42,10 @@ impl<'a> Checker<'a> {
                 let sorted = order.into_iter().filter_map(|position| values[position].take());
                 self.object_of_fixed_keys(keys, declarations, sorted.collect(), span)
             }
-            _ => self.object_of_computed_keys(entries, span),
+            _ => {
+                let is_json = items.iter().any(|item| item.form == KeyForm::Property);
+                self.object_of_computed_keys(entries, is_json, span)
+            }
         }
     }
 
@@ -71,7 +74,7 @@ impl<'a> Checker<'a> {
         Typed { arms, ..typed }
     }
 
-    fn object_of_computed_keys(&mut self, entries: Vec<(Typed, Typed)>, span: Span) -> Typed {
+    fn object_of_computed_keys(&mut self, entries: Vec<(Typed, Typed)>, is_json: bool, span: Span) -> Typed {
         // A computed key may replace any attribute written before it.
         let (mut fixed, mut rest) = (Vec::new(), Type::Never);
         for (key, value) in entries.iter().rev() {
@@ -84,7 +87,7 @@ impl<'a> Checker<'a> {
         let ty = if fails { Type::Never } else { Type::open_object(fixed.into_iter().rev(), rest) };
         let facts = Facts { is_present: true, ..Facts::of(ty) };
         let entries = entries.into_iter().map(|(key, value)| [key.node, value.node]);
-        Typed::new(NodeKind::Entries(entries.collect()), span, facts)
+        Typed::new(NodeKind::Entries { entries: entries.collect(), is_json }, span, facts)
     }
 
     /// The facts of a structure of type `ty`, which `make` builds from what is known of its `parts`.

@@ -71,8 +71,11 @@ pub(crate) enum NodeKind {
     Tuple(Box<[Node]>),
     /// An object whose keys are known, with the values in the keys' order.
     Object(Keys, Box<[Node]>),
-    /// An object whose keys are computed.
-    Entries(Box<[[Node; 2]]>),
+    /// An object whose keys are computed. A later key replaces an equal one, except in JSON.
+    Entries {
+        entries: Box<[[Node; 2]]>,
+        is_json: bool,
+    },
     Template(Box<[Part]>),
     Call(Box<Call>),
     Try(Box<[Node]>),
@@ -177,7 +180,7 @@ impl Node {
             NodeKind::Tuple(nodes) | NodeKind::Object(_, nodes) | NodeKind::Try(nodes) => {
                 nodes.iter().collect()
             }
-            NodeKind::Entries(entries) => entries.iter().flatten().collect(),
+            NodeKind::Entries { entries, .. } => entries.iter().flatten().collect(),
             NodeKind::Template(parts) => parts
                 .iter()
                 .filter_map(|part| if let Part::Value(node) = part { Some(node) } else { None })

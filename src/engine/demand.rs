@@ -59,7 +59,7 @@ impl Pass<'_> {
             | NodeKind::Fail(_)
             | NodeKind::Tuple(_)
             | NodeKind::Object(..)
-            | NodeKind::Entries(_)
+            | NodeKind::Entries { .. }
             | NodeKind::Call(_)
             | NodeKind::Try(_)
             | NodeKind::Can(_)

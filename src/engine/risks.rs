@@ -14,7 +14,8 @@ impl Program {
         environment.limits.with_stack(|| {
             let (mut risks, mut symbols) = (Risks::default(), Inputs(&self.variables, registry));
             risks.value(&self.expr, self.source(), &mut symbols, &Place::default());
-            risks.report(&environment.checking(&*environment.host), registry, environment.has_strict_risks)
+            let context = environment.checking(&*environment.host);
+            risks.report(&context, registry, environment.has_strict_risks).warnings
         })
     }
 }

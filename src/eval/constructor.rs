@@ -28,7 +28,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn entries(&mut self, node: &Node, entries: &[[Node; 2]], loops: Loops<'_>) -> Value {
+    pub fn entries(&mut self, node: &Node, entries: &[[Node; 2]], is_json: bool, loops: Loops<'_>) -> Value {
         let (mut attributes, mut marks) = (Vec::with_capacity(entries.len()), Marks::NONE);
         for [key, value] in entries {
             let (key, value) = (self.key(key, loops, &mut marks, false), self.value(value, loops));
@@ -38,21 +38,13 @@ impl Evaluator<'_> {
             return Value::UNKNOWN;
         }
         let object = Value::object(attributes);
-        if object.as_mapping().is_some_and(|kept| kept.len() < entries.len()) && self.is_json_object(node) {
+        if is_json && object.as_mapping().is_some_and(|kept| kept.len() < entries.len()) {
             return self.fail_with(
                 node.span,
                 Fault::new(Code::DuplicateKey, "two properties of the object have the same name"),
             );
         }
         self.made(object, node.span).with_marks(marks)
-    }
-
-    /// A later key replaces an earlier one, but not in JSON. Inside a JSON string, no key starts with a bare quote.
-    #[cold]
-    fn is_json_object(&self, object: &Node) -> bool {
-        let source = &self.compiled.source;
-        source.name().ends_with(".json")
-            && source.slice(object.span).trim_start_matches('{').trim_start().starts_with('"')
     }
 
     /// An object's key, unless it fails or is unknown. Its marks are added to `marks`.

@@ -152,7 +152,7 @@ impl<'a> Evaluator<'a> {
             }
             NodeKind::Tuple(items) => self.structure(node, None, items, loops),
             NodeKind::Object(keys, values) => self.structure(node, Some(keys), values, loops),
-            NodeKind::Entries(entries) => self.entries(node, entries, loops),
+            NodeKind::Entries { entries, is_json } => self.entries(node, entries, *is_json, loops),
             NodeKind::Template(parts) => self.reusing(node, loops, |this| this.template(node, parts, loops)),
             NodeKind::Call(call) if let Some(truth) = self.plain_call(call, loops) => truth.into(),
             NodeKind::Call(call) => {

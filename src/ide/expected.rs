@@ -78,7 +78,7 @@ fn value_parts<'a>(expr: &'a Expr, ty: &Type, visit: Visit<'a, '_>) {
         }
         (ExprKind::Object(items), Type::Object(object)) => {
             visit(Part::Object(items), ty);
-            for Item { key, value } in items {
+            for Item { key, value, .. } in items {
                 match literal_text(key) {
                     Some(name) => object.get(name).into_iter().for_each(|ty| value_parts(value, ty, visit)),
                     None => visit(Part::Computed(key), ty),

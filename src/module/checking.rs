@@ -47,13 +47,12 @@ impl Module {
             [self.errors(), self.findings(), blueprint.deprecations(&environment.limits)].concat();
         // That is no mistake in the module, so `unchecked` tells it.
         findings.retain(|finding| finding.code() != Code::MissingProvider);
-        add_new(
-            &mut findings,
-            blueprint.risks(&environment.checking(&blueprint.host), environment.has_strict_risks),
-        );
         if !self.is_plain {
             add_new(&mut findings, validation::errors(blueprint, environment));
             findings.extend(self.dialect_errors());
+        }
+        add_new(&mut findings, blueprint.risks(environment).warnings.clone());
+        if !self.is_plain {
             let given = blueprint.variables().filter(|(name, _)| gathered.has(name)).map(|(_, slot)| slot);
             add_new(&mut findings, defaults::risks(blueprint, &Vec::from_iter(given), environment));
         }

@@ -1,10 +1,13 @@
-//! What a run could not look into: providers with no schema, and modules that are not fetched.
+//! What a run could not look into: providers with no schema, modules that are not fetched, and risks
+//! past the bounds of their search.
 
 use std::fmt;
+use std::path::Path;
 
 use super::Module;
 use super::model::{Blueprint, Kind};
 use crate::diagnostic::{Code, Diagnostic, Help};
+use crate::host::Host;
 use crate::providers::NoSchema;
 use crate::schema::MissingSchema;
 
@@ -12,11 +15,11 @@ use crate::schema::MissingSchema;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Unchecked {
-    /// What is missing.
+    /// What sort of thing it is.
     pub kind: UncheckedKind,
-    /// A provider's address, such as `hashicorp/aws`, or a module's source.
+    /// A provider's address, such as `hashicorp/aws`, a module's source, or a root module's folder.
     pub name: String,
-    /// Why it is missing, as a lower-case phrase.
+    /// Why it was not checked, as a lower-case phrase.
     pub reason: String,
     /// How to mend that.
     pub advice: Help,
@@ -30,6 +33,19 @@ pub enum UncheckedKind {
     Provider,
     /// A child module. Its inputs are not checked, and its outputs are unknown.
     Module,
+    /// Some of a root module's nulls and missing instances. The search for them ran out of steps.
+    Risks,
+}
+
+impl UncheckedKind {
+    /// Its name in reports: `provider`, `module` or `risks`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Provider => "provider",
+            Self::Module => "module",
+            Self::Risks => "risks",
+        }
+    }
 }
 
 impl Unchecked {
@@ -52,10 +68,7 @@ impl From<&MissingSchema> for Unchecked {
 /// As in "provider hashicorp/aws: its plugin is not installed".
 impl fmt::Display for Unchecked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = match self.kind {
-            UncheckedKind::Provider => "provider",
-            UncheckedKind::Module => "module",
-        };
+        let kind = if self.kind == UncheckedKind::Risks { "all risks of" } else { self.kind.name() };
         write!(f, "{kind} {}: {}", self.name, self.reason)
     }
 }
@@ -64,14 +77,21 @@ impl Module {
     /// What [`Module::check`] cannot look into, here and in the local children. It is sorted.
     pub fn unchecked(&self) -> Vec<Unchecked> {
         let own = self.blueprint.family().into_iter().filter(|member| !member.is_downloaded);
-        Unchecked::merged(own.flat_map(|member| {
+        let missing = own.flat_map(|member| {
             let context = self.environment.checking(&member.host);
             let findings =
                 (0..member.definitions.len()).flat_map(|slot| &member.checked(slot, &context).findings);
             let mut unchecked = member.unchecked();
             unchecked.extend(findings.filter_map(|finding| member.missing_plugin(finding)));
             unchecked
-        }))
+        });
+        let risks = (!self.blueprint.risks(&self.environment).is_complete).then(|| Unchecked {
+            kind: UncheckedKind::Risks,
+            name: self.blueprint.host.display(Path::new(".")),
+            reason: "the search for nulls and missing instances ran out of steps".into(),
+            advice: "check the modules that it calls on their own".into(),
+        });
+        Unchecked::merged(missing.chain(risks))
     }
 }
 

@@ -105,6 +105,20 @@ pub struct Item {
     pub key: Expr,
     /// The value.
     pub value: Expr,
+    /// How the key is written.
+    pub form: KeyForm,
+}
+
+/// The ways to write an object's key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KeyForm {
+    /// `name = …`
+    Word,
+    /// `"name" = …`, `(name) = …` or any other expression.
+    Expression,
+    /// `"name": …` in JSON, where no two keys of an object may be equal.
+    Property,
 }
 
 /// One postfix step of an [`ExprKind::Path`].

@@ -96,12 +96,12 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub fn item(&self, key: Expr, value: Expr) -> Item {
-        let kind = match key.kind {
-            ExprKind::Name(word) => ExprKind::String(word),
-            ExprKind::Null | ExprKind::Bool(_) => ExprKind::String(self.text(key.span).into()),
-            kind => kind,
+        let word = match key.kind {
+            ExprKind::Name(word) => word,
+            ExprKind::Null | ExprKind::Bool(_) => self.text(key.span).into(),
+            _ => return Item { key, value, form: KeyForm::Expression },
         };
-        Item { key: kind.at(key.span), value }
+        Item { key: ExprKind::String(word).at(key.span), value, form: KeyForm::Word }
     }
 
     pub fn unary(&mut self, sign: Span, operator: UnaryOp, operand: Expr) -> Expr {

@@ -4,7 +4,7 @@ use granit_parser::Event;
 
 use super::read::events;
 use crate::diagnostic::{Limits, Span};
-use crate::syntax::{Attribute, Expr, ExprKind, Item, Name};
+use crate::syntax::{Attribute, Expr, ExprKind, Item, KeyForm, Name};
 
 /// The entries of a document's top mapping. Every scalar is a string here, and an alias is null.
 pub(crate) fn outline_yaml(text: &str, limits: &Limits) -> Option<Vec<Attribute>> {
@@ -45,10 +45,12 @@ pub(crate) fn outline_yaml(text: &str, limits: &Limits) -> Option<Vec<Attribute>
 
 fn pairs(nodes: Vec<Expr>) -> impl Iterator<Item = Item> {
     let mut nodes = nodes.into_iter();
-    std::iter::from_fn(move || Some(Item { key: nodes.next()?, value: nodes.next()? }))
+    std::iter::from_fn(move || {
+        Some(Item { key: nodes.next()?, value: nodes.next()?, form: KeyForm::Property })
+    })
 }
 
-fn attribute(Item { key, value }: Item) -> Option<Attribute> {
+fn attribute(Item { key, value, .. }: Item) -> Option<Attribute> {
     let ExprKind::String(text) = key.kind else { return None };
     Some(Attribute { name: Name { text, span: key.span }, value })
 }

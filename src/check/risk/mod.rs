@@ -39,4 +39,5 @@ mod witness;
 pub(crate) use hazard::{Origin, OriginKind, Place, Risks, Symbols, Use};
 pub(crate) use input::Declaration;
 pub(crate) use repetition::Rounds;
+pub(crate) use report::RiskReport;
 pub(crate) use term::Term;

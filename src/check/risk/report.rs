@@ -11,9 +11,16 @@ use crate::function::{Context, Registry};
 /// After this many steps of all searches together, the remaining hazards are left alone.
 const MOST_STEPS: usize = 2_000_000;
 
+/// What the search for risks has found.
+pub(crate) struct RiskReport {
+    pub warnings: Vec<Diagnostic>,
+    /// False if the steps ran out, so that some of the code was not looked at.
+    pub is_complete: bool,
+}
+
 impl Risks {
     /// A warning for each hazard that some valid input triggers. `is_strict` gives no benefit of the doubt.
-    pub fn report(mut self, context: &Context<'_>, registry: &Registry, is_strict: bool) -> Vec<Diagnostic> {
+    pub fn report(mut self, context: &Context<'_>, registry: &Registry, is_strict: bool) -> RiskReport {
         let hazards = std::mem::take(&mut self.hazards);
         let assumptions = if hazards.is_empty() { Vec::new() } else { self.assumptions() };
         let (mut origins, mut uses) = (foldhash::HashSet::default(), foldhash::HashSet::default());
@@ -58,13 +65,13 @@ impl Risks {
                 fruitless.insert(question);
             }
         }
-        warnings
+        RiskReport { warnings, is_complete: steps <= MOST_STEPS && self.terms.spend(0) }
     }
 
     /// Whether an announced null can reach the watched reference, given no benefit of the doubt.
     pub fn may_be_null(mut self, context: &Context<'_>, registry: &Registry) -> bool {
         self.hazards.retain(|hazard| matches!(hazard.risk.usage, Use::Watched));
-        !self.report(context, registry, true).is_empty()
+        !self.report(context, registry, true).warnings.is_empty()
     }
 
     fn assumptions(&self) -> Vec<Assumption> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hclx::{Diagnostic, Unchecked, UncheckedKind};
+use hclx::{Diagnostic, Unchecked};
 use serde_json::{Value as Json, json};
 
 use super::{Outlines, Report, Tally, with_flags};
@@ -28,11 +28,10 @@ pub(super) fn report(report: &Report, mut outlines: Outlines<'_>) -> Json {
 
 /// The properties of something that could not be checked.
 pub fn unchecked(missing: &Unchecked) -> [(&'static str, String); 4] {
-    let kind = if missing.kind == UncheckedKind::Module { "module" } else { "provider" };
     let advice = super::flags::worded(&missing.advice).message().to_owned();
     [
         ("advice", advice),
-        ("kind", kind.into()),
+        ("kind", missing.kind.name().into()),
         ("name", missing.name.clone()),
         ("reason", missing.reason.clone()),
     ]

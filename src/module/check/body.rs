@@ -9,7 +9,11 @@ use crate::value::access_rule;
 
 /// The fault of an `error_message` that is null, or has this mismatch.
 pub(crate) fn wrong_message(mismatch: Option<Mismatch>) -> Fault {
-    let need = "`error_message` must be a string";
+    not_a_string("`error_message` must be a string", mismatch)
+}
+
+/// The fault of a value that is null, or has this mismatch, where `need` says that a string is needed.
+pub(crate) fn not_a_string(need: &'static str, mismatch: Option<Mismatch>) -> Fault {
     match mismatch {
         Some(mismatch) => mismatch.into_fault(Code::TypeMismatch, need),
         None => Fault::new(Code::NullValue, need).detail("this is null"),
@@ -22,8 +26,14 @@ impl DefinitionChecker<'_> {
         // Its instances have no addresses, so an import may loop over a tuple, as a dynamic block may.
         if let Some(for_each) = block.get("for_each").filter(|_| block.is("import")) {
             let (for_each, position) = (self.compile(for_each), self.extras.len());
-            let content = self.with_iterator("each", None, &for_each, |this| this.values(block));
+            let content = self.with_iterator("each", None, &for_each, |this| {
+                this.provider_keys(block);
+                this.values(block)
+            });
             return vec![Item::Dynamic(Box::new(for_each), position, content)];
+        }
+        if owner.is_none() {
+            self.provider_keys(block);
         }
         let mut items = Vec::new();
         match owner.and_then(|owner| self.provided(owner, block)) {
@@ -64,10 +74,12 @@ impl DefinitionChecker<'_> {
     }
 
     fn value(&mut self, block: &MergedBlock, argument: &Argument) -> Item {
-        Item::Value(Box::new(match block.meaning_of(&argument.name.text).filter(|_| !block.is("module")) {
+        let value = Box::new(match block.meaning_of(&argument.name.text).filter(|_| !block.is("module")) {
             Some(meaning) => self.typed_argument(argument, meaning).value,
             None => self.compile(&argument.value),
-        }))
+        });
+        let is_import_id = block.schema.is_some() && block.is("import") && argument.name.text == "id";
+        if is_import_id { Item::ImportId(value) } else { Item::Value(value) }
     }
 
     /// Checks a block that runs only during an apply, and so is never evaluated here.

@@ -1,13 +1,13 @@
 //! Checks a module's definitions, each once and only when it is needed.
 
-use super::body::wrong_message;
+use super::body::{not_a_string, wrong_message};
 use super::misplaced::deprecated;
 use crate::check::{Binding, Checking, Compiled, Facts, Index, Reach, Scope, undeclared, wrong_condition};
 use crate::diagnostic::{Diagnostic, Fault, Location, Source, Span, closest};
 use crate::function::Context;
 use crate::module::model::{
-    Assertion, Blueprint, BuiltinValue, Checked, InstanceFacts, Item, Kind, Output, Repetition, Selection,
-    Slot, SourceExpr, Variable, View, attribute_name, check_instance_symbol, in_order,
+    Assertion, Blueprint, BuiltinValue, Checked, InstanceFacts, Item, Kind, MergedBlock, Output, Repetition,
+    Selection, Slot, SourceExpr, Variable, View, attribute_name, check_instance_symbol, in_order,
 };
 use crate::syntax::Reference;
 use crate::text::{Keys, Str};
@@ -234,12 +234,12 @@ impl<'a> DefinitionChecker<'a> {
             Kind::Output(output) => self.output(&definition.name, output, &mut checked),
             Kind::Resource(_) | Kind::Unnamed(_) | Kind::MissingCall(_) => {
                 let repetition = definition.kind.repetition().unwrap_or(&None);
-                self.repetition(repetition, &mut checked);
+                self.instances(repetition, definition.block.as_deref(), &mut checked);
                 let one = blueprint.instance_type(slot);
                 checked.facts =
                     Facts::of(repetition.iter().fold(one, |one, (mode, _)| mode.gathered(one, false)));
             }
-            Kind::Call(call) => self.repetition(&call.repetition, &mut checked),
+            Kind::Call(call) => self.instances(&call.repetition, definition.block.as_deref(), &mut checked),
             Kind::Input { call, variable, argument } => {
                 self.enter_instance_of(*call);
                 let value = checked.value.insert(self.compile(&argument.value));
@@ -279,20 +279,40 @@ impl<'a> DefinitionChecker<'a> {
         }
     }
 
-    fn repetition(&mut self, repetition: &Repetition, checked: &mut Checked) {
-        let Some((mode, written)) = repetition else { return };
-        let (instance_facts, fault) = mode.instance_facts(&checked.value.insert(self.compile(written)).facts);
-        self.findings.extend(fault.map(|fault| fault.at(written.location())));
-        checked.instance_facts = Some(Box::new(instance_facts));
+    /// Checks what decides which instances a block has, and which provider each of them uses.
+    fn instances(&mut self, repetition: &Repetition, block: Option<&MergedBlock>, checked: &mut Checked) {
+        if let Some((mode, written)) = repetition {
+            let (facts, fault) = mode.instance_facts(&checked.value.insert(self.compile(written)).facts);
+            self.findings.extend(fault.map(|fault| fault.at(written.location())));
+            checked.instance_facts = Some(Box::new(facts));
+        }
+        if let Some(block) = block {
+            self.enter_instance(checked.instance_facts.as_deref());
+            self.provider_keys(block);
+        }
+    }
+
+    /// No provider is configured, so its key is checked and never evaluated.
+    pub(super) fn provider_keys(&mut self, block: &MergedBlock) {
+        let needs = self.needs.len();
+        block
+            .provider_keys()
+            .iter()
+            .for_each(|key| _ = self.compile_as(key, &Type::String, wrong_provider_key));
+        self.needs.truncate(needs);
     }
 
     /// Brings `count` or `each` into scope. The first extra slot is theirs, even in a block that has neither.
-    fn enter_instance_of(&mut self, owner: Slot) {
-        let owner = self.blueprint.checked(owner, self.context);
-        let InstanceFacts { name, reach } = owner.instance_facts.as_deref().cloned().unwrap_or_default();
+    fn enter_instance(&mut self, facts: Option<&InstanceFacts>) {
+        let InstanceFacts { name, reach } = facts.cloned().unwrap_or_default();
         let (name, facts) = name.unwrap_or((Str::default(), Facts::ANY));
         self.extras.push(Extra::new(name, facts));
         (self.reach, self.is_in_instance) = (reach, true);
+    }
+
+    fn enter_instance_of(&mut self, owner: Slot) {
+        let owner = self.blueprint.checked(owner, self.context);
+        self.enter_instance(owner.instance_facts.as_deref());
         if owner.instance_facts.is_none() && !owner.findings.is_empty() {
             // Nothing tells how a broken block would have been repeated.
             self.extras.extend(["count", "each"].map(|name| Extra::new(name, Facts::ANY)));
@@ -397,4 +417,9 @@ impl<'a> DefinitionChecker<'a> {
             .unwrap_or_else(|mismatch| self.report(wrong(mismatch).at(written.location())));
         compiled
     }
+}
+
+/// The fault of a provider's key that is null, or has this mismatch.
+fn wrong_provider_key(mismatch: Option<Mismatch>) -> Fault {
+    not_a_string("the key of a provider's instance must be a string", mismatch)
 }

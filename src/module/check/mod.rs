@@ -16,7 +16,7 @@ mod resource;
 mod risks;
 mod unused;
 
-pub(super) use body::wrong_message;
+pub(super) use body::{not_a_string, wrong_message};
 pub(super) use calls::has_call;
 pub(super) use definition::{DefinitionChecker, Extra};
 pub(super) use dropped::Dropped;

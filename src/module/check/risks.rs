@@ -1,10 +1,13 @@
 //! The risks of a module. Its own variables are the inputs, and each child is followed as it is called.
 
-use crate::check::risk::{Declaration, Origin, OriginKind, Place, Risks, Rounds, Symbols, Term, Use};
+use crate::check::risk::{
+    Declaration, Origin, OriginKind, Place, RiskReport, Risks, Rounds, Symbols, Term, Use,
+};
 use crate::diagnostic::{Diagnostic, Limits, Location, Source, descend};
 use crate::function::{Context, Registry};
 use crate::host::path::clean;
 use crate::host::read_source;
+use crate::module::environment::Environment;
 use crate::module::model::{
     Assertion, Blueprint, BuiltinValue, Call, Dynamic, Kind, MergedBlock, Mode, Slot, SourceExpr, Variable,
 };
@@ -17,10 +20,10 @@ const MOST_LEVELS: usize = 16;
 
 impl Blueprint {
     /// The warnings for nulls and missing instances, here and in the children.
-    pub fn risks(&self, context: &Context<'_>, is_strict: bool) -> Vec<Diagnostic> {
-        context
-            .limits
-            .with_stack(|| self.walked(Risks::default(), context).report(context, &self.registry, is_strict))
+    pub fn risks(&self, environment: &Environment) -> &RiskReport {
+        let (context, is_strict) = (&environment.checking(&self.host), environment.has_strict_risks);
+        let search = || self.walked(Risks::default(), context).report(context, &self.registry, is_strict);
+        self.risks.get_or_init(|| context.limits.with_stack(search))
     }
 
     /// Whether the reference at `location` can give a null that the code announces and no guard rules out.

@@ -1,9 +1,9 @@
 //! Runs the expressions in the body of a block.
 
 use crate::check::{Compiled, wrong_condition};
-use crate::diagnostic::{Diagnostic, Error, Fault};
+use crate::diagnostic::{Code, Diagnostic, Error, Fault};
 use crate::function::Context;
-use crate::module::check::wrong_message;
+use crate::module::check::{not_a_string, wrong_message};
 use crate::module::model::{Assertion, Item};
 use crate::types::{Mismatch, Type};
 use crate::value::{Marks, Value, View, access_rule};
@@ -34,6 +34,7 @@ impl<'a> BodyRun<'a> {
     pub fn items(&mut self, items: &[Item], refusal: &dyn Fn(&Compiled) -> Diagnostic) -> Result<(), Error> {
         items.iter().try_for_each(|item| match item {
             Item::Value(value) => self.converted(value, Ok).map(drop),
+            Item::ImportId(id) => self.import_id(id),
             Item::Assertion(rule) => self.assertion(rule, refusal),
             Item::Postcondition(rule) => self.assertion(rule, refusal),
             Item::Configuration(configuration) => self.configuration(configuration).map(drop),
@@ -82,6 +83,15 @@ impl<'a> BodyRun<'a> {
             _ => "the error message is not known until apply",
         };
         Err(refusal(&rule.condition).with_note(message).into())
+    }
+
+    fn import_id(&self, id: &Compiled) -> Result<(), Error> {
+        let wrong = |mismatch| not_a_string("an import's `id` must be a string", mismatch);
+        if self.primitive(id, &Type::String, wrong)?.marks().any() {
+            let summary = "an import's `id` cannot be sensitive or ephemeral";
+            return Err(Fault::new(Code::InvalidBlock, summary).at(id.location()).into());
+        }
+        Ok(())
     }
 
     fn primitive(

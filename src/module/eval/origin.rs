@@ -22,7 +22,7 @@ pub struct Origin {
 pub enum OriginKind {
     /// A variable that has no value.
     Variable,
-    /// An attribute that a resource gets when it is created.
+    /// An attribute that a resource gets when it is created, or a call such as `timestamp()`.
     Computed,
     /// An attribute that the configuration leaves to the provider, which may know it when it plans.
     Unset,

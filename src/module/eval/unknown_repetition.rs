@@ -27,15 +27,16 @@ pub(crate) fn unknown_repetitions(root: &Instance, run: &Run<'_>) -> Vec<Unknown
     for (place, slot) in run.has_unknown_instances.then(|| unknown_blocks(root)).into_iter().flatten() {
         let module = &place.instance.blueprint;
         let Some(Some((mode, written))) = module.definitions[slot].kind.repetition() else { continue };
-        let may_come_from_resource = |slot: Slot| match module.definitions[slot].kind {
+        let is_impure =
+            |slot| module.checked(slot, run.checking).value.as_ref().is_some_and(|it| !it.is_pure);
+        let may_be_late = |slot: Slot| match module.definitions[slot].kind {
             Kind::Variable(_) => place.caller.is_some(),
             Kind::Resource(_) | Kind::View(_) => true,
-            _ => false,
+            _ => is_impure(slot),
         };
         if traced.insert(place.identity(slot))
-            && module
-                .behind(module.checked(slot, run.checking).needs.iter().copied())
-                .any(may_come_from_resource)
+            && (is_impure(slot)
+                || module.behind(module.checked(slot, run.checking).needs.iter().copied()).any(may_be_late))
             && let Some(origins) = trace_to_apply(&place, written, run, &parts)
         {
             // One input of a call can reach many blocks. That is one mistake.

@@ -55,7 +55,10 @@ fn targets(blueprint: &Blueprint, slot: Slot) -> Option<(Slot, Vec<Target>)> {
         }
         kind => {
             let own = blueprint.variable(slot).map(|_| slot);
-            for_each_expression(kind, |written| for_each_reference(&written.expr, |found| add(found, own)));
+            let mut visit = |written: &SourceExpr| for_each_reference(&written.expr, |found| add(found, own));
+            for_each_expression(kind, &mut visit);
+            let keys = blueprint.definitions[slot].block.iter().flat_map(|block| block.provider_keys());
+            keys.for_each(|key| visit(&key));
             slot
         }
     };

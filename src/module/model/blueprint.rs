@@ -12,6 +12,7 @@ use super::output::Output;
 use super::source_expr::Argument;
 use super::unread::Unread;
 use super::variable::Variable;
+use crate::check::risk::RiskReport;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::function::Registry;
 use crate::module::environment::InFolder;
@@ -41,6 +42,8 @@ pub(crate) struct Blueprint {
     /// The provider aliases that it uses and does not declare, each with its error if no caller passes it.
     pub undeclared_aliases: Vec<(String, Diagnostic)>,
     pub validation: OnceLock<Validation>,
+    /// Its risks as a root module.
+    pub risks: OnceLock<RiskReport>,
     pub registry: Registry,
     pub providers: Arc<ProviderScope>,
     pub host: InFolder,
@@ -78,6 +81,7 @@ impl Blueprint {
             unread: Unread::default(),
             undeclared_aliases: Vec::new(),
             validation: OnceLock::new(),
+            risks: OnceLock::new(),
             registry: registry.with_providers(providers.clone()),
             providers,
             host,

@@ -27,6 +27,8 @@ pub(crate) enum Item {
     Configuration(Box<Configuration>),
     /// An expression that is evaluated only for the errors that it may raise.
     Value(Box<Compiled>),
+    /// The `id` of an `import` block.
+    ImportId(Box<Compiled>),
     Assertion(Box<Assertion<Compiled>>),
     /// A `dynamic` block: its `for_each`, the position of its iterator among the extra slots, and its content.
     Dynamic(Box<Compiled>, usize, Vec<Item>),

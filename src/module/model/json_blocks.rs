@@ -88,7 +88,7 @@ fn properties(value: &Expr) -> impl Iterator<Item = (Name, &Expr)> {
     let items = one_or_many(value)
         .iter()
         .flat_map(|object| if let ExprKind::Object(items) = &object.kind { &items[..] } else { &[] });
-    items.filter_map(|Item { key, value }| match &key.kind {
+    items.filter_map(|Item { key, value, .. }| match &key.kind {
         ExprKind::String(text) => Some((Name { text: text.clone(), span: key.span }, value)),
         _ => None,
     })

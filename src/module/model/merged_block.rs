@@ -6,7 +6,7 @@ use super::file::Syntax;
 use super::source_expr::{Argument, SourceExpr};
 use crate::diagnostic::{Code, Diagnostic, Fault, Location, Source, Span};
 use crate::schema::{ArgumentKind, ArgumentSchema, BlockSchema, Others, language};
-use crate::syntax::{Block, ExprKind, Name};
+use crate::syntax::{Block, Expr, ExprKind, Name, StepKind};
 
 /// A block with its overrides applied. One that has none is the very block of its parsed file.
 #[derive(Clone)]
@@ -164,6 +164,24 @@ impl MergedBlock {
         let takes_others =
             self.schema.is_none_or(|schema| matches!(schema.others, Others::Values | Others::Provider));
         self.arguments.iter().filter(is_value).chain(self.payload_arguments().filter(move |_| takes_others))
+    }
+
+    /// The keys that pick a provider's instance, such as `each.key` in `provider = aws.region[each.key]`.
+    pub fn provider_keys(&self) -> Vec<SourceExpr> {
+        let name = if self.is("module") { "providers" } else { "provider" };
+        let Some(SourceExpr { source, expr }) = self.meaning_of(name).and(self.get(name)) else {
+            return Vec::new();
+        };
+        let key = |reference: &Expr| match &reference.kind {
+            ExprKind::Path(_, steps) if let StepKind::Index(key) = &steps.last()?.kind => {
+                Some(SourceExpr::new(source, (**key).clone()))
+            }
+            _ => None,
+        };
+        match &expr.kind {
+            ExprKind::Object(items) => items.iter().filter_map(|item| key(&item.value)).collect(),
+            _ => Vec::from_iter(key(expr)),
+        }
     }
 
     /// The parts of a `dynamic` block. Loading has reported one that is malformed.

@@ -4,7 +4,7 @@ use super::reader::decode_string;
 use super::{Node, NodeKind, Property};
 use crate::diagnostic::{Diagnostic, Error, Limits, Source, Span};
 use crate::syntax::Text;
-use crate::syntax::ast::{Expr, ExprKind, Item, UnaryOp};
+use crate::syntax::ast::{Expr, ExprKind, Item, KeyForm, UnaryOp};
 use crate::syntax::body::drop_duplicates;
 use crate::syntax::input::{Anchor, Input};
 use crate::syntax::parse;
@@ -66,7 +66,8 @@ impl Reading<'_> {
         }
         let keys = if self.strings == Strings::Code { Strings::Text } else { self.strings };
         let item = |Property { name, value }: &Property| {
-            Ok(Item { key: self.string(&name.text, name.span, keys)?, value: self.expr(value)? })
+            let key = self.string(&name.text, name.span, keys)?;
+            Ok(Item { key, value: self.expr(value)?, form: KeyForm::Property })
         };
         properties.iter().map(item).collect()
     }

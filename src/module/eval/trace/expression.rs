@@ -10,6 +10,9 @@ use crate::syntax::{self, Expr, ExprKind, For, Reference, Step, StepKind, Visito
 use crate::text::Str;
 use crate::value::{Value, View};
 
+/// The functions whose results a plan leaves unknown.
+const CALLED_AT_APPLY: [&str; 3] = ["bcrypt", "timestamp", "uuid"];
+
 /// A module's instance, and the names that loops and repeated blocks bind around an expression.
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
@@ -152,7 +155,9 @@ impl<'a> Tracer<'a> {
             && values.iter().all(|value| value.as_ref().is_some_and(Value::is_wholly_known))
         {
             let name = format!("{}(…)", call.name.text);
-            return self.found(OriginKind::Other, &scope.place, &name, Some(source.at(expr.span)));
+            let is_late = CALLED_AT_APPLY.contains(&call.name.text.trim_start_matches("core::"));
+            let kind = if is_late { OriginKind::Computed } else { OriginKind::Other };
+            return self.found(kind, &scope.place, &name, Some(source.at(expr.span)));
         }
         // An operand that is unknown as a whole explains more than one that only holds an unknown.
         let is_whole = |value: &Option<Value>| value.as_ref().is_some_and(|value| !value.is_known());

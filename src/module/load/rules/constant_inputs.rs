@@ -13,9 +13,8 @@ impl Rules<'_> {
             let flag = declared.block.as_ref().and_then(|block| block.flag("const", self.limits).ok()?);
             let Kind::Input { call: own, .. } = definitions[input].kind else { continue };
             let reads = definitions[input].dependencies.iter().copied().filter(|&slot| slot != own);
-            let is_late = |&slot: &usize| definitions[slot].kind.repetition().is_some();
             if flag == Some(true)
-                && let Some(late) = self.blueprint.behind(reads).find(is_late)
+                && let Some(late) = self.first_planned(reads)
             {
                 let fault =
                     Fault::new(Code::InvalidModuleCall, "the variable takes only a value that needs no plan")

@@ -97,9 +97,32 @@ impl Rules<'_> {
             {
                 self.errors.push(first.lacks(&["host"]));
             }
+            self.one_payload(provisioner);
             if runs_on_destroy(provisioner) {
                 connections().chain([provisioner]).for_each(|block| self.only_own_names(block));
             }
+        }
+    }
+
+    /// `file` and `remote-exec` each take exactly one of several arguments.
+    fn one_payload(&mut self, provisioner: &MergedBlock) {
+        let choices: &[&str] = match provisioner.name() {
+            _ if provisioner.is_broken || provisioner.block("_").is_some() => return,
+            "file" => &["source", "content"],
+            "remote-exec" => &["inline", "script", "scripts"],
+            _ => return,
+        };
+        let given = Vec::from_iter(choices.iter().filter_map(|name| provisioner.get(name)));
+        // A null counts as left out. Whether a local is one is not known yet.
+        let is_surely_set = |written: &&&SourceExpr| {
+            !matches!(written.expr.kind, ExprKind::Null | ExprKind::Conditional(_))
+                && syntax::references(&written.expr).iter().all(|reference| reference.root != "local")
+        };
+        let second = given.iter().filter(is_surely_set).nth(1).map(|written| written.location());
+        if let Some(location) = second.or(given.is_empty().then(|| provisioner.location())) {
+            let fault = invalid("the provisioner takes exactly one of several arguments")
+                .detail(format_args!("set one of `{}`", choices.join("`, `")));
+            self.errors.push(fault.at(location));
         }
     }
 

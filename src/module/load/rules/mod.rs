@@ -2,28 +2,37 @@
 
 mod constant_inputs;
 mod lifecycle;
+mod provider_order;
 mod provider_passing;
 mod providers;
 mod refactoring;
 mod settings;
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location};
-use crate::module::model::{Blueprint, MergedBlock};
+use crate::module::model::{Blueprint, MergedBlock, Slot};
 
 /// Adds the errors of a module whose definitions are all declared, and the aliases that it expects.
 pub(super) fn check(module: &mut Blueprint, limits: &Limits) {
     let blueprint = &*module;
-    let mut rules = Rules { blueprint, limits, errors: Vec::new(), undeclared_aliases: Vec::new() };
+    let blocks =
+        blueprint.definitions.iter().enumerate().filter_map(|(slot, it)| Some((slot, it.block.as_deref()?)));
+    let providers = blocks.clone().filter(|(_, block)| block.is("provider"));
+    let providers = providers.map(|(slot, block)| (block.address(), slot)).collect();
+    let mut rules =
+        Rules { blueprint, limits, providers, errors: Vec::new(), undeclared_aliases: Vec::new() };
     rules.settings();
     rules.refactoring();
-    for (slot, definition) in blueprint.definitions.iter().enumerate() {
-        let Some(block) = definition.block.as_deref().filter(|block| !block.is_broken) else { continue };
+    for (slot, block) in blocks.filter(|(_, block)| !block.is_broken) {
         match block.kind.text.as_str() {
             "resource" | "data" | "ephemeral" | "action" => {
                 rules.provider_argument(block);
                 rules.lifecycle(slot, block);
             }
-            "provider" => rules.provider_block(block),
+            "provider" => {
+                rules.provider_block(block);
+                rules.provider_instances(slot, block);
+                rules.provider_cycle(slot, block);
+            }
             "module" => {
                 rules.passed_providers(block, blueprint.call(slot).map(|call| &*call.child));
                 blueprint.call(slot).into_iter().for_each(|call| rules.constant_inputs(call));
@@ -42,6 +51,8 @@ pub(super) fn check(module: &mut Blueprint, limits: &Limits) {
 struct Rules<'a> {
     blueprint: &'a Blueprint,
     limits: &'a Limits,
+    /// The `provider` blocks by their addresses.
+    providers: foldhash::HashMap<String, Slot>,
     errors: Vec<Diagnostic>,
     undeclared_aliases: Vec<(String, Diagnostic)>,
 }
@@ -54,6 +65,13 @@ impl<'a> Rules<'a> {
             .iter()
             .map(|block| &**block)
             .filter(move |block| block.is(kind) && !block.is_broken)
+    }
+
+    /// The first resource or module call among `starts` and all that they depend on.
+    fn first_planned(&self, starts: impl IntoIterator<Item = Slot>) -> Option<Slot> {
+        self.blueprint
+            .behind(starts)
+            .find(|&slot| self.blueprint.definitions[slot].kind.repetition().is_some())
     }
 
     fn refuse(&mut self, summary: &'static str, location: Location) {

@@ -53,7 +53,7 @@ impl Rules<'_> {
                 &[]
             }
         };
-        for Item { key, value } in items {
+        for Item { key, value, .. } in items {
             let (Some(inner), Some(outer)) = (self.reference(written, key), self.reference(written, value))
             else {
                 continue;

@@ -1,7 +1,7 @@
 //! Providers' names, sources and aliases, and the references to their configurations.
 
 use super::{Rules, invalid};
-use crate::diagnostic::{Code, Diagnostic, Fault, Location, suggest};
+use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location, suggest};
 use crate::module::load::address::{segments, unquoted};
 use crate::module::load::requirements::{entries, field, text_field};
 use crate::module::model::{Argument, Blueprint, MergedBlock, SourceExpr, constant};
@@ -42,7 +42,7 @@ impl Rules<'_> {
         }
     }
 
-    fn requirement_field(&mut self, entry: &Argument, Item { key, value }: &Item) {
+    fn requirement_field(&mut self, entry: &Argument, Item { key, value, .. }: &Item) {
         let (source, known) = (&entry.value.source, ["source", "version", "configuration_aliases"]);
         match &key.kind {
             ExprKind::String(field) if field == "version" => self.constraint_text(&entry.value, value),
@@ -169,6 +169,11 @@ fn read_reference(written: &SourceExpr) -> Option<Result<ProviderReference, Diag
             .help("write it as `aws` or `aws.west`")
             .at(location)),
     })
+}
+
+/// The name and alias in a `provider` argument, if it is well-formed.
+pub(super) fn configuration_of(written: &SourceExpr, limits: &Limits) -> Option<String> {
+    Some(read_reference(&unquoted(written, &written.expr, limits))?.ok()?.configuration)
 }
 
 /// The `provider` blocks of a module, each with its name and alias.
