@@ -129,5 +129,8 @@ fn print_completions(shell: clap_complete::Shell) -> Outcome {
 
 /// Leaves a structure to the operating system, which frees it at exit much faster than `drop` would.
 pub fn abandon<T>(structure: T) {
-    std::mem::forget(structure);
+    // A fuzzer runs many commands in one process.
+    if !cfg!(fuzzing) {
+        std::mem::forget(structure);
+    }
 }

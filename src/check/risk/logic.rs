@@ -65,7 +65,7 @@ impl Terms {
         self.not(none)
     }
 
-    fn conjuncts<'a>(&'a self, condition: &'a Term) -> &'a [Term] {
+    pub(super) fn conjuncts<'a>(&'a self, condition: &'a Term) -> &'a [Term] {
         if let Node::All(parts) = self.node(*condition) { parts } else { std::slice::from_ref(condition) }
     }
 

@@ -45,12 +45,22 @@ impl Search<'_> {
     }
 
     fn outcome(&mut self, term: Term) -> Outcome {
-        if let Some(outcome) = self.outcomes.get(&term) {
-            return outcome.clone();
-        }
+        let (outcome, choices) = self.outcomes.get(&term).cloned().unwrap_or_else(|| {
+            let found = self.noting_choices(|this| this.new_outcome(term));
+            self.outcomes.insert(term, found.clone());
+            found
+        });
+        self.read |= choices;
+        outcome
+    }
+
+    fn new_outcome(&mut self, term: Term) -> Outcome {
         self.steps += 1;
-        let outcome = match (self.chosen.get(&term), self.terms.node(term)) {
-            (Some(known), _) => Ok(known.clone()),
+        match (self.chosen.get_full(&term), self.terms.node(term)) {
+            (Some((position, _, known)), _) => {
+                self.read |= 1 << position;
+                Ok(known.clone())
+            }
             (_, node @ (Node::IsTrue(_) | Node::IsNull(_) | Node::Equal(_) | Node::Less(_))) => {
                 match self.test(node) {
                     Err(Open::Opaque) if self.guesses => Err(Open::Needs(term)),
@@ -58,9 +68,7 @@ impl Search<'_> {
                 }
             }
             (_, node) => self.evaluate(term, node),
-        };
-        self.outcomes.insert(term, outcome.clone());
-        outcome
+        }
     }
 
     fn evaluate(&mut self, term: Term, node: &Node) -> Outcome {
@@ -79,9 +87,15 @@ impl Search<'_> {
             Node::All(parts) => {
                 let mut result = Ok(true);
                 for &part in parts.iter() {
-                    match self.holds(part) {
+                    let (holds, choices) = self.noting_choices(|this| this.holds(part));
+                    self.read |= choices;
+                    match holds {
                         Ok(true) => {}
-                        Ok(false) => return exactly(false),
+                        Ok(false) => {
+                            // This part decides alone.
+                            self.read = choices;
+                            return exactly(false);
+                        }
                         Err(open) => result = Err(result.err().map_or(open, |earlier| open.min(earlier))),
                     }
                 }

@@ -48,9 +48,11 @@ impl Risks {
             if fruitless.contains(&question) {
                 continue;
             }
+            // Taken apart, the search ends as soon as one conjunct turns out to be opaque.
+            let goals = [self.terms.conjuncts(&fails), self.terms.conjuncts(&hazard.reached)].concat();
             let mut attempt = |doubt, guesses| {
                 let mut search = Search::new(&self.terms, context, registry, doubt, guesses);
-                let is_found = search.solve(&[fails, hazard.reached], assumptions);
+                let is_found = search.solve(&goals, assumptions).is_ok();
                 steps += search.steps;
                 is_found.then_some(search.chosen)
             };

@@ -1,4 +1,4 @@
-//! The search for a witness: a backtracking search over a few telling values of each input.
+//! The search for a witness: a search with backjumping over a few telling values of each input.
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -12,9 +12,11 @@ use crate::syntax::BinaryOp;
 use crate::types::Type;
 use crate::value::{Value, operators};
 
-/// A search that evaluates more terms than this, or makes more choices at once, gives up.
+/// A search that evaluates more terms than this gives up.
 const MOST_STEPS: usize = 20_000;
-const MOST_CHOICES: usize = 100;
+
+/// A set of choices, with a bit for each position in the witness.
+pub(super) type Choices = u128;
 
 /// The chosen value of each input, and the chosen truth of each test that cannot be followed.
 pub(super) type Witness = IndexMap<Term, Known, RandomState>;
@@ -33,8 +35,10 @@ pub(super) struct Search<'a> {
     /// Whether a test that cannot be followed may be taken to come out either way.
     pub guesses: bool,
     pub chosen: Witness,
-    /// The outcomes for the current choices.
-    pub outcomes: foldhash::HashMap<Term, Outcome>,
+    /// The outcomes for the current choices, each with those of the choices that it rests on.
+    pub outcomes: foldhash::HashMap<Term, (Outcome, Choices)>,
+    /// The choices that the term being evaluated has read.
+    pub read: Choices,
     /// Whether the failure is reached, and what is left is to meet the assumptions.
     pub is_validating: bool,
     pub steps: usize,
@@ -49,54 +53,81 @@ impl<'a> Search<'a> {
         guesses: bool,
     ) -> Self {
         let (chosen, outcomes) = Default::default();
-        Self { terms, context, registry, doubt, guesses, chosen, outcomes, is_validating: false, steps: 0 }
+        Self {
+            terms,
+            context,
+            registry,
+            doubt,
+            guesses,
+            chosen,
+            outcomes,
+            read: 0,
+            is_validating: false,
+            steps: 0,
+        }
     }
 
     /// Extends the choices until all `goals` hold and no assumption is known to be false.
-    pub fn solve(&mut self, goals: &[Term], assumptions: &[Assumption]) -> bool {
-        if self.steps > MOST_STEPS || self.chosen.len() > MOST_CHOICES {
-            return false;
+    ///
+    /// If that cannot be done, it gives the choices that are to blame. Changing any other would not help.
+    pub fn solve(&mut self, goals: &[Term], assumptions: &[Assumption]) -> Result<(), Choices> {
+        if self.steps > MOST_STEPS || self.chosen.len() == Choices::BITS as usize {
+            return Err(Choices::MAX);
         }
-        let needed = match self.next_for_goals(goals) {
-            Some(None) => self.next_for_assumptions(assumptions),
+        let needed = match self.next_for_goals(goals)? {
+            None => self.next_for_assumptions(assumptions)?,
             needed => needed,
         };
-        let Some(Some(term)) = needed else { return needed.is_some() };
+        let Some(term) = needed else { return Ok(()) };
+        // A part of an input has these candidates only because of what was chosen for the whole.
+        let (own, mut blamed) = (1 << self.chosen.len(), self.outcomes[&term].1);
         for candidate in self.candidates(term) {
             self.chosen.insert(term, candidate);
-            if self.solve(goals, assumptions) {
-                return true;
+            match self.solve(goals, assumptions) {
+                Ok(()) => return Ok(()),
+                Err(choices) if choices & own != 0 => blamed |= choices & !own,
+                Err(choices) => {
+                    blamed = choices;
+                    break;
+                }
             }
         }
         self.chosen.pop();
-        false
+        Err(blamed)
     }
 
-    /// What to choose next, if anything is left. It is `None` if the goals cannot be met.
-    fn next_for_goals(&mut self, goals: &[Term]) -> Option<Option<Term>> {
+    /// What to choose next, if anything is left. It fails if the goals cannot be met.
+    fn next_for_goals(&mut self, goals: &[Term]) -> Result<Option<Term>, Choices> {
         self.outcomes.clear();
         self.is_validating = false;
-        goals.iter().try_fold(None, |needed, &goal| match self.holds(goal) {
-            Ok(true) => Some(needed),
-            Err(Open::Needs(term)) => Some(needed.or(Some(term))),
-            _ => None,
+        goals.iter().try_fold(None, |needed, &goal| match self.noting_choices(|this| this.holds(goal)) {
+            (Ok(true), _) => Ok(needed),
+            (Err(Open::Needs(term)), _) => Ok(needed.or(Some(term))),
+            (_, choices) => Err(choices),
         })
     }
 
     /// The same for the assumptions about the variables that have been chosen.
-    fn next_for_assumptions(&mut self, assumptions: &[Assumption]) -> Option<Option<Term>> {
+    fn next_for_assumptions(&mut self, assumptions: &[Assumption]) -> Result<Option<Term>, Choices> {
         self.outcomes.clear();
         self.is_validating = true;
         assumptions.iter().try_fold(None, |needed, Assumption { condition, variables }| {
             if !variables.iter().any(|variable| self.chosen.contains_key(variable)) {
-                return Some(needed);
+                return Ok(needed);
             }
-            match self.holds(*condition) {
-                Ok(false) => None,
-                Err(Open::Needs(term)) => Some(needed.or(Some(term))),
-                _ => Some(needed),
+            match self.noting_choices(|this| this.holds(*condition)) {
+                (Ok(false), choices) => Err(choices),
+                (Err(Open::Needs(term)), _) => Ok(needed.or(Some(term))),
+                _ => Ok(needed),
             }
         })
+    }
+
+    /// Runs `work`, and gives the choices that it reads apart from those read so far.
+    pub fn noting_choices<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Choices) {
+        let outer = std::mem::take(&mut self.read);
+        let result = work(self);
+        (result, std::mem::replace(&mut self.read, outer))
     }
 
     /// The values to try for an input or a test, the likeliest first.

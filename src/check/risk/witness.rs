@@ -106,8 +106,12 @@ impl Writer<'_> {
                 let read = self
                     .parts(term)
                     .filter_map(|(step, _)| if let Step::Attribute(name) = step { Some(name) } else { None });
-                let names: BTreeSet<_> =
-                    read.chain(self.members(term, true).filter_map(Value::as_string)).collect();
+                let is_absent = |name: &Str| {
+                    let has_key = self.part(term, &Step::HasKey(name.clone().into()));
+                    has_key.and_then(|has_key| self.chosen(has_key)) == Some(&false.into())
+                };
+                let present = self.members(term, true).filter_map(Value::as_string);
+                let names: BTreeSet<_> = read.filter(|name| !is_absent(name)).chain(present).collect();
                 let attribute =
                     |name: &Str| format!("{} = {}", key(name), given(name.clone()).unwrap_or("\"x\"".into()));
                 names.into_iter().map(attribute).collect()

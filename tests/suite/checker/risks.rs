@@ -210,6 +210,17 @@ fn the_offered_edit_removes_the_risk() {
 }
 
 #[test]
+fn a_witness_leaves_out_an_attribute_that_must_be_absent() {
+    let text = r#"
+        variable "lb" {}
+        resource "terraform_data" "pool" { count = try(var.lb.pool, null) == null ? 0 : 1 }
+        locals { a = [for name, _ in var.lb : terraform_data.pool[0].id] }
+    "#;
+    let found = triggers(text, false);
+    assert!(matches!(&found[..], [only] if !only.contains("pool = \"")), "{found:?}");
+}
+
+#[test]
 fn a_witness_shows_no_secret() {
     let text = r#"
         variable "key" {
@@ -384,4 +395,20 @@ fn a_witness_makes_the_expression_fail() {
             }
         })
     });
+}
+
+#[test]
+fn a_search_that_runs_out_of_steps_says_so() {
+    let level = |next: usize| {
+        let call = |name| format!("module \"{name}\" {{\n  source = \"../m{next}\"\n}}\n");
+        let values = Vec::from_iter((0..200).map(|n| format!("v{n} = {n}\n"))).concat();
+        format!("{}{}locals {{\n{values}}}\n", call("a"), call("b"))
+    };
+    let mut files = Vec::from_iter((0..14).map(|at| (format!("m{at}/main.tf"), level(at + 1))));
+    files.push(("m14/main.tf".into(), String::new()));
+    let folder = folder_with(files.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+    let engine = engine_in(folder.path()).build().unwrap();
+    let unchecked = |path| Vec::from_iter(engine.load(path).unwrap().unchecked().iter().map(|it| it.kind));
+    assert_eq!(unchecked("m0"), [hclx::UncheckedKind::Risks]);
+    assert_eq!(unchecked("m10"), []);
 }
