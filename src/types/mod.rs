@@ -16,4 +16,4 @@ pub(crate) use join::Filler;
 pub(crate) use mismatch::{Mismatch, PathStep, Problem};
 pub use structure::{ObjectType, TupleType};
 pub use ty::Type;
-pub(crate) use unify::{difference, same_shape, unify};
+pub(crate) use unify::{as_collection, difference, same_shape, unify};

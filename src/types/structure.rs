@@ -65,13 +65,21 @@ pub struct TupleType {
     items: Vec<Type>,
     rest: Option<Type>,
     pub(super) element: OnceLock<Type>,
+    pub(super) distinct_parts: OnceLock<Box<[Type]>>,
 }
 
 impl TupleType {
     pub(super) fn new(items: Vec<Type>, rest: Type) -> Self {
         let rest = (rest != Type::Never).then_some(rest);
         let measure = Measure::around(items.iter().chain(&rest), rest.is_some());
-        Self { digest: digest((&items, &rest)), measure, items, rest, element: OnceLock::new() }
+        Self {
+            digest: digest((&items, &rest)),
+            measure,
+            items,
+            rest,
+            element: OnceLock::new(),
+            distinct_parts: OnceLock::new(),
+        }
     }
 
     /// The elements that are certainly there.
@@ -128,6 +136,7 @@ pub struct ObjectType {
     optional: Vec<bool>,
     required: OnceLock<Type>,
     pub(super) element: OnceLock<Type>,
+    pub(super) distinct_parts: OnceLock<Box<[Type]>>,
     origin: Option<Location>,
     /// True if a type constraint gives the keys, and not a value.
     is_declared: bool,
@@ -148,6 +157,7 @@ impl ObjectType {
             optional: Vec::new(),
             required: OnceLock::new(),
             element: OnceLock::new(),
+            distinct_parts: OnceLock::new(),
             origin: None,
             is_declared: false,
             declarations: None,

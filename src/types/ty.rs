@@ -2,6 +2,9 @@ use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
 use super::structure::Measure;
 use super::unify::same_shape;
 use super::{ObjectType, TupleType};
@@ -141,6 +144,16 @@ impl Type {
             _ => (&[][..], self.collection_element()),
         };
         fixed.iter().chain(last)
+    }
+
+    /// The same without repeats. A structure keeps them, since a large table has few and is unified often.
+    pub(super) fn distinct_parts(&self) -> &[Type] {
+        let distinct = || IndexSet::<_, RandomState>::from_iter(self.parts()).into_iter().cloned().collect();
+        match self {
+            Self::Tuple(tuple) => tuple.distinct_parts.get_or_init(distinct),
+            Self::Object(object) => object.distinct_parts.get_or_init(distinct),
+            _ => self.collection_element().map(std::slice::from_ref).unwrap_or_default(),
+        }
     }
 
     /// The type that any one element may have, for every kind that has elements.

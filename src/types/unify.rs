@@ -61,7 +61,7 @@ fn accepted_by_all(types: &[&Type], candidate: Type) -> Option<Type> {
 fn accepts(to: &Type, from: &Type) -> bool {
     match to.collection_element() {
         Some(element) if from.is_of_family(to) && *element != Type::Dynamic => {
-            from.parts().all(|part| accepts(element, part))
+            from.distinct_parts().iter().all(|part| accepts(element, part))
         }
         None if same_shape(to, from) => to.parts().zip(from.parts()).all(|(to, from)| accepts(to, from)),
         _ => from.converted(to).is_ok(),
@@ -100,8 +100,8 @@ pub(crate) fn same_shape(a: &Type, b: &Type) -> bool {
 }
 
 /// Makes one list of tuples, or one map of objects.
-fn as_collection(structures: &[&Type]) -> Option<Type> {
-    let element = unify_exact(structures.iter().flat_map(|ty| ty.parts()))?;
+pub(crate) fn as_collection(structures: &[&Type]) -> Option<Type> {
+    let element = unify_exact(structures.iter().flat_map(|ty| ty.distinct_parts()))?;
     let collection = if structures[0].is_mapping() { Type::map(element) } else { Type::list(element) };
     accepted_by_all(structures, collection)
 }

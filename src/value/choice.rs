@@ -5,7 +5,7 @@ use std::cmp::{max_by, min_by};
 
 use foldhash::HashMap;
 
-use super::{Number, Unknown, Value, View};
+use super::{Number, Unknown, Value};
 use crate::diagnostic::{Code, Fault};
 use crate::types::{Mismatch, PathStep, Type, difference, unify};
 
@@ -96,8 +96,8 @@ impl Choice {
     fn convert(&self, taken: &Value) -> Result<Value, Mismatch> {
         let has_collection =
             [&self.then, &self.otherwise].iter().any(|one| one.ty().collection_element().is_some());
-        match (taken.bare().view(), &self.ty) {
-            (View::Tuple(_), Type::List(_)) | (View::Object(_), Type::Map(_)) if has_collection => {
+        match (taken.ty(), &self.ty) {
+            (Type::Tuple(_), Type::List(_)) | (Type::Object(_), Type::Map(_)) if has_collection => {
                 taken.convert_in_two_steps(&self.ty)
             }
             _ if let Some(list) = taken.as_list_of_unknown_length(&self.ty) => Ok(list),

@@ -91,7 +91,7 @@ impl Value {
             return self.with_defaults(to, defaults).convert(to);
         }
         match (self.view(), to) {
-            (View::Null, _) => Ok(Value::null(&self.ty().converted(to)?)),
+            (View::Null, _) => Ok(Value::null(&self.ty().converted_alone(to)?)),
             (View::Unknown, _) => self.convert_unknown(to),
             (View::Number(number), Type::String) => Ok(number_to_string(number).into()),
             (View::Bool(flag), Type::String) => Ok(Str::normal(if flag { "true" } else { "false" }).into()),
@@ -117,7 +117,7 @@ impl Value {
         if from == *to {
             return Ok(self.clone());
         }
-        let unknown = Unknown::of(&from.converted(to)?).not_null_if(self.is_certainly_not_null());
+        let unknown = Unknown::of(&from.converted_alone(to)?).not_null_if(self.is_certainly_not_null());
         let (least, most) = self.length_bounds();
         Ok(match to {
             _ if from == Type::Dynamic => unknown,

@@ -6,7 +6,7 @@
 
 use super::derived::Method;
 use super::{Value, View};
-use crate::types::{Mismatch, Problem, Type, same_shape, unify};
+use crate::types::{Mismatch, Problem, Type, as_collection, same_shape, unify};
 
 impl Value {
     /// The value as the collection `to`, if OpenTofu's two steps lead there.
@@ -17,12 +17,18 @@ impl Value {
 
     fn take_two_steps(&self, to: &Type) -> Result<Value, Mismatch> {
         let own = self.ty();
+        // With no elements, neither step can fail.
+        if self.container().is_none() {
+            let bare = if self.is_null() { Value::NULL } else { Value::UNKNOWN };
+            return self.convert(to).or_else(|_| bare.convert(to));
+        }
         if own.parts().all(|part| Some(part) == own.parts().next()) {
             return self.convert(to);
         }
         // A bare null beside a structure leaves no first step to take in a list.
-        let has_step = |shared: &Type| *shared != Type::Dynamic || to.is_mapping();
-        match unify(own.parts()).filter(has_step).map(|shared| to.map_parts(|_| shared.clone())) {
+        let has_step =
+            |halfway: &Type| halfway.collection_element() != Some(&Type::Dynamic) || to.is_mapping();
+        match as_collection(&[&own]).filter(has_step) {
             Some(halfway) if halfway != *to && unify([&halfway, to]).is_some() => {
                 self.convert(&halfway)?;
                 self.convert_as_if(&halfway, to)

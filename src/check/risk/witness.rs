@@ -106,12 +106,8 @@ impl Writer<'_> {
                 let read = self
                     .parts(term)
                     .filter_map(|(step, _)| if let Step::Attribute(name) = step { Some(name) } else { None });
-                let is_absent = |name: &Str| {
-                    let has_key = self.part(term, &Step::HasKey(name.clone().into()));
-                    has_key.and_then(|has_key| self.chosen(has_key)) == Some(&false.into())
-                };
-                let present = self.members(term, true).filter_map(Value::as_string);
-                let names: BTreeSet<_> = read.filter(|name| !is_absent(name)).chain(present).collect();
+                let names: BTreeSet<_> =
+                    read.chain(self.members(term, true).filter_map(Value::as_string)).collect();
                 let attribute =
                     |name: &Str| format!("{} = {}", key(name), given(name.clone()).unwrap_or("\"x\"".into()));
                 names.into_iter().map(attribute).collect()
@@ -131,15 +127,20 @@ impl Writer<'_> {
                 .unwrap_or_else(|| self.composed(element, element_type, position))
         });
         let wanted: Vec<String> = self.members(term, false).map(literal).collect();
-        let mut keys: Vec<String> = self.members(term, true).filter_map(Value::as_str).map(key).collect();
-        keys.extend(self.part(term, &Step::Key).and_then(|chosen| self.chosen(chosen)?.as_str()).map(key));
+        let mut keys: Vec<Str> = self.members(term, true).filter_map(Value::as_string).cloned().collect();
+        keys.extend(self.part(term, &Step::Key).and_then(|chosen| self.chosen(chosen)?.as_string()).cloned());
         let length = length.max(wanted.len()).max(keys.len());
         let values = wanted.into_iter().chain(alike).take(length);
         if ty.is_sequence() {
             return bracketed("[", values, "]");
         }
-        let keys = keys.into_iter().chain((0..).map(name));
-        bracketed("{ ", keys.zip(values).map(|(key, value)| format!("{key} = {value}")), " }")
+        let entry = |(name, alike): (Str, String)| {
+            // A value with no type may also be read by this key's name.
+            let own = self.part(term, &Step::Attribute(name.clone())).and_then(|own| self.given(own));
+            format!("{} = {}", key(&name), own.unwrap_or(alike))
+        };
+        let keys = keys.into_iter().chain((0..).map(|position| name(position).into()));
+        bracketed("{ ", keys.zip(values).map(entry), " }")
     }
 }
 

@@ -235,6 +235,12 @@ fn configured(workspace: &Workspace, unit: &Path) -> Report {
     report
 }
 
+/// Whether the editor shows a finding in the file at `path`. `.hclx.hcl` or its baseline may drop it.
+pub(super) fn is_shown(finding: &Diagnostic, path: &Path) -> bool {
+    finding.code() == Code::Unused
+        || as_configured(vec![finding.clone()], path).iter().any(|shown| shown.code() == finding.code())
+}
+
 pub(super) fn convert<'a>(diagnostic: &'a Diagnostic, places: &mut Places<'a>) -> lsp::Diagnostic {
     let labels = diagnostic.related().iter().map(|label| (&label.location, label.message.clone()));
     let causes = diagnostic.causes().iter().filter_map(|cause| Some((cause.location()?, message(cause))));

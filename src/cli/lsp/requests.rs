@@ -177,7 +177,8 @@ pub(super) fn code_actions(
         return Ok(None);
     }
     let file = snapshot.file(&params.text_document)?;
-    let fixes = snapshot.workspace.fixes(&file.path, file.lines().span(params.range));
+    let mut fixes = snapshot.workspace.fixes(&file.path, file.lines().span(params.range));
+    fixes.retain(|fix| diagnostics::is_shown(&fix.diagnostic, &file.path));
     let actions = fixes.iter().map(|fix| lsp::CodeAction {
         title: fix.title.clone(),
         kind: Some(lsp::CodeActionKind::QuickFix),

@@ -210,14 +210,13 @@ fn the_offered_edit_removes_the_risk() {
 }
 
 #[test]
-fn a_witness_leaves_out_an_attribute_that_must_be_absent() {
+fn a_witness_gives_an_attribute_that_a_loop_also_meets() {
     let text = r#"
         variable "lb" {}
         resource "terraform_data" "pool" { count = try(var.lb.pool, null) == null ? 0 : 1 }
         locals { a = [for name, _ in var.lb : terraform_data.pool[0].id] }
     "#;
-    let found = triggers(text, false);
-    assert!(matches!(&found[..], [only] if !only.contains("pool = \"")), "{found:?}");
+    assert_triggers(&[(text, &["`lb = { pool = null }`"])], false);
 }
 
 #[test]

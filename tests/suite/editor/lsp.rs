@@ -166,3 +166,16 @@ fn diagnostics_obey_the_configuration_and_grey_out_what_is_unused() {
         );
     }
 }
+
+#[test]
+fn a_finding_that_is_turned_off_has_no_quick_fix() {
+    let text = "output \"o\" { value = [1][0:1] }";
+    for (config, has_fix) in [("", true), ("levels = { non-portable = \"off\" }", false)] {
+        let folder = folder_with([(".hclx.hcl", config), ("main.tf", text)]);
+        let line = json!({"start": {"line": 0, "character": 0}, "end": {"line": 1, "character": 0}});
+        let document = json!({"uri": uri(&folder.path().join("main.tf"))});
+        let params = json!({"textDocument": document, "range": line, "context": {"diagnostics": []}});
+        let answer = Client::ready(folder.path(), json!({})).request("textDocument/codeAction", params);
+        assert_eq!(answer["result"] != json!([]), has_fix, "{answer}");
+    }
+}
