@@ -168,9 +168,19 @@ impl Evaluator<'_> {
         is_known: bool,
     ) -> Option<bool> {
         each.filter.as_ref().map_or(Some(true), |filter| match is_known {
+            true if each.key.is_some() => self.object_filter(filter, loops, marks),
             true => self.condition(filter, loops, marks),
             false => self.leniently(filter, &Type::Bool, loops, marks)?.as_bool(),
         })
+    }
+
+    /// Unlike any other condition, this one is converted even if it is unknown, and keeps its marks if that fails.
+    fn object_filter(&mut self, filter: &Node, loops: Loops<'_>, marks: &mut Marks) -> Option<bool> {
+        let value = self.operand(filter, loops);
+        *marks |= value.marks();
+        value
+            .as_bool()
+            .or_else(|| self.primitive(&value, &Type::Bool, filter, loops, wrong_condition)?.as_bool())
     }
 
     #[inline]

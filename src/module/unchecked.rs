@@ -89,7 +89,7 @@ impl Module {
             kind: UncheckedKind::Risks,
             name: self.blueprint.host.display(Path::new(".")),
             reason: "the search for nulls and missing instances ran out of steps".into(),
-            advice: "check the modules that it calls on their own".into(),
+            advice: "split it, or check the modules that it calls on their own".into(),
         });
         Unchecked::merged(missing.chain(risks))
     }
