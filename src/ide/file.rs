@@ -107,11 +107,11 @@ impl File {
         // A definition's place is the name of an argument, or the header of a block around it.
         let (mut places, mut arguments) = (foldhash::HashSet::default(), Vec::new());
         self.for_each_argument(|blocks, argument| {
-            if wanted(argument) && holds_names(blocks[blocks.len() - 1], argument) {
+            if wanted(argument) {
                 places.extend(
                     blocks[1..].iter().map(|block| block.location().span).chain([argument.name.span]),
                 );
-                arguments.push(&argument.value);
+                arguments.extend(holds_names(blocks[blocks.len() - 1], argument).then_some(&argument.value));
             }
         });
         let is_wanted = |place: &Location| places.contains(&place.span) && place.source == *self.source();

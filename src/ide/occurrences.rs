@@ -209,8 +209,11 @@ impl Finder<'_> {
         // A test's `run` that names a module is about that one.
         let is_elsewhere =
             file.kind == DocumentKind::Test && blocks.get(1).is_some_and(|run| run.block("module").is_some());
-        if !holds_names(block, argument) || is_elsewhere {
+        if is_elsewhere {
             return;
+        } else if !holds_names(block, argument) {
+            let keys = block.provider_keys().into_iter();
+            return keys.for_each(|key| for_each_expr(&key.expr, |expr| self.expression(expr, Role::Use)));
         }
         let is_address = meaning.is_some_and(|meaning| meaning.kind == ArgumentKind::Reference)
             || (file.kind == DocumentKind::Test && name == "target");

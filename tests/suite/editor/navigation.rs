@@ -6,6 +6,7 @@ use crate::support::assert_all;
 /// In each text `@` stands for the name, which is `old` before the rename and `new` after it.
 /// The rename is tried from every `@`, and each is among the references.
 const RENAMES: &[&str] = &[
+    "locals { @ = \"a\" }\nresource \"a_b\" \"c\" { provider = a.many[local.@] }\nmodule \"m\" {\n source = \"a/b/c\"\n providers = { a = a.many[local.@] }\n}",
     r#"variable "@" {
   validation {
     condition     = var.@ != ""
