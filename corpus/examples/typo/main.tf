@@ -1,7 +1,0 @@
-variable "servers" {
-  type = list(object({ id = string }))
-}
-
-output "ids" {
-  value = [for s in var.servers : s.idd]
-}
