@@ -1,0 +1,7 @@
+variable "servers" {
+  type = list(object({ id = string }))
+}
+
+output "ids" {
+  value = [for s in var.servers : s.idd]
+}
