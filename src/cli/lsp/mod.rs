@@ -26,6 +26,9 @@ use server::{Server, refuse};
 
 /// Serves until `exit` or the end of the input. As the protocol asks, it fails unless `shutdown` came first.
 pub(super) fn run(setup: &Setup, options: &Options) -> Outcome {
+    // Huge pages speed up one large evaluation, but would double the memory of a server's many threads.
+    #[cfg(target_os = "linux")]
+    rustix::thread::disable_transparent_huge_pages(true).ok();
     let (mut input, mut server, mut is_shut_down) = (io::stdin().lock(), None::<Server>, false);
     while let Some(message) = transport::receive(&mut input)? {
         match (message, &mut server) {
