@@ -115,7 +115,10 @@ fn is_plain(node: &Node) -> bool {
         NodeKind::Path(inner, _) | NodeKind::Unary(UnaryOp::Not, inner) => is_plain(inner),
         NodeKind::Binary { is_plain, .. } => *is_plain,
         NodeKind::Conditional(choice) => choice.branches.iter().chain([&choice.condition]).all(is_plain),
-        NodeKind::Call(call) => call.function.test.is_some() && call.arguments.iter().all(is_plain),
+        NodeKind::Call(call) => {
+            (call.function.test.is_some() || call.function.pick.is_some())
+                && call.arguments.iter().all(is_plain)
+        }
         _ => false,
     }
 }

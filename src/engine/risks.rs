@@ -12,10 +12,11 @@ impl Program {
     pub(super) fn risks(&self) -> Vec<Diagnostic> {
         let (environment, registry) = (&self.environment, &self.compiled.registry);
         environment.limits.with_stack(|| {
-            let (mut risks, mut symbols) = (Risks::default(), Inputs(&self.variables, registry));
+            let (mut risks, mut symbols) =
+                (Risks::new(environment.has_strict_risks), Inputs(&self.variables, registry));
             risks.value(&self.expr, self.source(), &mut symbols, &Place::default());
             let context = environment.checking(&*environment.host);
-            risks.report(&context, registry, environment.has_strict_risks).warnings
+            risks.report(&context, registry).warnings
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::term::{Node, Query, Term, Terms};
-use super::walk::Walker;
+use super::walk::{Walker, has_no_hazard};
 use crate::diagnostic::{Location, Source, Span};
 use crate::function::Registry;
 use crate::syntax::{Expr, Reference};
@@ -14,7 +14,6 @@ use crate::types::ObjectType;
 const MOST_ORIGINS: usize = 6;
 
 /// The analysis of one module with its children, or of one expression.
-#[derive(Default)]
 pub(crate) struct Risks {
     pub terms: Terms,
     /// What every valid input satisfies: validations and preconditions.
@@ -184,6 +183,17 @@ pub(super) struct PlacedHazard {
 }
 
 impl Risks {
+    /// `is_strict` gives no benefit of the doubt.
+    pub fn new(is_strict: bool) -> Self {
+        let (assumptions, hazards) = Default::default();
+        Self { terms: Terms::new(is_strict), assumptions, hazards, depth: 0, watched: None }
+    }
+
+    /// Whether an expression need not be walked for its hazards, since it can have none.
+    pub fn is_harmless(&self, expr: &Expr, registry: &Registry) -> bool {
+        self.watched.is_none() && has_no_hazard(expr, registry)
+    }
+
     /// The value of an expression. Its hazards are kept for the report.
     pub fn value(&mut self, expr: &Expr, source: &Source, symbols: &mut dyn Symbols, place: &Place) -> Term {
         self.walk(source, symbols, place, |walker| walker.expression(expr))
@@ -203,19 +213,23 @@ impl Risks {
 
     /// Walks the condition of a validation or a precondition, and takes it that valid inputs meet it.
     pub fn assume(&mut self, condition: &Expr, source: &Source, symbols: &mut dyn Symbols, place: &Place) {
-        let mut own_hazards = 0;
+        let mut first_own = 0;
         let holds = self.walk(source, symbols, place, |walker| {
             let condition = walker.condition(condition);
-            own_hazards = walker.hazards.len();
+            // Those of the definitions that it reads have been placed by now.
+            first_own = walker.risks.hazards.len();
             let fails = walker.risks.terms.any_failure(&walker.hazards);
             walker.risks.terms.select(fails, Term::FALSE, condition)
         });
-        for hazard in self.hazards.iter_mut().rev().take(own_hazards) {
+        for hazard in &mut self.hazards[first_own..] {
             hazard.assumptions = Some(self.assumptions.len());
         }
         let assumption = self.terms.implies(place.reached, holds);
         // One that is false for every input would hide all risks.
-        if assumption != Term::TRUE && assumption != Term::FALSE {
+        if assumption != Term::TRUE
+            && assumption != Term::FALSE
+            && self.terms.summary(assumption).provable.is_known()
+        {
             self.assumptions.push(assumption);
         }
     }
@@ -230,6 +244,9 @@ impl Risks {
         let mut walker = Walker::new(self, symbols, source, place);
         let result = work(&mut walker);
         for Hazard { reached, fails, risk } in walker.hazards {
+            if !(self.terms.can_be_met(reached) && self.terms.can_be_met(place.reached)) {
+                continue;
+            }
             let (reached, call) = (self.terms.and(place.reached, reached), place.call.clone());
             let placed = |risk: Rc<Risk>| PlacedHazard {
                 is_doubtful: !place.wrapped.contains(&risk.origin),

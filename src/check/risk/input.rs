@@ -42,6 +42,8 @@ pub(super) enum Step {
 }
 
 pub(super) struct Input {
+    /// The term that stands for it.
+    term: Term,
     pub parent: Option<Term>,
     pub step: Step,
     pub constraint: TypeConstraint,
@@ -83,6 +85,7 @@ impl Terms {
         let Declaration { name, constraint, default, location, is_nullable, is_secret } = declaration;
         let written_default = default.cloned().zip(location);
         let input = Input {
+            term: Term::FAILED,
             parent: None,
             step: Step::Variable(name.clone()),
             constraint: constraint.clone(),
@@ -106,11 +109,12 @@ impl Terms {
         let entry = self.inputs.entry((input.parent, input.step.clone()));
         let position = entry.index();
         entry.or_insert(input);
-        self.add(Node::Input(position))
+        self.inputs[position].term = self.add(Node::Input(position));
+        self.inputs[position].term
     }
 
     pub(super) fn existing_part(&self, parent: Term, step: Step) -> Option<Term> {
-        self.existing(&Node::Input(self.inputs.get_index_of(&(Some(parent), step))?))
+        self.inputs.get(&(Some(parent), step)).map(|input| input.term)
     }
 
     /// The input that `step` leads to from the input `parent`, or a failure if its type has no such part.
@@ -121,6 +125,7 @@ impl Terms {
         let Some(whole) = self.as_input(parent) else { return Term::FAILED };
         let ty = whole.ty().clone();
         let mut input = Input {
+            term: Term::FAILED,
             parent: Some(parent),
             step: step.clone(),
             constraint: Type::Dynamic.into(),

@@ -11,23 +11,36 @@ const MOST_FLATTENED: usize = 32;
 
 impl Terms {
     pub(super) fn not(&mut self, condition: Term) -> Term {
-        match (condition, self.node(condition)) {
+        match (condition, self.summary(condition).negation) {
             (Term::TRUE, _) => Term::FALSE,
             (Term::FALSE, _) => Term::TRUE,
-            (_, Node::Not(inner)) => *inner,
-            _ => self.add(Node::Not(condition)),
+            (_, Some(opposite)) => opposite,
+            (_, None) => {
+                let opposite = self.add(Node::Not(condition));
+                self.summaries[condition.index()].negation = Some(opposite);
+                self.summaries[opposite.index()].negation = Some(condition);
+                opposite
+            }
         }
     }
 
     pub fn and(&mut self, left: Term, right: Term) -> Term {
         match (left, right) {
             (Term::TRUE, other) | (other, Term::TRUE) => other,
+            (Term::FALSE, _) | (_, Term::FALSE) => Term::FALSE,
             _ => self.all([left, right]),
         }
     }
 
     pub(super) fn or(&mut self, left: Term, right: Term) -> Term {
-        self.any([left, right])
+        match (left, right) {
+            (Term::FALSE, other) | (other, Term::FALSE) => other,
+            _ => {
+                let (left, right) = (self.not(left), self.not(right));
+                let neither = self.and(left, right);
+                self.not(neither)
+            }
+        }
     }
 
     pub(super) fn implies(&mut self, premise: Term, conclusion: Term) -> Term {
@@ -71,14 +84,16 @@ impl Terms {
 
     /// `condition ? then : otherwise`, where all three are conditions.
     pub(super) fn select(&mut self, condition: Term, then: Term, otherwise: Term) -> Term {
+        if then == otherwise {
+            return then;
+        }
         let opposite = self.not(condition);
         match (then, otherwise) {
-            _ if then == otherwise => then,
             (Term::TRUE, _) => self.or(condition, otherwise),
             (_, Term::TRUE) => self.or(opposite, then),
             _ => {
-                let cases = [self.and(condition, then), self.and(opposite, otherwise)];
-                self.any(cases)
+                let (first, second) = (self.and(condition, then), self.and(opposite, otherwise));
+                self.or(first, second)
             }
         }
     }
@@ -86,10 +101,10 @@ impl Terms {
     /// What is left of `condition` where `known` holds.
     pub(super) fn assuming(&mut self, condition: Term, known: Term) -> Term {
         self.remembered((Query::Assuming, condition, known), |terms| {
-            let opposite = terms.not(condition);
+            let is_known = |part: Term| terms.conjuncts(&known).binary_search(&part).is_ok();
             match terms.node(condition).clone() {
-                _ if terms.conjuncts(&known).contains(&condition) => Term::TRUE,
-                _ if terms.conjuncts(&known).contains(&opposite) => Term::FALSE,
+                _ if is_known(condition) => Term::TRUE,
+                _ if terms.summary(condition).negation.is_some_and(is_known) => Term::FALSE,
                 Node::Not(inner) => {
                     let inner = terms.assuming(inner, known);
                     terms.not(inner)

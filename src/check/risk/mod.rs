@@ -31,6 +31,7 @@ mod report;
 mod reshaping;
 mod routine;
 mod search;
+mod summary;
 mod template;
 mod term;
 mod walk;

@@ -3,8 +3,8 @@
 use super::collection::{Collection, Kind};
 use super::input::{Input, Step};
 use super::logic::is_true;
-use super::search::Search;
-use super::term::{Node, Operation, Term};
+use super::search::{Choices, Search};
+use super::term::{Node, Operation, Term, Terms};
 use crate::syntax::BinaryOp;
 use crate::text::grapheme_count;
 use crate::types::Type;
@@ -31,13 +31,46 @@ pub(super) enum Open {
 
 pub(super) type Outcome = Result<Known, Open>;
 
+/// The outcomes for the current choices, each with those of the choices that it rests on.
+///
+/// It is a sparse set, since it is emptied after every choice.
+#[derive(Default)]
+pub(super) struct Outcomes {
+    /// For each term, where its entry stands if it has one.
+    positions: Vec<u32>,
+    entries: Vec<(Term, (Outcome, Choices))>,
+}
+
+impl Outcomes {
+    pub fn reset(&mut self, terms: &Terms) {
+        self.positions.resize(terms.count(), 0);
+        self.entries.clear();
+    }
+
+    #[inline]
+    pub fn get(&self, term: Term) -> Option<&(Outcome, Choices)> {
+        let (owner, found) = self.entries.get(self.positions[term.index()] as usize)?;
+        (*owner == term).then_some(found)
+    }
+
+    #[inline]
+    fn insert(&mut self, term: Term, found: (Outcome, Choices)) {
+        self.positions[term.index()] = self.entries.len() as u32;
+        self.entries.push((term, found));
+    }
+}
+
 fn exactly(value: impl Into<Value>) -> Outcome {
     Ok(Known::Exactly(value.into()))
 }
 
 impl Search<'_> {
     pub fn holds(&mut self, condition: Term) -> Result<bool, Open> {
-        self.exact(condition).map(|value| is_true(&value))
+        match self.evaluated(condition) {
+            Ok(Known::Exactly(value)) => Ok(value.as_bool().unwrap_or_else(|| is_true(value))),
+            Ok(Known::Other) => Err(Open::Opaque),
+            Err(open) => Err(*open),
+        }
     }
 
     fn exact(&mut self, term: Term) -> Result<Value, Open> {
@@ -45,18 +78,28 @@ impl Search<'_> {
     }
 
     fn outcome(&mut self, term: Term) -> Outcome {
-        let (outcome, choices) = self.outcomes.get(&term).cloned().unwrap_or_else(|| {
+        self.evaluated(term).clone()
+    }
+
+    #[inline]
+    fn evaluated(&mut self, term: Term) -> &Outcome {
+        if !self.guesses && !self.terms.summary(term).provable.is_known() {
+            return &Err(Open::Opaque);
+        }
+        if self.outcomes.get(term).is_none() {
             let found = self.noting_choices(|this| this.new_outcome(term));
-            self.outcomes.insert(term, found.clone());
-            found
-        });
+            self.outcomes.insert(term, found);
+        }
+        let (outcome, choices) = self.outcomes.get(term).expect("it has just been evaluated");
         self.read |= choices;
         outcome
     }
 
     fn new_outcome(&mut self, term: Term) -> Outcome {
         self.steps += 1;
-        match (self.chosen.get_full(&term), self.terms.node(term)) {
+        let node = self.terms.node(term);
+        let can_be_chosen = self.guesses || matches!(node, Node::Input(_));
+        match (can_be_chosen.then(|| self.chosen.get_full(&term)).flatten(), node) {
             (Some((position, _, known)), _) => {
                 self.read |= 1 << position;
                 Ok(known.clone())

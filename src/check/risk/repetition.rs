@@ -27,7 +27,7 @@ pub(crate) struct Round {
 #[derive(Clone, Default)]
 pub(crate) struct Rounds {
     pub walked: Vec<Round>,
-    /// The instances that there is no time for.
+    /// The instances that there is no time for, or that no witness could bring about.
     skipped: Vec<Entry>,
     /// The kind of collection that they make, unless there is at most one.
     kind: Option<Kind>,
@@ -107,7 +107,10 @@ impl Risks {
         name: impl Fn(&mut Self, Entry) -> Option<(Str, Term)>,
     ) -> Rounds {
         entries.retain(|entry| self.terms.and(outer.reached, entry.guard) != Term::FALSE);
-        let skipped = entries.split_off(affordable_rounds(outer.rounds, entries.len()));
+        let (mut entries, unprovable): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| self.terms.can_be_met(entry.guard));
+        let mut skipped = entries.split_off(affordable_rounds(outer.rounds, entries.len()));
+        skipped.extend(unprovable);
         let round = |&entry: &Entry| {
             let mut place = outer.clone();
             place.reached = self.terms.and(outer.reached, entry.guard);

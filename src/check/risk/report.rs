@@ -2,6 +2,7 @@
 
 use super::doubt::Doubt;
 use super::hazard::{Origin, OriginKind, PlacedHazard, Risk, Risks, Use};
+use super::outcome::Outcomes;
 use super::search::{Assumption, Search, Witness};
 use super::term::Term;
 use super::witness::assignments;
@@ -19,9 +20,10 @@ pub(crate) struct RiskReport {
 }
 
 impl Risks {
-    /// A warning for each hazard that some valid input triggers. `is_strict` gives no benefit of the doubt.
-    pub fn report(mut self, context: &Context<'_>, registry: &Registry, is_strict: bool) -> RiskReport {
-        let hazards = std::mem::take(&mut self.hazards);
+    /// A warning for each hazard that some valid input triggers.
+    pub fn report(mut self, context: &Context<'_>, registry: &Registry) -> RiskReport {
+        let (hazards, is_strict) = (std::mem::take(&mut self.hazards), self.terms.is_strict);
+        let mut outcomes = Outcomes::default();
         let assumptions = if hazards.is_empty() { Vec::new() } else { self.assumptions() };
         let (mut origins, mut uses) = (foldhash::HashSet::default(), foldhash::HashSet::default());
         let (mut warnings, mut steps, mut fruitless) = (Vec::new(), 0, foldhash::HashSet::default());
@@ -34,7 +36,7 @@ impl Risks {
                 continue;
             }
             let fails = self.terms.assuming(hazard.fails, hazard.reached);
-            if self.terms.and(fails, hazard.reached) == Term::FALSE {
+            if !self.terms.can_be_met(fails) || self.terms.and(fails, hazard.reached) == Term::FALSE {
                 continue;
             }
             // What the guards already settle is no cause, unless they settle all of it.
@@ -51,7 +53,7 @@ impl Risks {
             // Taken apart, the search ends as soon as one conjunct turns out to be opaque.
             let goals = [self.terms.conjuncts(&fails), self.terms.conjuncts(&hazard.reached)].concat();
             let mut attempt = |doubt, guesses| {
-                let mut search = Search::new(&self.terms, context, registry, doubt, guesses);
+                let mut search = Search::new(&self.terms, context, registry, doubt, guesses, &mut outcomes);
                 let is_found = search.solve(&goals, assumptions).is_ok();
                 steps += search.steps;
                 is_found.then_some(search.chosen)
@@ -70,15 +72,19 @@ impl Risks {
         RiskReport { warnings, is_complete: steps <= MOST_STEPS && self.terms.spend(0) }
     }
 
-    /// Whether an announced null can reach the watched reference, given no benefit of the doubt.
+    /// Whether an announced null can reach the watched reference.
     pub fn may_be_null(mut self, context: &Context<'_>, registry: &Registry) -> bool {
         self.hazards.retain(|hazard| matches!(hazard.risk.usage, Use::Watched));
-        !self.report(context, registry, true).warnings.is_empty()
+        !self.report(context, registry).warnings.is_empty()
     }
 
     fn assumptions(&self) -> Vec<Assumption> {
         let variables = |condition| {
-            self.terms.inputs_in(condition).into_iter().map(|input| self.terms.variable_of(input)).collect()
+            let inputs = self.terms.inputs_in(condition).into_iter();
+            let mut variables = Vec::from_iter(inputs.map(|input| self.terms.variable_of(input)));
+            variables.sort_unstable();
+            variables.dedup();
+            variables
         };
         self.assumptions
             .iter()

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::doubt::Doubt;
 use super::input::{Input, Step};
-use super::outcome::{Known, Open, Outcome};
+use super::outcome::{Known, Open, Outcomes};
 use super::term::{Term, Terms};
 use crate::function::{Context, Registry};
 use crate::syntax::BinaryOp;
@@ -35,8 +35,7 @@ pub(super) struct Search<'a> {
     /// Whether a test that cannot be followed may be taken to come out either way.
     pub guesses: bool,
     pub chosen: Witness,
-    /// The outcomes for the current choices, each with those of the choices that it rests on.
-    pub outcomes: foldhash::HashMap<Term, (Outcome, Choices)>,
+    pub outcomes: &'a mut Outcomes,
     /// The choices that the term being evaluated has read.
     pub read: Choices,
     /// Whether the failure is reached, and what is left is to meet the assumptions.
@@ -51,15 +50,15 @@ impl<'a> Search<'a> {
         registry: &'a Registry,
         doubt: Option<Doubt>,
         guesses: bool,
+        outcomes: &'a mut Outcomes,
     ) -> Self {
-        let (chosen, outcomes) = Default::default();
         Self {
             terms,
             context,
             registry,
             doubt,
             guesses,
-            chosen,
+            chosen: Witness::default(),
             outcomes,
             read: 0,
             is_validating: false,
@@ -74,16 +73,18 @@ impl<'a> Search<'a> {
         if self.steps > MOST_STEPS || self.chosen.len() == Choices::BITS as usize {
             return Err(Choices::MAX);
         }
-        let needed = match self.next_for_goals(goals)? {
+        let mut open = Vec::with_capacity(goals.len());
+        let needed = match self.next_for_goals(goals, &mut open)? {
             None => self.next_for_assumptions(assumptions)?,
             needed => needed,
         };
         let Some(term) = needed else { return Ok(()) };
         // A part of an input has these candidates only because of what was chosen for the whole.
-        let (own, mut blamed) = (1 << self.chosen.len(), self.outcomes[&term].1);
+        let (own, mut blamed) =
+            (1 << self.chosen.len(), self.outcomes.get(term).map_or(0, |(_, read)| *read));
         for candidate in self.candidates(term) {
             self.chosen.insert(term, candidate);
-            match self.solve(goals, assumptions) {
+            match self.solve(&open, assumptions) {
                 Ok(()) => return Ok(()),
                 Err(choices) if choices & own != 0 => blamed |= choices & !own,
                 Err(choices) => {
@@ -97,19 +98,24 @@ impl<'a> Search<'a> {
     }
 
     /// What to choose next, if anything is left. It fails if the goals cannot be met.
-    fn next_for_goals(&mut self, goals: &[Term]) -> Result<Option<Term>, Choices> {
-        self.outcomes.clear();
+    ///
+    /// A goal that holds goes on holding whatever else is chosen, so only the others are added to `open`.
+    fn next_for_goals(&mut self, goals: &[Term], open: &mut Vec<Term>) -> Result<Option<Term>, Choices> {
+        self.outcomes.reset(self.terms);
         self.is_validating = false;
         goals.iter().try_fold(None, |needed, &goal| match self.noting_choices(|this| this.holds(goal)) {
             (Ok(true), _) => Ok(needed),
-            (Err(Open::Needs(term)), _) => Ok(needed.or(Some(term))),
+            (Err(Open::Needs(term)), _) => {
+                open.push(goal);
+                Ok(needed.or(Some(term)))
+            }
             (_, choices) => Err(choices),
         })
     }
 
     /// The same for the assumptions about the variables that have been chosen.
     fn next_for_assumptions(&mut self, assumptions: &[Assumption]) -> Result<Option<Term>, Choices> {
-        self.outcomes.clear();
+        self.outcomes.reset(self.terms);
         self.is_validating = true;
         assumptions.iter().try_fold(None, |needed, Assumption { condition, variables }| {
             if !variables.iter().any(|variable| self.chosen.contains_key(variable)) {
@@ -124,6 +130,7 @@ impl<'a> Search<'a> {
     }
 
     /// Runs `work`, and gives the choices that it reads apart from those read so far.
+    #[inline(always)]
     pub fn noting_choices<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Choices) {
         let outer = std::mem::take(&mut self.read);
         let result = work(self);

@@ -4,11 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::collection::Collection;
 use super::hazard::{Origin, OriginKind};
 use super::input::{Input, Step};
+use super::summary::Summary;
 use crate::diagnostic::Span;
 use crate::function::Function;
 use crate::syntax::BinaryOp;
@@ -32,6 +33,11 @@ impl Term {
     pub(super) const ONE: Term = Term(3);
     /// The result of an operation that fails.
     pub(super) const FAILED: Term = Term(4);
+
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -99,40 +105,19 @@ pub(super) enum Query {
     Assuming,
 }
 
-#[derive(Clone, Copy)]
-struct Summary {
-    depth: u8,
-    may_be_announced_null: bool,
-}
-
 /// The kind and the name of an origin, and the address of its text with its span.
 type OriginKey = (OriginKind, Str, Option<(usize, Span)>);
 
 pub(crate) struct Terms {
-    nodes: IndexMap<Node, Summary, RandomState>,
+    nodes: IndexSet<Node, RandomState>,
+    /// One for each node.
+    pub(super) summaries: Vec<Summary>,
     pub(super) inputs: IndexMap<(Option<Term>, Step), Input, RandomState>,
     pub(super) functions: IndexMap<usize, Arc<Function>, RandomState>,
     pub(super) origins: IndexMap<OriginKey, Origin, RandomState>,
     answers: foldhash::HashMap<(Query, Term, Term), Term>,
+    pub(super) is_strict: bool,
     steps: usize,
-}
-
-impl Default for Terms {
-    fn default() -> Self {
-        let mut terms = Self {
-            nodes: IndexMap::default(),
-            inputs: IndexMap::default(),
-            functions: IndexMap::default(),
-            origins: IndexMap::default(),
-            answers: foldhash::HashMap::default(),
-            steps: 0,
-        };
-        for value in [false.into(), true.into(), 0.into(), 1.into()] {
-            terms.constant(value);
-        }
-        terms.add(Node::Failed);
-        terms
-    }
 }
 
 impl Node {
@@ -167,36 +152,44 @@ impl Node {
 }
 
 impl Terms {
-    pub(super) fn add(&mut self, node: Node) -> Term {
-        let mut depth = 0;
-        node.for_each_part(|part| {
-            self.steps += 1;
-            depth = depth.max(self.nodes[part.0 as usize].depth + 1);
-        });
-        if depth > MOST_DEPTH {
-            return if node.is_condition() { self.opaque_condition() } else { self.opaque() };
+    /// `is_strict` tells whether the search may guess the outcome of a test that it cannot follow.
+    pub(super) fn new(is_strict: bool) -> Self {
+        let (nodes, summaries, inputs, functions, origins, answers) = Default::default();
+        let mut terms = Self { nodes, summaries, inputs, functions, origins, answers, is_strict, steps: 0 };
+        for value in [false.into(), true.into(), 0.into(), 1.into()] {
+            terms.constant(value);
         }
-        let may_be_announced_null = match node {
-            Node::Null(_) => true,
-            Node::Input(position) => self.inputs[position].origin.is_some(),
-            Node::Choice([_, then, otherwise]) => {
-                self.may_be_announced_null(then) || self.may_be_announced_null(otherwise)
-            }
-            _ => false,
-        };
-        Term(self.nodes.insert_full(node, Summary { depth, may_be_announced_null }).0 as u32)
+        terms.add(Node::Failed);
+        terms
     }
 
-    pub(super) fn existing(&self, node: &Node) -> Option<Term> {
-        Some(Term(self.nodes.get_index_of(node)? as u32))
+    pub(super) fn add(&mut self, node: Node) -> Term {
+        node.for_each_part(|_| self.steps += 1);
+        let term = Term(self.nodes.insert_full(node).0 as u32);
+        if term.index() < self.summaries.len() {
+            return term;
+        }
+        let summary = self.summarize(self.node(term));
+        if summary.depth > MOST_DEPTH {
+            let is_condition = self.nodes.pop().is_some_and(|node| node.is_condition());
+            return if is_condition { self.opaque_condition() } else { self.opaque() };
+        }
+        self.summaries.push(summary);
+        term
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
     pub(super) fn node(&self, term: Term) -> &Node {
-        self.nodes.get_index(term.0 as usize).expect("every term was added").0
+        &self.nodes[term.index()]
     }
 
-    pub(super) fn may_be_announced_null(&self, term: Term) -> bool {
-        self.nodes[term.0 as usize].may_be_announced_null
+    #[inline]
+    pub(super) fn summary(&self, term: Term) -> &Summary {
+        &self.summaries[term.index()]
     }
 
     /// Counts `steps`, and tells whether there are any left.

@@ -4,6 +4,7 @@ use super::collection::{Entry, Kind};
 use super::hazard::{Hazard, Origin, OriginKind, Place, Risks, Symbols, Use};
 use super::term::{Operation, Term, Terms};
 use crate::diagnostic::{Source, Span, descend};
+use crate::function::{Form, Registry};
 use crate::syntax::{self, BinaryOp, Expr, ExprKind, UnaryOp};
 use crate::text::Str;
 use crate::value::Number;
@@ -174,5 +175,25 @@ impl<'r, 'a> Walker<'r, 'a> {
         } else {
             terms.not(test)
         }
+    }
+}
+
+/// True if nothing in the expression uses a value in a way that fails on null, as in `try(var.a.b, null)`.
+pub(super) fn has_no_hazard(expr: &Expr, registry: &Registry) -> bool {
+    let is_safe = |inner: &Expr| descend(usize::MAX, || has_no_hazard(inner, registry));
+    match &expr.kind {
+        ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => true,
+        ExprKind::Wrapped(inner) => is_safe(inner),
+        ExprKind::Tuple(items) => items.iter().all(is_safe),
+        ExprKind::Object(items) => {
+            items.iter().all(|item| matches!(item.key.kind, ExprKind::String(_)) && is_safe(&item.value))
+        }
+        ExprKind::Call(call) if matches!(call.name.text.as_str(), "try" | "can") => {
+            registry.find(&call.name.text).is_ok_and(|function| match function.form {
+                Form::Try => call.arguments.last().is_some_and(is_safe),
+                form => form == Form::Can,
+            })
+        }
+        _ => false,
     }
 }

@@ -22,13 +22,13 @@ impl Blueprint {
     /// The warnings for nulls and missing instances, here and in the children.
     pub fn risks(&self, environment: &Environment) -> &RiskReport {
         let (context, is_strict) = (&environment.checking(&self.host), environment.has_strict_risks);
-        let search = || self.walked(Risks::default(), context).report(context, &self.registry, is_strict);
+        let search = || self.walked(Risks::new(is_strict), context).report(context, &self.registry);
         self.risks.get_or_init(|| context.limits.with_stack(search))
     }
 
     /// Whether the reference at `location` can give a null that the code announces and no guard rules out.
     pub fn may_be_null(&self, location: Location, context: &Context<'_>) -> bool {
-        let mut risks = Risks::default();
+        let mut risks = Risks::new(true);
         risks.watched = Some(location);
         context.limits.with_stack(|| self.walked(risks, context).may_be_null(context, &self.registry))
     }
@@ -103,6 +103,8 @@ impl<'a> ModuleWalk<'a> {
                         self.body(risks, block, schema, &round.place);
                     }
                 }
+                // It is walked if its value is needed.
+                Kind::Local(value) if risks.is_harmless(&value.expr, self.registry()) => {}
                 Kind::Local(_) | Kind::Output(_) | Kind::Call(_) => _ = self.value(risks, slot),
                 _ => {}
             }
@@ -260,6 +262,7 @@ impl<'a> ModuleWalk<'a> {
                 Some(Presence::Required) => {
                     risks.required_value(expr, source, self, place, Use::Required(name.into()))
                 }
+                _ if risks.is_harmless(expr, self.registry()) => continue,
                 _ => risks.value(expr, source, self, place),
             };
         }
