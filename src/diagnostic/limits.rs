@@ -72,10 +72,15 @@ impl Limits {
 
     /// Reads the file that was opened at `path`, unless it is larger than the source size limit.
     pub(crate) fn read(&self, file: io::Result<impl Read>, path: &Path) -> Result<Vec<u8>, Fault> {
-        let (mut bytes, most) = (Vec::new(), (self.source_size as u64).saturating_add(1));
+        // With less room to start with, a usual file takes ten system calls.
+        let (mut bytes, most) = (Vec::with_capacity(16 << 10), (self.source_size as u64).saturating_add(1));
         file.and_then(|file| file.take(most).read_to_end(&mut bytes))
             .map_err(|error| unreadable(path, error))?;
-        if bytes.len() > self.source_size { Err(self.exceeded(Limit::SourceSize)) } else { Ok(bytes) }
+        if bytes.len() > self.source_size {
+            return Err(self.exceeded(Limit::SourceSize));
+        }
+        bytes.shrink_to_fit();
+        Ok(bytes)
     }
 }
 

@@ -4,6 +4,7 @@
 //! module, with its schemas. Every provider function passes through the same purity checks.
 
 mod address;
+mod choice;
 #[cfg(feature = "plugins")]
 mod inventory;
 mod lock_file;

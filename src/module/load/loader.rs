@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::file_cache::FileCache;
 use super::files;
 use super::folder::Folder;
 use super::link::link;
 use super::manifest::Manifest;
+use super::memo::Memo;
 use super::overrides::merged_blocks;
 use super::plain;
 use super::requirements::requirements;
@@ -20,15 +21,27 @@ use crate::host::path::clean;
 use crate::host::{self, EntryKind};
 use crate::module::environment::{Environment, InFolder};
 use crate::module::model::{Blueprint, MergedBlock, ParsedFile};
-use crate::providers::{LOCK_FILE, Purpose, Requirement, Root};
+use crate::providers::{Address, LOCK_FILE, Purpose, Requirement, Root};
 use crate::schema::{BlockSchema, language};
 
 /// Several threads can share one.
 pub(crate) struct Loader {
     pub environment: Arc<Environment>,
     cache: Option<Arc<FileCache>>,
-    /// If modules are only to be checked, the trees that agree on their providers share their modules.
-    groups: Option<Mutex<foldhash::HashMap<ProviderChoice, Arc<Group>>>>,
+    /// It is there if modules are only to be checked.
+    shared: Option<Shared>,
+}
+
+/// What the trees of one check have in common.
+#[derive(Default)]
+struct Shared {
+    /// The trees that agree on their providers share their modules.
+    groups: Memo<ProviderChoice, Arc<Group>>,
+    /// Whether a requirement changes the version that is chosen.
+    narrowing: Memo<Requirement, bool>,
+    files: Memo<PathBuf, Result<Files, Fault>>,
+    /// The folder that a call's source leads to from another one.
+    folders: Memo<(PathBuf, String), Folder>,
 }
 
 /// All that decides which version of each provider a tree gets.
@@ -41,25 +54,27 @@ struct ProviderChoice {
 }
 
 /// The parsed files of one folder, and the errors of those that could not be read.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Files {
     pub parsed: Vec<Arc<ParsedFile>>,
     pub unreadable: Vec<Diagnostic>,
+    /// Whether checking them needs the way from the root module.
+    pub depend_on_location: bool,
 }
 
 impl Loader {
     /// A loader of modules that can be run.
     pub fn for_running(environment: &Arc<Environment>, cache: Option<Arc<FileCache>>) -> Self {
-        Self { environment: environment.clone(), cache, groups: None }
+        Self { environment: environment.clone(), cache, shared: None }
     }
 
     /// A loader that makes each module once for all its callers, where that changes no finding.
     pub fn for_checking(environment: &Arc<Environment>, cache: Arc<FileCache>) -> Self {
-        Self { environment: environment.clone(), cache: Some(cache), groups: Some(Mutex::default()) }
+        Self { environment: environment.clone(), cache: Some(cache), shared: Some(Shared::default()) }
     }
 
     pub(super) fn shares_modules(&self) -> bool {
-        self.groups.is_some()
+        self.shared.is_some()
     }
 
     /// The module in `folder`, which is a clean path, with its children.
@@ -72,23 +87,38 @@ impl Loader {
             return Ok(library);
         }
         let load = |group: &Group| Tree::new(self, group, folder).load(files.clone(), inputs_from);
-        let Some(groups) = &self.groups else {
+        let Some(shared) = &self.shared else {
             return load(&Group::new(Root::new(folder.to_owned(), Purpose::Run)));
         };
         let load_with = |choice: &ProviderChoice| {
             let make = || Arc::new(Group::new(Root::sealed(folder.to_owned(), &choice.constraints)));
-            let mut groups = groups.lock().unwrap_or_else(PoisonError::into_inner);
-            let group = groups.entry(choice.clone()).or_insert_with(make).clone();
-            drop(groups);
-            load(&group)
+            load(&shared.groups.get_or_make(choice.clone(), make))
         };
         // Only loading tells the children's constraints. They seldom add to those of the root.
         let mut choice = self.provider_choice(folder, &merged_blocks(&files.parsed, &mut Vec::new()));
-        let (blueprint, guessed) = (load_with(&choice)?, choice.constraints.len());
+        let guess = self.decisive(&choice, shared, folder);
+        let blueprint = load_with(&guess)?;
         choice
             .constraints
             .extend(blueprint.family().into_iter().flat_map(|member| constraints(&member.blocks)));
-        if choice.constraints.len() == guessed { Ok(blueprint) } else { load_with(&choice) }
+        let choice = self.decisive(&choice, shared, folder);
+        if choice == guess { Ok(blueprint) } else { load_with(&choice) }
+    }
+
+    /// The choice without the constraints on each provider that gets its newest version all the same.
+    /// Most modules only ask for a least version, each in its own words.
+    fn decisive(&self, choice: &ProviderChoice, shared: &Shared, root: &Path) -> ProviderChoice {
+        let mut decisive = choice.clone();
+        if choice.lock_file.is_none() && choice.installed_in.is_none() {
+            let narrows = |&requirement: &&Requirement| {
+                let ask = || self.environment.providers.is_narrowed_by(requirement, root);
+                shared.narrowing.get_or_make(requirement.clone(), ask)
+            };
+            let address = |requirement: &Requirement| Address::of(requirement).ok();
+            let narrowed = Vec::from_iter(choice.constraints.iter().filter(narrows).map(address));
+            decisive.constraints.retain(|requirement| narrowed.contains(&address(requirement)));
+        }
+        decisive
     }
 
     fn provider_choice(&self, root: &Path, blocks: &[Arc<MergedBlock>]) -> ProviderChoice {
@@ -102,7 +132,15 @@ impl Loader {
     }
 
     pub(super) fn read_files(&self, folder: &Path) -> Result<Files, Fault> {
-        self.read_listed(folder, files::module_files, language::module())
+        let read = || self.read_listed(folder, files::module_files, language::module());
+        self.shared.as_ref().map_or_else(read, |shared| shared.files.get_or_make(folder.to_owned(), read))
+    }
+
+    /// The folder that the local `source` of a call leads to.
+    pub(super) fn called_folder(&self, caller: &Folder, source: &str) -> Folder {
+        let join = || caller.join(&source.replace('\\', "/"), &*self.environment.host);
+        let key = (caller.path.clone(), source.to_owned());
+        self.shared.as_ref().map_or_else(join, |shared| shared.folders.get_or_make(key, join))
     }
 
     /// Reads the files that `choose` picks among a folder's sorted entries.
@@ -113,7 +151,7 @@ impl Loader {
         schema: &'static BlockSchema,
     ) -> Result<Files, Fault> {
         let Environment { host, limits, .. } = &*self.environment;
-        let mut read = Files { parsed: Vec::new(), unreadable: Vec::new() };
+        let mut read = Files::default();
         for name in choose(&host::entries(&**host, folder)?) {
             let path = clean(folder.join(name));
             match host::read_source(&**host, &path, limits) {
@@ -122,6 +160,8 @@ impl Loader {
                 Err(error) => read.unreadable.push(error),
             }
         }
+        read.depend_on_location =
+            !self.shares_modules() || read.parsed.iter().any(|file| file.depends_on_location());
         Ok(read)
     }
 
@@ -143,7 +183,7 @@ impl Loader {
     pub fn library_of(&self, source: &Source) -> Arc<Blueprint> {
         let (importer, folder) = self.importer(Path::new("."));
         let file = self.parse(Path::new(""), source, Some(crate::schema::symbols::library()));
-        Arc::new(importer.read(Files { parsed: vec![file], unreadable: Vec::new() }, &folder, ""))
+        Arc::new(importer.read(Files { parsed: vec![file], ..Files::default() }, &folder, ""))
     }
 
     fn importer(&self, root: &Path) -> (Importer<'_>, Folder) {

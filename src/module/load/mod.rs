@@ -9,6 +9,7 @@ mod folder;
 mod link;
 mod loader;
 mod manifest;
+mod memo;
 mod overrides;
 mod plain;
 mod requirements;

@@ -6,13 +6,14 @@
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::declare::{Child, Declarer};
 use super::folder::Folder;
 use super::link::link;
 use super::loader::{Files, Loader};
 use super::manifest::Manifest;
+use super::memo::Memo;
 use super::overrides::merged_blocks;
 use super::source::{self, Remote};
 use super::static_eval::{InputSource, StaticModule};
@@ -32,12 +33,12 @@ type Place = (PathBuf, bool);
 /// The modules of the trees that have the same providers.
 pub(super) struct Group {
     providers: Arc<Root>,
-    modules: Mutex<foldhash::HashMap<Place, Loaded>>,
+    modules: Memo<Place, Loaded>,
 }
 
 impl Group {
     pub fn new(providers: Arc<Root>) -> Self {
-        Self { providers, modules: Mutex::default() }
+        Self { providers, modules: Memo::default() }
     }
 }
 
@@ -107,8 +108,7 @@ impl<'a> Tree<'a> {
         let limits = &self.loader.environment.limits;
         let (place, depth) =
             ((descent.folder.path.clone(), descent.is_downloaded), descent.callers().count());
-        let in_group = || self.group.modules.lock().unwrap_or_else(PoisonError::into_inner);
-        let earlier = self.modules.borrow().get(&place).cloned().or_else(|| in_group().get(&place).cloned());
+        let earlier = self.modules.borrow().get(&place).cloned().or_else(|| self.group.modules.get(&place));
         if let Some(earlier) = earlier.filter(|earlier| depth + earlier.height <= limits.nesting) {
             return Ok(earlier);
         }
@@ -125,17 +125,17 @@ impl<'a> Tree<'a> {
         match loaded.reuse {
             Reuse::Never => self.unshared.update(|count| count + 1),
             Reuse::InTree => drop(self.modules.borrow_mut().insert(place, loaded.clone())),
-            Reuse::InGroup => return Ok(in_group().entry(place).or_insert(loaded).clone()),
+            Reuse::InGroup => return Ok(self.group.modules.get_or_make(place, || loaded)),
         }
         Ok(loaded)
     }
 
-    fn read(&self, descent: &Descent<'_>, Files { parsed: files, unreadable }: Files) -> Loaded {
+    fn read(&self, descent: &Descent<'_>, files: Files) -> Loaded {
+        let Files { parsed: files, unreadable, depend_on_location: is_placed } = files;
         let environment = &*self.loader.environment;
         let (unread, mut errors) = (unread::of(&files, &unreadable), unreadable);
         errors.extend(files.iter().flat_map(|file| file.errors.iter().cloned()));
         let blocks = merged_blocks(&files, &mut errors);
-        let is_placed = !self.loader.shares_modules() || files.iter().any(|file| file.depends_on_location());
         let (start, path) = if is_placed {
             (&self.root.path, with_slashes(&relative(&descent.folder.real, &self.root.real)))
         } else {
@@ -194,7 +194,7 @@ impl<'a> Tree<'a> {
         };
         let key = [caller.key, call.name()].join(if caller.key.is_empty() { "" } else { "." });
         let folder = match &remote {
-            None => Some(caller.folder.join(&source.replace('\\', "/"), &*self.loader.environment.host)),
+            None => Some(self.loader.called_folder(caller.folder, source)),
             Some(remote) => {
                 // Each call has an entry of its own. A group has either one tree with a manifest, or none.
                 *reuse = if self.manifest.is_empty() { *reuse } else { Reuse::Never };

@@ -153,7 +153,12 @@ impl<'a> Importer<'a> {
     }
 
     /// The library that these files make up.
-    pub fn read(&self, Files { parsed: files, unreadable }: Files, folder: &Folder, key: &str) -> Blueprint {
+    pub fn read(
+        &self,
+        Files { parsed: files, unreadable, .. }: Files,
+        folder: &Folder,
+        key: &str,
+    ) -> Blueprint {
         let environment = &*self.loader.environment;
         let blocks = Vec::from_iter(files.iter().flat_map(|file| file.body.blocks.iter().cloned()));
         let imported = self.imports(&blocks, folder, key);
