@@ -1,30 +1,35 @@
 //! Finds which parts of its variables a compiled program can read.
 //!
 //! The pass runs from the result back to the variables. It narrows only through operations whose outcome
-//! does not depend on the rest of their operand: steps, loops, `length`, `keys` and comparison with null.
+//! does not depend on the rest of their operand: steps, loops, `length`, `keys`, `lookup` and comparison with null.
 
 use std::sync::Arc;
 
+use super::input_plan::InputPath;
 use crate::check::{Call, Compiled, For, Loop, Node, NodeKind, Operation, Part, Step, StepKind};
 use crate::function::Registry;
 use crate::syntax::BinaryOp;
 use crate::text::Str;
 use crate::types::Type;
-use crate::value::{Demand, Traversal, Value};
+use crate::value::{Demand, KeySource, Traversal, Value, WantedKey};
 
-/// What the program reads of each of its `count` slots.
-pub(super) fn of_slots(compiled: &Compiled, count: usize) -> Vec<Demand> {
-    let mut pass =
-        Pass { registry: &compiled.registry, slots: vec![Demand::NOTHING; count], loops: Vec::new() };
+/// What the program reads of each of its `count` slots, and the parts of them that it uses as keys.
+pub(super) fn of_slots(compiled: &Compiled, count: usize) -> (Vec<Demand>, Vec<InputPath>) {
+    let (slots, loops, keys) = (vec![Demand::NOTHING; count], Vec::new(), Vec::new());
+    let mut pass = Pass { registry: &compiled.registry, slots, loops, keys };
     pass.whole(&compiled.root);
-    pass.slots
+    (pass.slots, pass.keys)
 }
+
+/// Each key that is read ahead costs a pass over the input's top level.
+const MOST_INPUT_KEYS: usize = 4;
 
 struct Pass<'a> {
     registry: &'a Registry,
     slots: Vec<Demand>,
     /// What is read of the element of each loop around the current node, outermost first.
     loops: Vec<Demand>,
+    keys: Vec<InputPath>,
 }
 
 impl Pass<'_> {
@@ -48,6 +53,14 @@ impl Pass<'_> {
             NodeKind::Template(parts) => self.template(parts),
             NodeKind::Call(call) if let Some(traversal) = self.counts_or_lists(call) => {
                 self.visit(&call.arguments[0], Demand::each(traversal, Demand::NOTHING));
+            }
+            NodeKind::Call(call)
+                if let [map, key, default @ ..] = &*call.arguments
+                    && self.is_builtin(call, "lookup") =>
+            {
+                let wanted = self.wanted_key(key, default.is_empty());
+                self.visit(map, Demand::keyed(wanted, Demand::Whole));
+                call.arguments[1..].iter().for_each(|argument| self.whole(argument));
             }
             NodeKind::Binary { first, rest, .. } if let Some(tested) = null_test(first, rest) => {
                 self.visit(tested, Demand::NOTHING);
@@ -79,7 +92,7 @@ impl Pass<'_> {
             }
             StepKind::Index(key) => {
                 self.whole(key);
-                Demand::each(Traversal::Lookup, after)
+                Demand::keyed(self.wanted_key(key, true), after)
             }
             StepKind::Slice(_, bounds) => {
                 bounds.iter().flatten().for_each(|bound| self.whole(bound));
@@ -87,6 +100,20 @@ impl Pass<'_> {
             }
             StepKind::Splat(each) => Demand::each(Traversal::Splat, self.before_steps(each, Demand::Whole)),
         })
+    }
+
+    /// The key, if it can be told before the map is converted.
+    fn wanted_key(&mut self, key: &Node, is_required: bool) -> Option<WantedKey> {
+        let source = match key.constant() {
+            Some(constant) => KeySource::Fixed(key_text(constant)?),
+            None => {
+                let path = input_path(key)?;
+                let position = self.keys.iter().position(|known| *known == path).unwrap_or(self.keys.len());
+                self.keys.extend((position == self.keys.len() && position < MOST_INPUT_KEYS).then_some(path));
+                KeySource::Input(position)
+            }
+        };
+        Some(WantedKey { source, is_required })
     }
 
     fn for_expression(&mut self, each: &For, result: &Demand) {
@@ -120,14 +147,28 @@ impl Pass<'_> {
 
     /// How a call of the built-in `length` or `keys` goes over the elements, none of which it looks into.
     fn counts_or_lists(&self, call: &Call) -> Option<Traversal> {
-        let traversal = match call.function.name() {
-            "length" => Traversal::Loop,
-            "keys" => Traversal::Lookup,
-            _ => return None,
-        };
-        let is_builtin = Arc::ptr_eq(self.registry.builtin(call.function.name())?, &call.function);
-        (is_builtin && call.arguments.len() == 1 && call.expansion.is_none()).then_some(traversal)
+        let ways = [("length", Traversal::Loop), ("keys", Traversal::Lookup)];
+        let (_, traversal) = ways.into_iter().find(|(name, _)| self.is_builtin(call, name))?;
+        (call.arguments.len() == 1).then_some(traversal)
     }
+
+    /// Whether it calls the built-in function of that name, with every argument written out.
+    fn is_builtin(&self, call: &Call, name: &str) -> bool {
+        call.function.name() == name
+            && call.expansion.is_none()
+            && self.registry.builtin(name).is_some_and(|builtin| Arc::ptr_eq(builtin, &call.function))
+    }
+}
+
+/// The path that a node reads, if it is a variable with attributes alone after it.
+fn input_path(node: &Node) -> Option<InputPath> {
+    let (base, steps) =
+        if let NodeKind::Path(base, steps) = &node.kind { (&**base, &**steps) } else { (node, &[][..]) };
+    let NodeKind::Slot(slot) = base.kind else { return None };
+    let name = |step: &Step| {
+        if let StepKind::Attribute { name, .. } = &step.kind { Some(name.clone()) } else { None }
+    };
+    Some(InputPath { slot, attributes: steps.iter().map(name).collect::<Option<_>>()? })
 }
 
 /// The `x` of a chain that starts with `x == null` or the like.

@@ -3,6 +3,7 @@
 mod builder;
 mod demand;
 mod evaluation;
+mod input_plan;
 mod program;
 mod result_type;
 mod risks;
@@ -14,11 +15,12 @@ use std::sync::{Arc, OnceLock};
 
 pub use builder::EngineBuilder;
 pub use evaluation::Evaluation;
+use input_plan::InputPlan;
 pub use program::Program;
 use result_type::ResultType;
 use serde::Serialize;
 pub use variables::VariableType;
-use variables::{Slots, VariableLookup, Variables, input_plan};
+use variables::{Slots, VariableLookup, Variables};
 
 use crate::check::Checking;
 use crate::diagnostic::{Error, Limits, Source};
@@ -26,7 +28,7 @@ use crate::function::Registry;
 use crate::host::{WithPipes, read_source};
 use crate::module::{Environment, Module, Survey, redact};
 use crate::syntax::{self, Expr};
-use crate::value::{Demand, Plan, Value};
+use crate::value::{Demand, Value};
 
 /// Evaluates an expression that has no variables, with the defaults of an [`Engine`].
 ///
@@ -52,7 +54,7 @@ struct Shared {
     lookup: Option<Box<VariableLookup>>,
     has_strict_inputs: bool,
     /// The plan that reads all of every declared variable.
-    whole_input: OnceLock<Plan>,
+    whole_input: OnceLock<InputPlan>,
 }
 
 impl Engine {
@@ -121,10 +123,15 @@ impl Engine {
         let Shared { variables, has_strict_inputs, whole_input, .. } = &*self.0;
         let plan = whole_input.get_or_init(|| {
             self.limits().with_stack(|| {
-                input_plan(variables, vec![Demand::Whole; variables.len()], *has_strict_inputs)
+                InputPlan::new(
+                    variables,
+                    &vec![Demand::Whole; variables.len()],
+                    Vec::new(),
+                    *has_strict_inputs,
+                )
             })
         });
-        let values = plan.encode_variables(input, self.limits())?;
+        let values = plan.encode(input, self.limits())?;
         Ok(Value::object(variables.keys().cloned().zip(values)))
     }
 

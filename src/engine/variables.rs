@@ -10,7 +10,7 @@ use crate::module::{Environment, parse_type};
 use crate::syntax::Reference;
 use crate::text::Str;
 use crate::types::Type;
-use crate::value::{Demand, Plan, TypeConstraint};
+use crate::value::TypeConstraint;
 
 /// A variable's type: a [`Type`], or text as a `variable` block writes it.
 #[derive(Clone, Debug)]
@@ -71,14 +71,6 @@ impl Variable {
         let source = Source::new(format!("<type of {}>", self.name), self.constraint.to_string());
         (self.name.clone(), self.constraint.clone(), source.at(source.span()))
     }
-}
-
-/// The plan that reads each of `variables` as far as its demand says.
-pub(super) fn input_plan(variables: &Variables, demands: Vec<Demand>, is_strict: bool) -> Plan {
-    let planned = variables.values().zip(demands);
-    Plan::of_variables(planned.map(|(variable, demand)| {
-        (variable.name.clone(), Plan::new(&variable.constraint, &demand, is_strict))
-    }))
 }
 
 /// Variables by name. In a program, each one's slot is its position.

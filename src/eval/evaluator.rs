@@ -96,6 +96,7 @@ impl<'a> Evaluator<'a> {
     {
         match &node.kind {
             NodeKind::Path(base, steps) => self.peek_steps(self.peek_name(base, loops)?, steps, loops),
+            NodeKind::Call(call) if call.function.pick.is_some() => self.peek_call(call, loops),
             _ => self.peek_name(node, loops),
         }
     }

@@ -10,7 +10,7 @@ use crate::value::{Number, Running, Value, Whole, operators};
 /// Reading a heavier argument counts against the step limit.
 const LARGEST_UNMETERED: usize = 1024;
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
     /// The value of a chain of operators whose operands are all names, literals or such chains.
     #[inline]
     pub fn plain(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Value> {
@@ -54,7 +54,7 @@ impl Evaluator<'_> {
     fn running_arithmetic(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Running> {
         let mut left = self.running(first, loops)?;
         for Operation { op, operand, .. } in rest {
-            left = operators::on_running(*op, &left, &self.running(operand, loops)?)?;
+            operators::on_running(*op, &mut left, &self.running(operand, loops)?)?;
         }
         Some(left)
     }
@@ -97,6 +97,21 @@ impl Evaluator<'_> {
         let (first, second) =
             (self.peek(first, loops).filter(is_simple)?, self.peek(second, loops).filter(is_simple)?);
         if self.context.shortcuts { test(first, second) } else { None }
+    }
+
+    /// The result of a call such as `lookup(quotas, tenant, 100)`, which is a part of an argument.
+    #[inline(never)]
+    pub fn peek_call<'v>(&self, call: &'v Call, loops: Loops<'v>) -> Option<&'v Value>
+    where
+        'a: 'v,
+    {
+        let (Some(pick), [first, second, third], None) =
+            (call.function.pick, &*call.arguments, &call.expansion)
+        else {
+            return None;
+        };
+        let plain = |node| self.peek(node, loops).filter(|value| self.context.shortcuts && value.is_plain());
+        pick([plain(first)?, plain(second)?, plain(third)?])
     }
 
     /// Precedence never rises along a chain: arithmetic comes first, then a comparison, then `&&` and `||`.

@@ -10,6 +10,7 @@ use crate::types::Type;
 use crate::value::Value;
 
 type Body = dyn Fn(&Call<'_>) -> Result<Value, Fault> + Send + Sync;
+type Pick = fn([&Value; 3]) -> Option<&Value>;
 pub(super) type Rule = dyn Fn(&Query<'_>) -> Result<Type, Fault> + Send + Sync;
 
 /// A function's one declaration, which the checker, the evaluator and the documentation all read.
@@ -38,6 +39,7 @@ pub struct Function {
     pub(crate) reduction: Option<Reduction>,
     pub(crate) is_total: bool,
     pub(crate) test: Option<fn(&Value, &Value) -> Option<bool>>,
+    pub(crate) pick: Option<Pick>,
     /// What the checker says, once, of calls to a function that is only a stand-in.
     pub(crate) warning: Option<Fault>,
     /// Where a symbol library declares it.
@@ -97,6 +99,7 @@ impl Function {
             reduction: None,
             is_total: false,
             test: None,
+            pick: None,
             warning: None,
             location: None,
             routine: None,
@@ -195,6 +198,11 @@ impl Function {
     /// Gives the result for two small arguments with no unknown or mark, without the wrapper, or else `None`.
     pub(crate) fn tests(self, test: fn(&Value, &Value) -> Option<bool>) -> Self {
         Self { test: Some(test), ..self }
+    }
+
+    /// The same for three arguments of any size, where the result is one of them or a part of one.
+    pub(crate) fn picks(self, pick: Pick) -> Self {
+        Self { pick: Some(pick), ..self }
     }
 
     pub(crate) fn form(self, form: Form) -> Self {

@@ -23,7 +23,9 @@ mod typed;
 mod unknown;
 
 pub(crate) use assembler::{Assembler, DecodeError};
-pub(crate) use bridge::{Demand, Misfit, Plan, Traversal, decode_key, visit_newtype_at};
+pub(crate) use bridge::{
+    Demand, KeySource, Misfit, Plan, Traversal, WantedKey, decode_key, visit_newtype_at,
+};
 pub use bridge::{FromValue, IntoValue, Located, Typed, as_sensitive};
 pub(crate) use choice::{Choice, Unifier, inconsistent_branches};
 pub(crate) use constraint::{Defaults, TypeConstraint};

@@ -102,13 +102,13 @@ pub(crate) fn on_wholes(op: BinaryOp, a: Whole, b: Whole) -> Option<Whole> {
 }
 
 #[inline(always)]
-pub(crate) fn on_running(op: BinaryOp, a: &Running, b: &Running) -> Option<Running> {
+pub(crate) fn on_running(op: BinaryOp, a: &mut Running, b: &Running) -> Option<()> {
     match op {
-        BinaryOp::Add => a.sum(b),
-        BinaryOp::Subtract => a.difference(b),
-        BinaryOp::Multiply => a.product(b),
-        BinaryOp::Divide => a.quotient(b),
-        BinaryOp::Modulo => a.remainder(b),
+        BinaryOp::Add => a.add(b),
+        BinaryOp::Subtract => a.subtract(b),
+        BinaryOp::Multiply => a.multiply(b),
+        BinaryOp::Divide => a.divide(b),
+        BinaryOp::Modulo => a.take_remainder(b),
         _ => None,
     }
 }

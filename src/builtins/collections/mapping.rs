@@ -38,6 +38,7 @@ builtins! {
     #[returns(lookup_type)]
     #[constant(certain_default)]
     #[selects]
+    #[picks(plain_lookup)]
     #[nullable]
     #[partial]
     fn lookup(
@@ -85,6 +86,18 @@ builtins! {
         let entries = owners.into_iter().map(|(text, keys)| (text.clone(), Value::list_of_strings(keys)));
         let (keys, lists) = Keys::split(entries.collect());
         Ok(Value::map_of(Type::list(Type::String), keys, lists))
+    }
+}
+
+/// `lookup` with a default that needs no conversion.
+fn plain_lookup([map, key, default]: [&Value; 3]) -> Option<&Value> {
+    let found = map.as_mapping()?.get(key.as_str()?);
+    match map.element_type() {
+        None => Some(found.unwrap_or(default)),
+        Some(element) if element.is_primitive() && default.plainly_is(element) => {
+            Some(found.unwrap_or(default))
+        }
+        Some(_) => found.filter(|_| default.is_untyped()),
     }
 }
 

@@ -57,8 +57,9 @@ builtins! {
             return call.unknown();
         }
         let running = |item: &Value| Running::of(item.as_number()?);
-        let quick = running(first).and_then(|first| others.iter().try_fold(first, |sum, item| sum.sum(&running(item)?)));
-        if let Some(total) = quick {
+        if let Some(mut total) = running(first)
+            && others.iter().try_for_each(|item| total.add(&running(item)?)).is_some()
+        {
             return Ok(total.finish()?.into());
         }
         let mut total = term(first, 0)?;

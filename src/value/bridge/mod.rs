@@ -15,4 +15,4 @@ pub(crate) use error::Misfit;
 pub use located::Located;
 pub(crate) use located::visit_newtype_at;
 pub use native::{FromValue, IntoValue, Typed};
-pub(crate) use plan::{Demand, Plan, Traversal};
+pub(crate) use plan::{Demand, KeySource, Plan, Traversal, WantedKey};

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::{Float, Float512, Number, NumberError, Repr, TEXT_PRECISION, Whole, power_of_ten};
+use super::{Float, Float512, NearDecimal, Number, NumberError, Repr, TEXT_PRECISION, Whole, power_of_ten};
 
 /// Takes two operands and the precision of their result.
 type Operation = fn(&Float, &Float, u32) -> Result<Float, NumberError>;
@@ -13,28 +13,39 @@ impl Number {
     #[inline]
     pub fn checked_add(&self, other: &Self) -> Result<Self, NumberError> {
         self.on_wholes(other, Whole::sum)
-            .map_or_else(|| self.on_fractions(other, Float512::sum, Float::sum), Ok)
+            .map_or_else(|| self.on_fractions(other, NearDecimal::sum, Float512::sum, Float::sum), Ok)
     }
 
     /// `self - other`. Equal infinities have no difference.
     #[inline]
     pub fn checked_sub(&self, other: &Self) -> Result<Self, NumberError> {
-        self.on_wholes(other, Whole::difference)
-            .map_or_else(|| self.on_fractions(other, |a, b| a.sum(&b.negated()), Float::difference), Ok)
+        self.on_wholes(other, Whole::difference).map_or_else(
+            || {
+                self.on_fractions(
+                    other,
+                    |a, b| a.sum(b.negated()),
+                    |a, b| a.sum(&b.negated()),
+                    Float::difference,
+                )
+            },
+            Ok,
+        )
     }
 
     /// `self * other`. Zero and an infinity have no product.
     #[inline]
     pub fn checked_mul(&self, other: &Self) -> Result<Self, NumberError> {
-        self.on_wholes(other, Whole::product)
-            .map_or_else(|| self.on_fractions(other, |a, b| Some(a.product(b)), widening_product), Ok)
+        self.on_wholes(other, Whole::product).map_or_else(
+            || self.on_fractions(other, NearDecimal::product, |a, b| Some(a.product(b)), widening_product),
+            Ok,
+        )
     }
 
     /// `self / other`. Dividing by zero gives an infinity, but two zeros or two infinities have no quotient.
     #[inline]
     pub fn checked_div(&self, other: &Self) -> Result<Self, NumberError> {
         self.on_wholes(other, Whole::quotient)
-            .map_or_else(|| self.on_fractions(other, Float512::quotient, Float::quotient), Ok)
+            .map_or_else(|| self.on_fractions(other, |_, _| None, Float512::quotient, Float::quotient), Ok)
     }
 
     /// `self % other`, which has the sign and the precision of `self`, and is `self` when `other` is zero.
@@ -51,6 +62,7 @@ impl Number {
                 Self(Repr::Whole { value: -value, precision })
             }
             Repr::Short { digits, places } => Self(Repr::Short { digits: -digits, places }),
+            Repr::Near { digits, places, steps } => Self(Repr::Near { digits: -digits, places, steps }),
             Repr::Fraction(ref float) => Self(Repr::Fraction(float.negated().into())),
             _ => self.negated_float(),
         }
@@ -77,7 +89,7 @@ impl Number {
             Repr::Whole { .. } => return self.clone(),
             Repr::Big(float) if float.infinite => return self.clone(),
             Repr::Short { digits, places } => Some(digits / power_of_ten(*places)),
-            Repr::Fraction(float) => float.truncated(),
+            Repr::Near { .. } | Repr::Fraction(_) => self.float512().and_then(|float| float.truncated()),
             Repr::Big(_) => None,
         };
         if let Some(value) = truncated {
@@ -103,14 +115,19 @@ impl Number {
         exact(Whole::of(self)?, Whole::of(other)?).map(Self::from)
     }
 
-    /// The result of `fixed` where that has one, and otherwise of `general`.
+    /// The result of the first of the three ways that has one.
     #[inline(never)]
     fn on_fractions(
         &self,
         other: &Self,
+        near: impl FnOnce(NearDecimal, NearDecimal) -> Option<NearDecimal>,
         fixed: impl FnOnce(&Float512, &Float512) -> Option<Float512>,
         general: Operation,
     ) -> Result<Self, NumberError> {
+        if let Some(result) = NearDecimal::of(self).zip(NearDecimal::of(other)).and_then(|(a, b)| near(a, b))
+        {
+            return Ok(result.into());
+        }
         match self.with_float512s(other, fixed) {
             Some(result) => Self::bounded512(result),
             None => self.on_floats(other, general),

@@ -7,16 +7,14 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::decimal::Decimal;
-use super::{Float, Number, power_of_ten};
+use super::{Float, NearDecimal, Number, compare_decimals};
 
 impl Number {
     /// Orders by exact value, as `<` and `>` do. `-0` and `0` are level.
     #[inline]
     pub fn compare(&self, other: &Self) -> Ordering {
-        let scaled = |digits, places| i128::from(digits) * i128::from(power_of_ten(places));
         match (self.inline_decimal(), other.inline_decimal()) {
-            (Some((a, a_places)), Some((b, b_places))) if a_places == b_places => a.cmp(&b),
-            (Some((a, a_places)), Some((b, b_places))) => scaled(a, b_places).cmp(&scaled(b, a_places)),
+            (Some(a), Some(b)) => compare_decimals(a, b),
             _ => self.compare_mixed(other),
         }
     }
@@ -28,12 +26,20 @@ impl Number {
             && self.compare(other).is_eq()
     }
 
+    fn compare_near(&self, other: &Self) -> Option<Ordering> {
+        Some(NearDecimal::of(self)?.compare(NearDecimal::of(other)?))
+    }
+
     fn compare_mixed(&self, other: &Self) -> Ordering {
-        self.with_float512s(other, |a, b| Some(a.compare(b)))
+        self.compare_near(other)
+            .or_else(|| self.with_float512s(other, |a, b| Some(a.compare(b))))
             .unwrap_or_else(|| self.float().compare(&other.float()))
     }
 
     fn equals_mixed(&self, other: &Self) -> bool {
+        if let Some(order) = self.compare_near(other) {
+            return order.is_eq();
+        }
         // At one precision each float has a text of its own, but a power of two may take the text
         // of the float just below it.
         self.with_float512s(other, |a, b| {

@@ -37,7 +37,7 @@ impl Number {
     pub fn to_i64(&self) -> Option<i64> {
         match &self.0 {
             Repr::Whole { value, .. } => Some(*value),
-            Repr::Short { .. } | Repr::Fraction(_) => None,
+            Repr::Short { .. } | Repr::Near { .. } | Repr::Fraction(_) => None,
             Repr::Big(float) => float.to_i64(),
         }
     }
@@ -60,12 +60,13 @@ impl Number {
 
     /// The nearest `f64`, which is an infinity or a zero past that type's range.
     pub fn to_f64(&self) -> f64 {
+        // If both operands are exact, the division is the only rounding. It is never close to a tie.
+        let is_exact = |digits: i64| digits.unsigned_abs() >> f64::MANTISSA_DIGITS == 0;
+        let quotient = |digits: i64, places| digits as f64 / power_of_ten(places) as f64;
         match self.0 {
             Repr::Whole { value, .. } => value as f64,
-            // Both operands are exact, so the division is the only rounding.
-            Repr::Short { digits, places } if digits.unsigned_abs() >> f64::MANTISSA_DIGITS == 0 => {
-                digits as f64 / power_of_ten(places) as f64
-            }
+            Repr::Short { digits, places } if is_exact(digits) => quotient(digits, places),
+            Repr::Near { digits, places, .. } if is_exact(digits) => quotient(digits, places.into()),
             _ => nearest_f64(&self.float()),
         }
     }

@@ -43,6 +43,17 @@ impl Float512 {
         Self::round(whole.negative, product, whole.magnitude - scale as i32)
     }
 
+    /// The float that lies `steps` further from zero. No power of two may lie on the way.
+    #[inline]
+    pub fn stepped(mut self, steps: i16) -> Self {
+        let (mut addend, mut carry) = (i64::from(steps), false);
+        for limb in &mut self.limbs {
+            (*limb, carry) = limb.carrying_add(addend as u64, carry);
+            addend >>= 63;
+        }
+        self
+    }
+
     /// `float` must be finite, not zero, and of at most 512 bits.
     pub fn from_float(float: &Float) -> Self {
         let bytes = (&float.mantissa << (TEXT_PRECISION as usize - float.mantissa.bit_len())).to_le_bytes();
@@ -207,6 +218,37 @@ impl Float512 {
         }
         kept[LIMBS - 1] |= 1 << 63;
         Self { limbs: kept, magnitude: magnitude - zeros as i32 + i32::from(carry), negative }
+    }
+}
+
+/// Where the size of a short decimal lies among the floats.
+pub(super) struct Position {
+    pub magnitude: i32,
+    /// Its distance from the nearest float, in units of that float's last bit.
+    pub offset: f64,
+    /// Whether that bit is set.
+    pub is_odd: bool,
+    /// If so, `magnitude` is that of the floats just below it.
+    pub is_power_of_two: bool,
+}
+
+impl Position {
+    /// Takes only the ends of the product that [`Float512::from_short`] rounds. There are at most 18 digits.
+    #[inline(always)]
+    pub fn of(digits: i64, places: u32) -> Self {
+        let (whole, reciprocal) = (Float512::from_i64(digits), &RECIPROCALS[places as usize - 1]);
+        let mut low = [0; 4];
+        add_product(&mut low, &[reciprocal[0], reciprocal[1], reciprocal[2]], whole.top());
+        let top = reciprocal[LIMBS].carrying_mul(whole.top(), 0).1;
+        let zeros = u32::from(top >> 63 == 0);
+        let around_point = join(low[2], low[1]) << zeros;
+        let offset = around_point as i64;
+        Self {
+            magnitude: whole.magnitude - (power_of_ten(places).ilog2() + zeros) as i32,
+            offset: offset as f64 / (1u128 << 64) as f64,
+            is_odd: (around_point >> 64 & 1 == 1) != (offset < 0),
+            is_power_of_two: (top + 2) >> 1 == 1 << 62,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod decimal;
 mod error;
 mod float;
 mod float512;
+mod near_decimal;
 mod parse;
 mod print;
 mod running;
@@ -18,12 +19,14 @@ mod tests;
 mod whole;
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use triomphe::Arc;
 
 pub use error::NumberError;
 use float::Float;
 use float512::Float512;
+use near_decimal::NearDecimal;
 pub(crate) use running::Running;
 pub(crate) use whole::Whole;
 
@@ -52,6 +55,13 @@ fn power_of_ten(places: u32) -> i64 {
     POWERS_OF_TEN[places as usize]
 }
 
+/// Orders two decimals, each given as its digits and its count of places.
+#[inline]
+fn compare_decimals((a, a_places): (i64, u32), (b, b_places): (i64, u32)) -> Ordering {
+    let scaled = |digits, places| i128::from(digits) * i128::from(power_of_ten(places));
+    if a_places == b_places { a.cmp(&b) } else { scaled(a, b_places).cmp(&scaled(b, a_places)) }
+}
+
 /// A number of the language: a binary float with `-0` and infinities, but no NaN.
 ///
 /// Each number has a precision: 512 bits when parsed, 64 when made from an integer and 53 when made
@@ -77,6 +87,8 @@ enum Repr {
     /// What the text of `digits / 10^places` parses to. There is at least one place, and the last
     /// digit is not zero.
     Short { digits: i64, places: u32 },
+    /// The parts of a [`NearDecimal`] whose `steps` are not zero, so that it is never whole.
+    Near { digits: i64, places: u8, steps: i16 },
     /// A number of 512 bits that is not whole.
     Fraction(Arc<Float512>),
     /// Every other number.
@@ -94,7 +106,7 @@ impl Number {
     pub fn is_integer(&self) -> bool {
         match &self.0 {
             Repr::Whole { .. } => true,
-            Repr::Short { .. } | Repr::Fraction(_) => false,
+            Repr::Short { .. } | Repr::Near { .. } | Repr::Fraction(_) => false,
             Repr::Big(float) => float.is_integer(),
         }
     }
@@ -116,21 +128,23 @@ impl Number {
     pub fn is_zero(&self) -> bool {
         match &self.0 {
             Repr::Whole { value: digits, .. } | Repr::Short { digits, .. } => *digits == 0,
-            Repr::Fraction(_) => false,
+            Repr::Near { .. } | Repr::Fraction(_) => false,
             Repr::Big(float) => float.is_zero(),
         }
     }
 
-    /// Whether the number needs no allocation: it is whole and fits 64 bits, or it is a short decimal.
+    /// Whether the number needs no allocation: it is whole and fits 64 bits, or it is a short decimal or near one.
     #[inline]
     pub(crate) fn is_inline(&self) -> bool {
-        matches!(self.0, Repr::Whole { .. } | Repr::Short { .. })
+        matches!(self.0, Repr::Whole { .. } | Repr::Short { .. } | Repr::Near { .. })
     }
 
     #[inline]
     fn has_minus_sign(&self) -> bool {
         match &self.0 {
-            Repr::Whole { value: digits, .. } | Repr::Short { digits, .. } => *digits < 0,
+            Repr::Whole { value: digits, .. } | Repr::Short { digits, .. } | Repr::Near { digits, .. } => {
+                *digits < 0
+            }
             Repr::Fraction(float) => float.negative,
             Repr::Big(float) => float.negative,
         }
@@ -171,6 +185,9 @@ impl Number {
         match self.0 {
             Repr::Whole { value, precision } => Cow::Owned(Float::from_i64(value, precision)),
             Repr::Short { digits, places } => Cow::Owned(Float512::from_short(digits, places).to_float()),
+            Repr::Near { digits, places, steps } => {
+                Cow::Owned(Float512::from_short(digits, places.into()).stepped(steps).to_float())
+            }
             Repr::Fraction(ref float) => Cow::Owned(float.to_float()),
             Repr::Big(ref float) => Cow::Borrowed(float),
         }
@@ -192,10 +209,8 @@ impl Number {
     #[inline(always)]
     fn float512(&self) -> Option<Float512> {
         match self.0 {
-            Repr::Whole { value: 0, .. } | Repr::Big(_) => None,
-            Repr::Whole { value, .. } => Some(Float512::from_i64(value)),
-            Repr::Short { digits, places } => Some(Float512::from_short(digits, places)),
             Repr::Fraction(ref float) => Some(**float),
+            _ => NearDecimal::of(self)?.float512(),
         }
     }
 
@@ -203,7 +218,7 @@ impl Number {
     fn precision(&self) -> u32 {
         match &self.0 {
             Repr::Whole { precision, .. } => *precision,
-            Repr::Short { .. } | Repr::Fraction(_) => TEXT_PRECISION,
+            Repr::Short { .. } | Repr::Near { .. } | Repr::Fraction(_) => TEXT_PRECISION,
             Repr::Big(float) => float.precision,
         }
     }
@@ -217,13 +232,13 @@ impl Number {
         }
     }
 
-    /// An inline number as its digits and its count of decimal places.
+    /// A whole number or a short decimal as its digits and its count of decimal places.
     #[inline]
     fn inline_decimal(&self) -> Option<(i64, u32)> {
         match self.0 {
             Repr::Whole { value, .. } => Some((value, 0)),
             Repr::Short { digits, places } => Some((digits, places)),
-            Repr::Fraction(_) | Repr::Big(_) => None,
+            Repr::Near { .. } | Repr::Fraction(_) | Repr::Big(_) => None,
         }
     }
 }

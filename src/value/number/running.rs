@@ -1,6 +1,6 @@
 //! The running result of several operations, which stays on the stack until the last of them.
 
-use super::{Float512, MAX_MAGNITUDE, Number, NumberError, TEXT_PRECISION, Whole};
+use super::{Float512, MAX_MAGNITUDE, NearDecimal, Number, NumberError, Repr, TEXT_PRECISION, Whole};
 
 /// A number between two operations. Each gives `None` where it needs the general arithmetic of [`Number`].
 #[derive(Clone, Copy)]
@@ -9,67 +9,87 @@ pub(crate) struct Running(Form);
 #[derive(Clone, Copy)]
 enum Form {
     Whole(Whole),
+    Near(NearDecimal),
     Wide(Float512),
 }
 
 impl Running {
     #[inline(always)]
     pub fn of(number: &Number) -> Option<Self> {
-        Whole::of(number).map(Form::Whole).or_else(|| number.float512().map(Form::Wide)).map(Self)
+        Some(Self(match &number.0 {
+            Repr::Whole { .. } => Form::Whole(Whole::of(number)?),
+            Repr::Short { .. } | Repr::Near { .. } => Form::Near(NearDecimal::of(number)?),
+            Repr::Fraction(float) => Form::Wide(**float),
+            Repr::Big(_) => return None,
+        }))
     }
 
-    pub fn sum(&self, other: &Self) -> Option<Self> {
-        self.apply(other, Whole::sum, Float512::sum)
+    pub fn add(&mut self, other: &Self) -> Option<()> {
+        self.apply(other, Whole::sum, NearDecimal::sum, Float512::sum)
     }
 
-    pub fn difference(&self, other: &Self) -> Option<Self> {
-        self.apply(other, Whole::difference, |a, b| a.sum(&b.negated()))
+    pub fn subtract(&mut self, other: &Self) -> Option<()> {
+        self.apply(other, Whole::difference, |a, b| a.sum(b.negated()), |a, b| a.sum(&b.negated()))
     }
 
-    pub fn product(&self, other: &Self) -> Option<Self> {
-        self.apply(other, Whole::product, |a, b| Some(a.product(b)))
+    pub fn multiply(&mut self, other: &Self) -> Option<()> {
+        self.apply(other, Whole::product, NearDecimal::product, |a, b| Some(a.product(b)))
     }
 
-    pub fn quotient(&self, other: &Self) -> Option<Self> {
-        self.apply(other, Whole::quotient, Float512::quotient)
+    pub fn divide(&mut self, other: &Self) -> Option<()> {
+        self.apply(other, Whole::quotient, |_, _| None, Float512::quotient)
     }
 
-    pub fn remainder(&self, other: &Self) -> Option<Self> {
-        self.apply(other, Whole::remainder, |_, _| None)
+    pub fn take_remainder(&mut self, other: &Self) -> Option<()> {
+        self.apply(other, Whole::remainder, |_, _| None, |_, _| None)
     }
 
     #[inline]
     pub fn finish(&self) -> Result<Number, NumberError> {
         match self.0 {
             Form::Whole(whole) => Ok(whole.into()),
+            Form::Near(near) => Ok(near.into()),
             Form::Wide(float) => Number::bounded512(float),
         }
     }
 
+    /// Takes the result of the first of the three ways that has one.
     #[inline(always)]
     fn apply(
-        &self,
+        &mut self,
         other: &Self,
         exact: impl FnOnce(Whole, Whole) -> Option<Whole>,
+        near: impl FnOnce(NearDecimal, NearDecimal) -> Option<NearDecimal>,
         wide: impl FnOnce(&Float512, &Float512) -> Option<Float512>,
-    ) -> Option<Self> {
-        let widened = |whole: Whole| Number::from(whole).float512();
-        let result = match (&self.0, &other.0) {
-            (Form::Wide(a), Form::Wide(b)) => wide(a, b),
-            (Form::Wide(a), Form::Whole(b)) => {
-                wide(a, &widened(*b).filter(|_| b.precision() <= TEXT_PRECISION)?)
+    ) -> Option<()> {
+        if let (&Form::Whole(a), &Form::Whole(b)) = (&self.0, &other.0) {
+            if let Some(whole) = exact(a, b) {
+                self.0 = Form::Whole(whole);
+                return Some(());
             }
-            (Form::Whole(a), Form::Wide(b)) => {
-                wide(&widened(*a).filter(|_| a.precision() <= TEXT_PRECISION)?, b)
+            (a.precision().max(b.precision()) == TEXT_PRECISION).then_some(())?;
+        }
+        self.0 = match self.near().zip(other.near()).and_then(|(a, b)| near(a, b)) {
+            Some(near) => Form::Near(near),
+            None => {
+                let result = wide(&self.wide()?, &other.wide()?)?;
+                (u64::from(result.magnitude.unsigned_abs()) <= MAX_MAGNITUDE).then_some(Form::Wide(result))?
             }
-            (Form::Whole(a), Form::Whole(b)) => match exact(*a, *b) {
-                Some(whole) => return Some(Self(Form::Whole(whole))),
-                None if a.precision().max(b.precision()) == TEXT_PRECISION => {
-                    wide(&widened(*a)?, &widened(*b)?)
-                }
-                None => None,
-            },
-        }?;
-        (u64::from(result.magnitude.unsigned_abs()) <= MAX_MAGNITUDE).then_some(Self(Form::Wide(result)))
+        };
+        Some(())
+    }
+
+    #[inline(always)]
+    fn near(&self) -> Option<NearDecimal> {
+        match self.0 {
+            Form::Whole(whole) => NearDecimal::of(&whole.into()),
+            Form::Near(near) => Some(near),
+            Form::Wide(_) => None,
+        }
+    }
+
+    #[inline(always)]
+    fn wide(&self) -> Option<Float512> {
+        if let Form::Wide(float) = self.0 { Some(float) } else { self.near()?.float512() }
     }
 }

@@ -220,3 +220,49 @@ fn a_few_fixed_places_are_those_of_the_general_way() {
         }
     }
 }
+
+#[test]
+fn chains_of_short_decimals_agree_with_the_general_arithmetic() {
+    type Quick = fn(&Number, &Number) -> Result<Number, NumberError>;
+    type General = fn(&Float, &Float, u32) -> Result<Float, NumberError>;
+    type InPlace = fn(&mut Running, &Running) -> Option<()>;
+    let operations: [(Quick, InPlace, General); 3] = [
+        (Number::checked_add, Running::add, Float::sum),
+        (Number::checked_sub, Running::subtract, Float::difference),
+        (Number::checked_mul, Running::multiply, Float::product),
+    ];
+    let (mut rng, mut near) = (Rng::with_seed(5), 0);
+    for _ in 0..4000 {
+        // Few digits make ties, powers of two and cancellation common.
+        let (most, places) = [(9, 1), (130, 2), (99_999, 3), (99_999_999_999_999_999, 18)][rng.usize(..4)];
+        let decimal =
+            |rng: &mut Rng| Number::from_decimal(rng.i64(-most..=most) >> rng.u32(..3), rng.u32(..=places));
+        let mut results = vec![decimal(&mut rng)];
+        for _ in 0..8 {
+            let a = results[results.len() - 1].clone();
+            let b = if rng.u8(..4) == 0 {
+                results[rng.usize(..results.len())].clone()
+            } else {
+                decimal(&mut rng)
+            };
+            let (quick, in_place, general) = operations[rng.usize(..3)];
+            let (result, expected) =
+                (quick(&a, &b).unwrap(), general(&a.float(), &b.float(), TEXT_PRECISION).unwrap());
+            assert!(*result.float() == expected, "{a} and {b}");
+            let running =
+                Running::of(&a).zip(Running::of(&b)).and_then(|(mut a, b)| in_place(&mut a, &b).map(|()| a));
+            assert!(
+                running.is_none_or(|running| *running.finish().unwrap().float() == expected),
+                "{a} and {b}"
+            );
+            let twin = Number::from_float(expected);
+            let facts = |x: &Number| {
+                (x.floor(), x.ceil(), x.negated(), x.to_f64(), x.is_integer(), x.compare(&b), *x == b)
+            };
+            assert!(equal(&result, &twin) && facts(&result) == facts(&twin), "{result} and {b}");
+            near += usize::from(matches!(result.0, Repr::Near { .. }));
+            results.push(result);
+        }
+    }
+    assert!(near > 4000, "only {near} results took the short way");
+}

@@ -18,10 +18,10 @@ fn compile(ty: &str, expr: &str, shortcuts: bool) -> Result<Program, Error> {
 
 #[test]
 fn what_is_not_read_is_not_checked_until_asked() {
-    let ty =
-        "object({ kind = string, items = list(object({ n = number, bad = number })), tags = map(number) })";
+    let ty = "object({ kind = string, tag = string, items = list(object({ n = number, bad = number })), tags = map(number) })";
     let input = json!({ "x": {
         "kind": "a",
+        "tag": "good",
         "items": [{ "n": 1, "bad": 1 }, { "n": 2, "bad": "two" }],
         "tags": { "good": 1, "bad": [] },
     }});
@@ -35,6 +35,10 @@ fn what_is_not_read_is_not_checked_until_asked() {
         (r#""%{ for item in x.items }${item.n}%{ endfor }""#, r#""12""#),
         ("x.items[0].bad", "1"),
         ("x.tags.good", "1"),
+        (r#"lookup(x.tags, "good", 0)"#, "1"),
+        ("lookup(x.tags, x.kind, 0)", "0"),
+        ("x.tags[x.tag]", "1"),
+        ("x.tags[upper(x.tag)]", r#"!at x.tags["bad"]: a number is needed"#),
         ("x.items[1].bad", r#"!at x.items[1].bad: "two" is not a number"#),
         ("x.tags.bad", r#"!at x.tags["bad"]: a number is needed"#),
         ("x.items", "!at x.items[1].bad"),
@@ -52,6 +56,37 @@ fn a_missing_key_is_explained_from_the_whole_map() {
         let outcome = compile(ty, "x.regoin", true).unwrap().eval(&json!({ "x": { "region": "eu" } }));
         expect(outcome, "!did you mean `region`?").unwrap();
     }
+}
+
+#[test]
+fn a_key_from_the_input_selects_its_entry() {
+    let ty = "object({ key = string, map = map(number) })";
+    let map = json!({ "region": 1, "\u{212a}": 2, "7": 3 });
+    let cases = [
+        ("x.map[x.key]", json!("regoin"), "!did you mean `region`?"),
+        ("lookup(x.map, x.key)", json!("regoin"), "!did you mean `region`?"),
+        ("x.map[x.key]", json!("K"), "2"),
+        ("x.map[x.key]", json!(7), "3"),
+        ("x.map[x.key]", json!(null), "!null"),
+        ("x.map[x.key]", json!([]), "!at x.key"),
+        ("x.map[x.key] + x.map.region", json!("7"), "4"),
+        ("x.map[x.key] + length(x.map)", json!("7"), "6"),
+    ];
+    assert_all(&cases, |(expr, key, expected)| {
+        expect(compile(ty, expr, true).unwrap().eval(&json!({ "x": { "key": key, "map": map } })), expected)
+    });
+}
+
+#[test]
+fn a_key_that_changes_while_it_is_read_still_finds_its_entry() {
+    struct Changing(std::cell::Cell<&'static str>);
+    impl Serialize for Changing {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            json!({ "x": { "key": self.0.replace("b"), "map": { "a": 1, "b": 2 } } }).serialize(serializer)
+        }
+    }
+    let program = compile("object({ key = string, map = map(number) })", "lookup(x.map, x.key, 0)", true);
+    expect(program.unwrap().eval(&Changing("a".into())), "2").unwrap();
 }
 
 /// A random type, and data that fits it but for nulls and optional attributes that are left out.
@@ -107,6 +142,9 @@ fn random_reader(random: &mut fastrand::Rng, name: &str, depth: usize) -> String
         format!("{name}[0]"),
         format!("{name}[1]"),
         format!("{name}[key]"),
+        format!("lookup({name}, key)"),
+        format!("lookup({name}, key, null)"),
+        format!("lookup({name}, \"b\", 1)"),
         format!("{name}[*]"),
         format!("({name}[*].a)"),
         format!("[for {element} in {name} : {body}]"),

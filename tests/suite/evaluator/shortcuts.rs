@@ -39,6 +39,23 @@ fn arithmetic_on_decimals() {
 }
 
 #[test]
+fn look_ups_with_a_default() {
+    let maps = [
+        "{ a = 1 }",
+        "tomap({ a = 1 })",
+        "tomap({ a = [1] })",
+        "{ a = sensitive(1) }",
+        "var.unknown_map",
+        "null",
+    ];
+    let others = [r#""a""#, r#""b""#, "2", "null", "[]", "var.unknown", r#"sensitive("a")"#];
+    let call =
+        |map, key, default| format!("[for a in [[{map}, {key}, {default}]] : lookup(a[0], a[1], a[2])][0]");
+    let with_map = |map| others.iter().flat_map(move |key| others.map(|default| call(map, key, default)));
+    assert_same_results(&Vec::from_iter(maps.into_iter().flat_map(with_map)));
+}
+
+#[test]
 fn a_loop_stops_early_only_where_no_later_round_can_fail() {
     let rows = |last: &str| {
         format!(

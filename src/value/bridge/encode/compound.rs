@@ -7,7 +7,9 @@ use super::{ABSENT, Encoder, Failure, Outcome, State, Variant, is_absent};
 use crate::text::{Keys, Str};
 use crate::types::{PathStep, Problem, Type};
 use crate::value::Value;
-use crate::value::bridge::plan::{ANY, Field, Fields, FieldsKind, Form, Plan, missing_variable, wrong_input};
+use crate::value::bridge::plan::{
+    ANY, Field, Fields, FieldsKind, Form, Plan, WantedKey, missing_variable, wrong_input,
+};
 use crate::value::container::{Container, Shape};
 use crate::value::repr::Repr;
 
@@ -103,6 +105,8 @@ pub(super) struct Mapping<'a, 'p> {
     open: Open<'a, 'p>,
     /// The index of the field whose value comes next, unless that value is never read.
     next_field: Option<usize>,
+    /// Whether the value that comes next is that of a map's key which is not wanted.
+    is_unwanted: bool,
 }
 
 impl<'a, 'p> Mapping<'a, 'p> {
@@ -115,9 +119,10 @@ impl<'a, 'p> Mapping<'a, 'p> {
         let open = Open::new(encoder, is_collection)?;
         match &open.plan.form {
             Form::Fields(Fields { fields, .. }) => fields.iter().for_each(|_| open.state.stack.push(ABSENT)),
+            _ if open.plan.wanted.is_some() => {}
             _ => open.state.stack.reserve(2 * length.unwrap_or(0).min(MOST_RESERVED)),
         }
-        Ok(Self { open, next_field: None })
+        Ok(Self { open, next_field: None, is_unwanted: false })
     }
 
     #[inline(always)]
@@ -146,7 +151,10 @@ impl<'a, 'p> Mapping<'a, 'p> {
 
     #[inline(always)]
     fn take_value(&mut self, data: &(impl Serialize + ?Sized)) -> Outcome {
-        let is_skipped = self.next_field.is_none() && matches!(self.open.plan.form, Form::Fields(_));
+        let is_skipped = match self.open.plan.form {
+            Form::Fields(_) => self.next_field.is_none(),
+            _ => self.is_unwanted,
+        };
         if is_skipped { Ok(()) } else { self.encode_value(data) }
     }
 
@@ -195,7 +203,13 @@ impl<'a, 'p> Mapping<'a, 'p> {
         }
         drop(parts);
         let (keys, values) = Keys::split(entries);
+        let is_missing = |wanted: &WantedKey| {
+            wanted.is_required
+                && wanted.text(self.open.state.keys).is_some_and(|key| keys.position(key).is_none())
+        };
         let value = match (&plan.ty, &plan.form) {
+            // The whole map explains a missing key better.
+            _ if plan.wanted.iter().flatten().any(is_missing) => ABSENT,
             (Type::Dynamic, Form::Elements { .. }) if has_bare_null(&values) => ABSENT,
             (Type::Dynamic, Form::Leaf) if is_collection => Value::inferred(Some(keys), values),
             (Type::Map(element), _) if !element.has_placeholder() => {
@@ -265,12 +279,22 @@ impl ser::SerializeMap for Mapping<'_, '_> {
     #[inline(always)]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Outcome {
         if let Form::Fields(fields @ Fields { has_ascii_keys: true, .. }) = &self.open.plan.form
-            && let Ok(index) = key.serialize(KeyFinder(fields))
+            && let Ok(index) = key.serialize(KeyFinder(|key: &str| fields.find(key)))
         {
             self.next_field = index;
             return Ok(());
         }
-        self.take_key(key)
+        if let Some(wanted) = &self.open.plan.wanted {
+            let read = self.open.state.keys;
+            // A key outside ASCII may become a wanted one when it is normalized.
+            let find = |key: &str| {
+                wanted
+                    .iter()
+                    .position(|wanted| wanted.text(read).is_none_or(|text| **text == *key) || !key.is_ascii())
+            };
+            self.is_unwanted = matches!(key.serialize(KeyFinder(find)), Ok(None));
+        }
+        if self.is_unwanted { Ok(()) } else { self.take_key(key) }
     }
 
     #[inline(always)]

@@ -4,10 +4,8 @@ use std::fmt;
 
 use serde::ser::{self, Impossible, Serialize, Serializer};
 
-use crate::value::bridge::plan::Fields;
-
-/// Gives the position of a key that is a string.
-pub(super) struct KeyFinder<'a>(pub &'a Fields);
+/// Gives the position that its function finds for a key that is a string.
+pub(super) struct KeyFinder<F>(pub F);
 
 /// The key is something else, such as a number, and has to be converted first.
 #[derive(Debug)]
@@ -38,7 +36,7 @@ macro_rules! refuse {
     )+)*};
 }
 
-impl Serializer for KeyFinder<'_> {
+impl<F: FnOnce(&str) -> Position> Serializer for KeyFinder<F> {
     type Ok = Position;
     type Error = NotAString;
     type SerializeSeq = Never;
@@ -51,7 +49,7 @@ impl Serializer for KeyFinder<'_> {
 
     #[inline]
     fn serialize_str(self, key: &str) -> Result<Position, NotAString> {
-        Ok(self.0.find(key))
+        Ok(self.0(key))
     }
 
     refuse! {

@@ -16,7 +16,7 @@ pub(super) use sharing::serialize_shared;
 use super::Misfit;
 use super::plan::{ANY, Plan};
 use crate::diagnostic::{Code, Error, Fault, Limit, Limits, SHALLOW};
-use crate::text::Keys;
+use crate::text::{Keys, Str};
 use crate::types::{PathStep, Type};
 use crate::value::Value;
 use crate::value::container::{Container, Shape};
@@ -56,7 +56,7 @@ impl Value {
     /// The value of Rust data. A struct becomes an object. A sequence becomes a list, and a map a map,
     /// if the elements have one type, and otherwise a tuple or an object. A [`Value`] inside is shared.
     pub fn from_serialize(data: &(impl Serialize + ?Sized)) -> Result<Self, Error> {
-        Ok(ANY.encode(data, &Limits::default())?.swap_remove(0))
+        Ok(ANY.encode(data, &[], &Limits::default())?.swap_remove(0))
     }
 
     /// A list or a map if there are items and they have one type, and otherwise a tuple or an object.
@@ -73,14 +73,15 @@ impl Value {
 }
 
 impl Plan {
-    /// Converts a struct or a map of variables, and gives their values by slot.
+    /// Converts a struct or a map of variables, and gives their values by slot. `keys` have been read ahead.
     #[inline]
     pub(crate) fn encode_variables(
         &self,
         input: &(impl Serialize + ?Sized),
+        keys: &[Option<Str>],
         limits: &Limits,
     ) -> Result<Vec<Value>, Fault> {
-        let mut stack = self.encode(input, limits)?;
+        let mut stack = self.encode(input, keys, limits)?;
         if !is_absent(&stack[0]) {
             return Ok(self.accept_mapping(&stack[0], limits)?);
         }
@@ -102,8 +103,13 @@ impl Plan {
 
     /// The stack at the end: the value, or else [`ABSENT`] and then the variables.
     #[inline]
-    fn encode(&self, data: &(impl Serialize + ?Sized), limits: &Limits) -> Result<Vec<Value>, Fault> {
-        let mut state = State { stack: Vec::with_capacity(32), limits, target: 0, level: 0 };
+    fn encode(
+        &self,
+        data: &(impl Serialize + ?Sized),
+        keys: &[Option<Str>],
+        limits: &Limits,
+    ) -> Result<Vec<Value>, Fault> {
+        let mut state = State { stack: Vec::with_capacity(32), keys, limits, target: 0, level: 0 };
         state.stack.push(ABSENT);
         limits.with_stack(|| state.encode(data, self, 0)).map_err(|Failure(misfit)| Fault::from(*misfit))?;
         Ok(state.stack)
@@ -114,6 +120,7 @@ impl Plan {
 struct State<'p> {
     /// The parts of all open containers, so that none needs a vector of its own.
     stack: Vec<Value>,
+    keys: &'p [Option<Str>],
     limits: &'p Limits,
     /// The place on the stack for the value that is being encoded.
     target: usize,

@@ -36,7 +36,16 @@ impl Plan {
 
     pub(super) fn of(constraint: TypeConstraint, form: Form) -> Self {
         let ty = constraint.ty().required();
-        Self { constraint, ty, form, shareable: None, fallback: None, converts: true, is_nullable: true }
+        Self {
+            constraint,
+            ty,
+            form,
+            shareable: None,
+            wanted: None,
+            fallback: None,
+            converts: true,
+            is_nullable: true,
+        }
     }
 
     /// The plan that reads the keys `names` alone, and falls back on this one if the data lacks one.
@@ -90,6 +99,12 @@ impl Place {
         match (ty, &plan.form, demand.names()) {
             (Type::Map(_), Form::Elements { element, .. }, Some(names)) if !plan.ty.has_placeholder() => {
                 plan.clone().picking(names, |_| element.clone())
+            }
+            (Type::Map(_), _, None)
+                if let wanted @ Some(_) = demand.wanted_keys()
+                    && !plan.ty.has_placeholder() =>
+            {
+                Arc::new(Plan { wanted, fallback: Some(plan.clone()), ..Plan::clone(&plan) })
             }
             _ => plan,
         }

@@ -6,7 +6,7 @@ mod strict;
 
 use std::sync::{Arc, LazyLock};
 
-pub(crate) use demand::{Demand, Traversal};
+pub(crate) use demand::{Demand, KeySource, Traversal, WantedKey};
 
 use super::Misfit;
 use crate::diagnostic::{Code, Fault, Limit, Limits};
@@ -27,6 +27,8 @@ pub(crate) struct Plan {
     pub(super) form: Form,
     /// A value of this type is taken as it is, although it has more attributes than are read.
     shareable: Option<Type>,
+    /// The keys of the only entries of a map that are converted.
+    pub(super) wanted: Option<Vec<WantedKey>>,
     /// The plan to start again with, if the parts that were picked do not tell enough.
     pub(super) fallback: Option<Arc<Plan>>,
     /// Whether a string, a number or a bool may convert to another of the three.
@@ -113,6 +115,19 @@ impl Plan {
             Form::Elements { element, .. } => Some(element),
             Form::Leaf | Form::Tuple(_) => Some(&ANY),
         }
+    }
+
+    /// Whether some map in it is converted only under the keys that are wanted.
+    pub(crate) fn selects_entries(&self) -> bool {
+        self.wanted.is_some()
+            || match &self.form {
+                Form::Leaf => false,
+                Form::Elements { element, .. } => element.selects_entries(),
+                Form::Tuple(items) => items.iter().any(|item| item.selects_entries()),
+                Form::Fields(Fields { fields, .. }) => {
+                    fields.iter().any(|field| field.plan.selects_entries())
+                }
+            }
     }
 
     /// Takes a value that exists already. It is shared if it has the declared type.
