@@ -49,7 +49,7 @@ impl Module {
         findings.retain(|finding| finding.code() != Code::MissingProvider);
         if !self.is_plain {
             add_new(&mut findings, validation::errors(blueprint, environment));
-            findings.extend(self.dialect_errors());
+            findings.extend(self.dialect_findings());
         }
         add_new(&mut findings, blueprint.risks(environment).warnings.clone());
         if !self.is_plain {

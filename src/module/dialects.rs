@@ -1,116 +1,67 @@
-//! What a file's name says about it, and the files of other programs, of which only the syntax is checked.
+//! The files that are checked with a module and are no part of it: its tests, and those of other programs.
 
 use std::path::{Path, PathBuf};
 
-use super::load::files::{self, is_module_file};
-use super::model::{Blueprint, is_value_file};
-use super::{Module, check::has_call};
-use crate::diagnostic::Diagnostic;
+use super::check::has_call;
+use super::load::Loader;
+use super::load::files::{self, TEST_FOLDER, is_module_file, is_test_file};
+use super::model::Blueprint;
+use super::{FileKind, Module};
+use crate::diagnostic::{Diagnostic, Limits};
+use crate::host::path::clean;
 use crate::host::{self, EntryKind, Host};
 use crate::syntax;
 
-/// The endings of test files, which `tofu validate` also reads in the folder `tests`.
-const TEST_ENDINGS: [&str; 4] = [".tftest.hcl", ".tofutest.hcl", ".tftest.json", ".tofutest.json"];
-
-const DIALECT_ENDINGS: [&str; 15] = [
-    ".nomad.hcl",
-    ".pkr.hcl",
-    ".pkr.json",
-    ".pkrvars.hcl",
-    ".terraform.lock.hcl",
-    ".tfcomponent.hcl",
-    ".tfdeploy.hcl",
-    ".tflint.hcl",
-    ".tfmock.hcl",
-    ".tfquery.hcl",
-    ".tfstack.hcl",
-    "docker-bake.hcl",
-    "terragrunt.hcl",
-    "terragrunt.stack.hcl",
-    "terragrunt.values.hcl",
-];
-
-/// What a file is, by its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FileKind {
-    /// A part of the module in its folder, such as `main.tf`.
-    Module,
-    /// It would be a part of the module if its name did not start with a dot, such as `.old.tf`.
-    Hidden,
-    /// Values for variables, such as `prod.tfvars`.
-    Values,
-    /// A test, a lock file, or a file of another program, such as `terragrunt.hcl` or `ami.pkr.hcl`.
-    Dialect,
-    /// A part of the symbol library in its folder, such as `names.sym.hcl`.
-    Library,
-    /// Any other file.
-    Plain,
-}
-
-impl FileKind {
-    /// The kind of the file at `path`.
-    pub fn of(path: &Path) -> Self {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if is_module_file(&name) {
-            Self::Module
-        } else if name.strip_prefix('.').is_some_and(|rest| is_module_file(&format!("_{rest}"))) {
-            Self::Hidden
-        } else if files::is_library_file(&name) {
-            Self::Library
-        } else if is_value_file(path) {
-            Self::Values
-        } else if TEST_ENDINGS.iter().chain(&DIALECT_ENDINGS).any(|ending| name.ends_with(ending)) {
-            Self::Dialect
-        } else {
-            Self::Plain
-        }
-    }
-}
-
 impl Module {
-    /// The syntax errors in the files of other dialects in the module's folder, and in its tests.
-    pub(super) fn dialect_errors(&self) -> Vec<Diagnostic> {
-        let Some(folder) = self.blueprint.files.first().and_then(|file| file.path.parent()) else {
-            return Vec::new();
-        };
+    /// The mistakes in the module's tests, and the syntax errors in the files of other programs beside it.
+    pub(super) fn dialect_findings(&self) -> Vec<Diagnostic> {
+        let Some(folder) = self.blueprint.folder() else { return Vec::new() };
         let (host, limits) = (&*self.environment.host, &self.environment.limits);
-        let folder = host::path::clean(folder);
-        let is_test =
-            |path: &PathBuf| TEST_ENDINGS.iter().any(|ending| path.to_string_lossy().ends_with(ending));
-        let beside = paths_in(host, &folder);
-        let tests = beside
-            .iter()
-            .find(|path| path.ends_with("tests"))
-            .map(|tests| paths_in(host, tests))
-            .unwrap_or_default();
-        let paths = beside
-            .into_iter()
-            .filter(|path| FileKind::of(path) == FileKind::Dialect)
-            .chain(tests.into_iter().filter(is_test));
-        let paths = paths.filter(|path| host.kind(path).is_ok_and(|kind| kind == EntryKind::File));
-        paths.flat_map(|path| syntax_errors(host, &path, limits)).collect()
+        let is_file = |path: &PathBuf| host.kind(path).is_ok_and(|kind| kind == EntryKind::File);
+        let check_tests = |folder: &Path, entries: &[String]| {
+            let paths = files::test_files(entries).into_iter().map(|name| clean(folder.join(name)));
+            Vec::from_iter(paths.filter(is_file).flat_map(|path| self.check_test_file(&path)))
+        };
+        let entries = host::entries(host, &folder).unwrap_or_default();
+        let mut findings = check_tests(&folder, &entries);
+        if entries.iter().any(|name| name == TEST_FOLDER) {
+            let tests = folder.join(TEST_FOLDER);
+            findings.extend(check_tests(&tests, &host::entries(host, &tests).unwrap_or_default()));
+        }
+        let paths = entries.iter().map(|name| clean(folder.join(name)));
+        let others = paths.filter(|path| FileKind::of(path) == FileKind::Dialect && !is_test_file(path));
+        findings.extend(others.filter(is_file).flat_map(|path| syntax_errors(host, &path, limits)));
+        findings
+    }
+
+    /// The mistakes in a test file that stands in this module's folder, or in its `tests`.
+    pub(super) fn check_test_file(&self, path: &Path) -> Vec<Diagnostic> {
+        let is_under_test = self.blueprint.folder() == Some(tested_folder(&*self.environment.host, path));
+        let module = is_under_test.then_some(&*self.blueprint);
+        Loader::for_running(&self.environment, None).check_test_file(path, module)
     }
 }
 
-fn paths_in(host: &dyn Host, folder: &Path) -> Vec<PathBuf> {
-    host::entries(host, folder)
-        .unwrap_or_default()
-        .iter()
-        .map(|name| host::path::clean(folder.join(name)))
-        .collect()
+/// The folder of the module that a test file is for. A folder `tests` may hold a module of its own, to set
+/// things up, but its tests are still for the module above it.
+pub(super) fn tested_folder(host: &dyn Host, test_file: &Path) -> PathBuf {
+    let [own, above] = ["..", "../.."].map(|up| clean(test_file.join(up)));
+    let is_module_above =
+        || host::entries(host, &above).is_ok_and(|names| names.iter().any(|name| is_module_file(name)));
+    if own.ends_with(TEST_FOLDER) && is_module_above() { above } else { own }
 }
 
-pub(super) fn syntax_errors(
-    host: &dyn Host,
-    path: &Path,
-    limits: &crate::diagnostic::Limits,
-) -> Vec<Diagnostic> {
+pub(super) fn syntax_errors(host: &dyn Host, path: &Path, limits: &Limits) -> Vec<Diagnostic> {
     host::read_source(host, path, limits)
         .map_or_else(|error| vec![error], |source| files::parse(path, &source, None, limits).errors)
 }
 
 impl Blueprint {
+    /// The folder of its files, if it has any.
+    pub(super) fn folder(&self) -> Option<PathBuf> {
+        Some(clean(self.files.first()?.path.parent()?))
+    }
+
     /// Whether a plain file uses Terragrunt's names or functions. Its includes can have any file name.
     pub(super) fn is_terragrunt(&self) -> bool {
         let is_its_function = |name: &str| {

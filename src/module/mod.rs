@@ -11,6 +11,7 @@ mod defaults;
 mod dialects;
 mod environment;
 mod eval;
+mod file_kind;
 mod given_values;
 mod inputs;
 mod libraries;
@@ -27,9 +28,9 @@ mod unchecked;
 mod validation;
 
 pub use answer::Answer;
-pub use dialects::FileKind;
 pub(crate) use environment::Environment;
 pub use eval::{Origin, OriginKind};
+pub use file_kind::FileKind;
 pub use inputs::{Inputs, State};
 pub(crate) use libraries::LibrarySource;
 pub(crate) use load::FileCache;

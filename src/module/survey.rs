@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::check::{Ignores, Rule, sorted};
 use super::checking::unused_ignores;
-use super::dialects::syntax_errors;
+use super::dialects::{syntax_errors, tested_folder};
 use super::environment::Environment;
 use super::inputs::Inputs;
+use super::load::files::is_test_file;
 use super::load::{FileCache, Loader};
 use super::model::Output;
 use super::{FileKind, Module, Unchecked};
@@ -56,11 +57,12 @@ impl Survey {
 
     /// What [`Module::check`] and [`Module::check_inputs`] find in the module or plain file at `path`.
     ///
-    /// A file of values is checked against the module beside it, and one of another dialect for its syntax.
+    /// A file of values or a test is checked against its module, and another program's file for its syntax.
     pub fn check(&self, path: impl AsRef<Path>, inputs: &Inputs) -> Vec<Diagnostic> {
         let path = path.as_ref();
         match FileKind::of(path) {
             FileKind::Values => self.check_values(path, inputs),
+            FileKind::Dialect if is_test_file(path) => self.check_test(&clean(path)),
             FileKind::Dialect => self.check_syntax(path),
             _ => self.load(path).map_or_else(Vec::from_iter, |module| self.check_module(&module, inputs)),
         }
@@ -69,7 +71,21 @@ impl Survey {
     /// The syntax errors of any file.
     pub fn check_syntax(&self, path: impl AsRef<Path>) -> Vec<Diagnostic> {
         let (path, Environment { host, limits, .. }) = (clean(path), &*self.loader.environment);
-        let errors = syntax_errors(&**host, &path, limits);
+        self.redact_beside(&path, syntax_errors(&**host, &path, limits))
+    }
+
+    fn check_test(&self, path: &Path) -> Vec<Diagnostic> {
+        let module = self.load(&tested_folder(&*self.loader.environment.host, path));
+        let mut findings = match module.ok().filter(|module| !module.is_empty()) {
+            Some(module) => module.redact(module.check_test_file(path)),
+            None => self.redact_beside(path, self.loader.check_test_file(path, None)),
+        };
+        self.ignores.silence(&mut findings);
+        sorted(findings)
+    }
+
+    /// Hides the secrets in the errors of a file that is no part of a module.
+    fn redact_beside(&self, path: &Path, errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
         if errors.is_empty() {
             return errors;
         }
@@ -77,7 +93,7 @@ impl Survey {
         let mut modules = ["..", "../.."].into_iter().filter_map(|up| self.load(&path.join(up)).ok());
         match modules.find(|module| !module.is_empty()) {
             Some(module) => module.redact(errors),
-            None => super::redact(errors, limits),
+            None => super::redact(errors, &self.loader.environment.limits),
         }
     }
 

@@ -5,6 +5,7 @@ mod implied;
 pub(crate) mod language;
 mod provider;
 pub(crate) mod symbols;
+pub(crate) mod test_file;
 mod values;
 mod version;
 

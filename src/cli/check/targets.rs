@@ -82,10 +82,10 @@ impl Targets {
         match FileKind::of(path) {
             FileKind::Module if path.exists() => self.add_module(path.parent().unwrap_or(path), policy),
             FileKind::Hidden if path.exists() => {}
-            kind => {
+            _ => {
                 // The policy reads a configuration file itself, and reports its mistakes.
-                let is_foreign = kind == FileKind::Dialect || path.ends_with(FILE_NAME);
-                self.all.insert(if is_foreign { Target::Syntax } else { Target::File }(path.to_owned()));
+                let is_policy = path.ends_with(FILE_NAME);
+                self.all.insert(if is_policy { Target::Syntax } else { Target::File }(path.to_owned()));
                 self.named.insert(policy.real_file(path));
             }
         }
@@ -102,7 +102,7 @@ impl Targets {
         let found =
             Vec::from_iter(files.filter(|file| FileKind::of(file) == FileKind::Dialect && file.is_file()));
         let has_any = !found.is_empty();
-        self.all.extend(found.into_iter().map(Target::Syntax));
+        self.all.extend(found.into_iter().map(Target::File));
         has_any
     }
 
@@ -127,7 +127,10 @@ impl Targets {
             FileKind::Plain => has_terragrunt && !file.ends_with(FILE_NAME),
             _ => false,
         };
-        let foreign = files.iter().filter(is_foreign).map(|file| Target::Syntax(file.clone()));
+        let foreign = files.iter().filter(is_foreign).map(|file| match FileKind::of(file) {
+            FileKind::Dialect => Target::File(file.clone()),
+            _ => Target::Syntax(file.clone()),
+        });
         // Any one file of a symbol library stands for all of it.
         let mut libraries = BTreeSet::new();
         let is_first = |file: &&PathBuf| {

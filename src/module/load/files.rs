@@ -9,6 +9,10 @@ use crate::syntax::json::{self, Role};
 use crate::syntax::{self, Block, Body, Name};
 
 const ENDINGS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
+const TEST_ENDINGS: [&str; 4] = [".tftest.hcl", ".tofutest.hcl", ".tftest.json", ".tofutest.json"];
+
+/// The folder inside a module that `tofu validate` also reads tests from.
+pub(crate) const TEST_FOLDER: &str = "tests";
 
 /// Whether a file of this name belongs to the module in its folder.
 pub fn is_module_file(name: &str) -> bool {
@@ -21,6 +25,20 @@ pub(crate) fn is_library_file(name: &str) -> bool {
 
 pub(super) fn library_files(entries: &[String]) -> Vec<&str> {
     entries.iter().map(String::as_str).filter(|name| is_library_file(name)).collect()
+}
+
+pub(crate) fn is_test_file(path: &Path) -> bool {
+    TEST_ENDINGS.iter().any(|ending| path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()))
+}
+
+/// The tests among sorted `entries`. `a.tofutest.hcl` hides `a.tftest.hcl`, and likewise in JSON.
+pub(crate) fn test_files(entries: &[String]) -> Vec<&str> {
+    let has_twin = |name: &str| {
+        let twin = name.rsplit_once(".tftest.").map(|(stem, syntax)| format!("{stem}.tofutest.{syntax}"));
+        twin.is_some_and(|twin| entries.binary_search(&twin).is_ok())
+    };
+    let is_read = |name: &&str| is_test_file(name.as_ref()) && !name.starts_with('.') && !has_twin(name);
+    entries.iter().map(String::as_str).filter(is_read).collect()
 }
 
 /// The name without its ending. Hidden files, such as an editor's locks, belong to no module.

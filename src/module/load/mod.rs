@@ -18,6 +18,7 @@ mod shape;
 mod source;
 mod static_eval;
 mod symbols;
+mod test_file;
 mod tree;
 mod unread;
 

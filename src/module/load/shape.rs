@@ -155,6 +155,9 @@ fn wrong_counts(block: &MergedBlock, schema: &BlockSchema) -> impl Iterator<Item
 }
 
 fn no_place_in(block: &MergedBlock, summary: &'static str, name: &str) -> Fault {
-    Fault::new(Code::InvalidBlock, summary)
-        .detail(format_args!("`{name}` has no place in a `{}` block", block.kind.text))
+    let fault = Fault::new(Code::InvalidBlock, summary);
+    match block.kind.text.as_str() {
+        "" => fault.detail(format_args!("`{name}` has no place at the top level of this file")),
+        kind => fault.detail(format_args!("`{name}` has no place in a `{kind}` block")),
+    }
 }

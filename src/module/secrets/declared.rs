@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::damaged::{self, Section};
 use super::{arguments, literals};
 use crate::diagnostic::{Code, Span, closest};
-use crate::module::model::{Blueprint, Kind, MergedBlock, ParsedFile, is_value_file};
+use crate::module::model::{Blueprint, Kind, MergedBlock, ParsedFile, Syntax, is_value_file};
 use crate::syntax::ExprKind;
 
 /// The arguments that make a variable or an output secret.
@@ -142,6 +142,24 @@ impl Declarations {
         for value in damaged::assigned_values(text, |name| variables.contains(name)) {
             damaged::hide_words(text, value, |_| false, spans);
         }
+    }
+
+    /// Adds the secrets of a test: its own, and the values that it gives to the secret variables of `module`.
+    pub fn in_test_file(&mut self, file: &ParsedFile, module: Option<&Blueprint>, spans: &mut Vec<Span>) {
+        spans.extend(self.secrets_in(file, None));
+        let Some(module) = module else { return };
+        spans.extend(self.secrets_in(file, Some(module)));
+        let (variables, text) = (self.variables(module), file.source().text());
+        // A JSON file with a syntax error has no tree, and `in_assignments` finds no `=` in it.
+        let is_broken_json = file.body.syntax == Syntax::Json && !file.errors.is_empty();
+        if is_broken_json && damaged::words(text).any(|word| variables.contains(word)) {
+            damaged::hide_words(text, 0..text.len(), |_| false, spans);
+        }
+        file.body.for_each_argument(&mut |argument| {
+            if variables.names.contains(argument.name.text.as_str()) {
+                literals::all(&argument.value.expr, spans);
+            }
+        });
     }
 
     fn variables(&mut self, module: &Blueprint) -> Rc<SecretVariables> {

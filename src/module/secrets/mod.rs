@@ -14,8 +14,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::load::files::{self, is_test_file};
 use super::model::{Blueprint, MergedBlock, ParsedFile, Syntax};
 use crate::diagnostic::{Diagnostic, Error, Limits, Redaction, Source, Span};
+use crate::schema::test_file::test_file;
 use crate::syntax;
 pub(super) use damaged::hide_words;
 pub(super) use declared::SecretVariables;
@@ -65,6 +67,10 @@ impl<'a> Redactor<'a> {
             }
             _ => {
                 let mut spans = secrets_in_text(source, self.limits);
+                if is_test_file(source.name().as_ref()) {
+                    let file = files::parse(source.name().as_ref(), source, Some(test_file()), self.limits);
+                    self.declarations.in_test_file(&file, self.root, &mut spans);
+                }
                 self.root.inspect(|root| self.declarations.in_assignments(source.text(), root, &mut spans));
                 spans
             }

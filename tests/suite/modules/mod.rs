@@ -4,3 +4,4 @@
 mod files;
 mod loading;
 pub mod recorded;
+mod test_files;

@@ -1,15 +1,19 @@
 //! The rules of blocks that their schema cannot express. `tofu validate` or every plan refuses what breaks one.
 
 mod constant_inputs;
+mod endpoint;
 mod lifecycle;
 mod provider_order;
 mod provider_passing;
 mod providers;
 mod refactoring;
 mod settings;
+mod test_file;
+mod test_providers;
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location};
 use crate::module::model::{Blueprint, MergedBlock, Slot};
+pub(super) use test_providers::ModuleUnderTest;
 
 /// Adds the errors of a module whose definitions are all declared, and the aliases that it expects.
 pub(super) fn check(module: &mut Blueprint, limits: &Limits) {
@@ -18,8 +22,7 @@ pub(super) fn check(module: &mut Blueprint, limits: &Limits) {
         blueprint.definitions.iter().enumerate().filter_map(|(slot, it)| Some((slot, it.block.as_deref()?)));
     let providers = blocks.clone().filter(|(_, block)| block.is("provider"));
     let providers = providers.map(|(slot, block)| (block.address(), slot)).collect();
-    let mut rules =
-        Rules { blueprint, limits, providers, errors: Vec::new(), undeclared_aliases: Vec::new() };
+    let mut rules = Rules { providers, ..Rules::new(blueprint, limits) };
     rules.settings();
     rules.refactoring();
     for (slot, block) in blocks.filter(|(_, block)| !block.is_broken) {
@@ -48,16 +51,38 @@ pub(super) fn check(module: &mut Blueprint, limits: &Limits) {
     module.undeclared_aliases = undeclared_aliases;
 }
 
+/// The errors and warnings of a test file, whose top-level blocks are those of `test`.
+pub(super) fn check_test(
+    test: &Blueprint,
+    under_test: &ModuleUnderTest<'_>,
+    limits: &Limits,
+) -> Vec<Diagnostic> {
+    let mut rules = Rules::new(test, limits);
+    rules.test_file(under_test);
+    rules.errors
+}
+
 struct Rules<'a> {
     blueprint: &'a Blueprint,
     limits: &'a Limits,
     /// The `provider` blocks by their addresses.
     providers: foldhash::HashMap<String, Slot>,
+    /// The errors, and a few warnings.
     errors: Vec<Diagnostic>,
     undeclared_aliases: Vec<(String, Diagnostic)>,
 }
 
 impl<'a> Rules<'a> {
+    fn new(blueprint: &'a Blueprint, limits: &'a Limits) -> Self {
+        Self {
+            blueprint,
+            limits,
+            providers: Default::default(),
+            errors: Vec::new(),
+            undeclared_aliases: Vec::new(),
+        }
+    }
+
     /// The top-level blocks of one kind that were read whole.
     fn blocks_of(&self, kind: &'static str) -> impl Iterator<Item = &'a MergedBlock> + use<'a> {
         self.blueprint

@@ -1,27 +1,36 @@
 //! The provider configurations that a call hands to its child.
 
 use super::Rules;
-use super::providers::{ProviderReference, address_in, configurations, demanded_aliases};
+use super::providers::{ProviderReference, address_in, configuration_aliases, configurations};
 use crate::diagnostic::{Code, Fault};
 use crate::module::load::requirements::entries;
 use crate::module::model::{Blueprint, MergedBlock, repetition};
 use crate::syntax::{ExprKind, Item};
 
-/// A configuration as the child names it, and as the caller does.
-type Passed = (ProviderReference, ProviderReference);
+/// One entry of a `providers` argument: `in_child = in_caller`.
+pub(super) struct Passed {
+    pub in_child: ProviderReference,
+    pub in_caller: ProviderReference,
+}
 
 impl Rules<'_> {
     pub(super) fn passed_providers(&mut self, call: &MergedBlock, child: Option<&Blueprint>) {
         let before = self.errors.len();
-        let passed = self.read_passed(call);
+        let passed = self.provider_map(call);
+        for Passed { in_child, in_caller } in &passed {
+            self.configuration(in_caller);
+            if in_child.has_key {
+                self.refuse("the child's name for a provider takes no key", in_child.location.clone());
+            }
+        }
         let Some(child) = child.filter(|child| child.unread.is_empty() && self.errors.len() == before) else {
             return;
         };
         passed.iter().for_each(|passed| self.fits_child(passed, child));
-        let is_passed = |name: &String| passed.iter().any(|(inner, _)| inner.configuration == *name);
+        let is_passed = |name: &String| passed.iter().any(|passed| passed.in_child.configuration == *name);
         let lacking = child.undeclared_aliases.iter().filter(|(name, _)| !is_passed(name));
         self.errors.extend(lacking.map(|(_, error)| error.clone()));
-        for alias in demanded_aliases(child) {
+        for alias in configuration_aliases(child) {
             let is_own = own_configurations(child).any(|(name, _)| name == alias.configuration);
             if !is_own && !is_passed(&alias.configuration) {
                 let fault = refusal("the call does not pass a provider that the module needs")
@@ -41,7 +50,8 @@ impl Rules<'_> {
         }
     }
 
-    fn read_passed(&mut self, call: &MergedBlock) -> Vec<Passed> {
+    /// Reads the `providers` of a module call or of a test's run.
+    pub(super) fn provider_map(&mut self, call: &MergedBlock) -> Vec<Passed> {
         let (Some(written), mut passed) = (call.get("providers"), Vec::<Passed>::new()) else {
             return Vec::new();
         };
@@ -54,50 +64,50 @@ impl Rules<'_> {
             }
         };
         for Item { key, value, .. } in items {
-            let (Some(inner), Some(outer)) = (self.reference(written, key), self.reference(written, value))
+            let (Some(in_child), Some(in_caller)) =
+                (self.reference(written, key), self.reference(written, value))
             else {
                 continue;
             };
-            self.configuration(&outer);
-            if inner.has_key {
-                self.refuse("the child's name for a provider takes no key", inner.location.clone());
-            } else if passed.iter().any(|(earlier, _)| earlier.configuration == inner.configuration) {
+            if !in_child.has_key
+                && passed.iter().any(|earlier| earlier.in_child.configuration == in_child.configuration)
+            {
                 self.errors.push(
-                    Fault::new(Code::Duplicate, "the provider is passed twice").at(inner.location.clone()),
+                    Fault::new(Code::Duplicate, "the provider is passed twice").at(in_child.location.clone()),
                 );
             }
-            passed.push((inner, outer));
+            passed.push(Passed { in_child, in_caller });
         }
         passed
     }
 
-    fn fits_child(&mut self, (inner, outer): &Passed, child: &Blueprint) {
-        if let Some((_, own)) = own_configurations(child).find(|(name, _)| *name == inner.configuration) {
+    fn fits_child(&mut self, Passed { in_child, in_caller }: &Passed, child: &Blueprint) {
+        if let Some((_, own)) = own_configurations(child).find(|(name, _)| *name == in_child.configuration) {
             let fault = refusal("the module configures this provider itself")
                 .related(own.location(), "it does so here");
-            return self.errors.push(fault.at(inner.location.clone()));
+            return self.errors.push(fault.at(in_child.location.clone()));
         }
         let (Some(wanted), Some(given)) =
-            (address_in(child, &inner.name), address_in(self.blueprint, &outer.name))
+            (address_in(child, &in_child.name), address_in(self.blueprint, &in_caller.name))
         else {
             return;
         };
         let is_declared =
-            demanded_aliases(child).iter().any(|alias| alias.configuration == inner.configuration)
-                || configurations(child).any(|(name, _)| name == inner.configuration)
-                || (!inner.has_alias() && entries(&child.blocks).contains_key(inner.name.as_str()));
+            configuration_aliases(child).iter().any(|alias| alias.configuration == in_child.configuration)
+                || configurations(child).any(|(name, _)| name == in_child.configuration)
+                || (!in_child.has_alias() && entries(&child.blocks).contains_key(in_child.name.as_str()));
         // OpenTofu looks the child's name up among the caller's requirements too.
-        let is_required_alike = entries(&self.blueprint.blocks).contains_key(inner.configuration.as_str())
-            && address_in(self.blueprint, &inner.configuration).as_ref() == Some(&wanted);
+        let is_required_alike = entries(&self.blueprint.blocks).contains_key(in_child.configuration.as_str())
+            && address_in(self.blueprint, &in_child.configuration).as_ref() == Some(&wanted);
         if !is_declared && !wanted.is_default() {
             let fault = refusal("the module does not declare this provider configuration");
             self.errors.push(
-                fault.help("list it in the module's `configuration_aliases`").at(inner.location.clone()),
+                fault.help("list it in the module's `configuration_aliases`").at(in_child.location.clone()),
             );
         } else if wanted != given && !is_required_alike {
             let fault = refusal("the configuration is for another provider")
-                .detail(format_args!("this is {given}, and the module's `{}` is {wanted}", inner.name));
-            self.errors.push(fault.at(outer.location.clone()));
+                .detail(format_args!("this is {given}, and the module's `{}` is {wanted}", in_child.name));
+            self.errors.push(fault.at(in_caller.location.clone()));
         }
     }
 }

@@ -131,7 +131,7 @@ impl Rules<'_> {
         let block = configurations(self.blueprint).find(|(name, _)| *name == reference.configuration);
         let location = reference.location.clone();
         let is_demanded = || {
-            demanded_aliases(self.blueprint)
+            configuration_aliases(self.blueprint)
                 .iter()
                 .any(|alias| alias.configuration == reference.configuration)
         };
@@ -182,8 +182,8 @@ pub(super) fn configurations(module: &Blueprint) -> impl Iterator<Item = (String
     blocks.filter_map(|block| Some((block.address().strip_prefix("provider.")?.to_owned(), &**block)))
 }
 
-/// The configurations that a module demands of its caller.
-pub(super) fn demanded_aliases(module: &Blueprint) -> Vec<ProviderReference> {
+/// The configurations that a module lists in `configuration_aliases`, which its caller must pass.
+pub(super) fn configuration_aliases(module: &Blueprint) -> Vec<ProviderReference> {
     let aliases = |entry: &Argument| {
         let Some(ExprKind::Tuple(aliases)) =
             field(&entry.value, "configuration_aliases").map(|list| &list.kind)

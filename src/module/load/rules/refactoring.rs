@@ -1,92 +1,13 @@
 //! `moved`, `removed` and `import`.
 
+use super::endpoint::Endpoint;
 use super::lifecycle::runs_on_destroy;
 use super::{Rules, invalid};
 use crate::diagnostic::{Code, Diagnostic, Fault, Location};
-use crate::module::load::address::{Segment, segments};
-use crate::module::model::{Blueprint, Definition, MergedBlock, Mode, SourceExpr};
+use crate::module::model::{Definition, MergedBlock, Mode, SourceExpr};
 use crate::syntax::ExprKind;
 
-/// The address of a module call or a resource, or of one instance, from the module that writes it.
-struct Endpoint<'a> {
-    calls: Vec<Segment<'a>>,
-    /// The resource's type, with `data` or `ephemeral` before it if it has one, and its name.
-    resource: Option<(Vec<&'a str>, Segment<'a>)>,
-    location: Location,
-}
-
-impl<'a> Endpoint<'a> {
-    fn read(written: &'a SourceExpr) -> Result<Self, Diagnostic> {
-        let malformed = || {
-            let help =
-                "write it as `aws_vpc.main`, `module.network` or `module.app[\"web\"].aws_vpc.main[0]`";
-            invalid("this is not the address of a resource or a module").help(help).at(written.location())
-        };
-        let all = segments(&written.expr).ok_or_else(malformed)?;
-        let (mut calls, mut rest) = (Vec::new(), &all[..]);
-        while let [Segment { name: "module", key: None }, call, after @ ..] = rest {
-            calls.push(*call);
-            rest = after;
-        }
-        let resource = match rest {
-            [] => None,
-            [words @ .., name] if !name.name.is_empty() && words.iter().all(|word| word.key.is_none()) => {
-                match Vec::from_iter(words.iter().map(|word| word.name))[..] {
-                    ["data" | "ephemeral" | "module" | "var" | "local"] => return Err(malformed()),
-                    ["resource", kind] | [kind] => Some((vec![kind], *name)),
-                    [mode @ ("data" | "ephemeral"), kind] => Some((vec![mode, kind], *name)),
-                    _ => return Err(malformed()),
-                }
-            }
-            _ => return Err(malformed()),
-        };
-        Ok(Self { calls, resource, location: written.location() })
-    }
-
-    fn segments(&self) -> impl Iterator<Item = Segment<'a>> {
-        self.calls.iter().copied().chain(self.resource.as_ref().map(|(_, name)| *name))
-    }
-
-    /// `data` or `ephemeral`, if it names such a resource.
-    fn mode(&self) -> Option<&'a str> {
-        self.resource.as_ref().filter(|(words, _)| words.len() == 2).map(|(words, _)| words[0])
-    }
-
-    fn has_key(&self) -> bool {
-        self.segments().last().is_some_and(|last| last.key.is_some())
-    }
-
-    /// The address as text, unless it has a computed key.
-    fn text(&self) -> Option<String> {
-        let word = |word: Segment<'_>| match word.key {
-            None => Some(word.name.to_owned()),
-            Some(key) => Some(format!("{}[{:?}]", word.name, word.literal_key().map(|_| &key.kind)?)),
-        };
-        let words = self.segments().map(word).collect::<Option<Vec<_>>>()?;
-        Some(format!("{words:?} {:?}", self.resource.as_ref().map(|(kind, _)| kind)))
-    }
-
-    /// What it names: `Err` if that is not declared, and `Ok(None)` if a module on the way is not at hand.
-    fn find<'m>(&self, mut module: &'m Blueprint) -> Result<Option<&'m Definition>, ()> {
-        let find = |module: &Blueprint, path: &[&str]| match module.names.get(path).and_then(|node| node.slot)
-        {
-            None if module.unread.is_empty() => Err(()),
-            slot => Ok(slot),
-        };
-        for (index, call) in self.calls.iter().enumerate() {
-            let Some(slot) = find(module, &["module", call.name])? else { return Ok(None) };
-            if self.resource.is_none() && index + 1 == self.calls.len() {
-                return Ok(Some(&module.definitions[slot]));
-            }
-            let Some(call) = module.call(slot) else { return Ok(None) };
-            module = &call.child;
-        }
-        let Some((kind, name)) = &self.resource else { return Ok(None) };
-        Ok(find(module, &[&kind[..], &[name.name]].concat())?.map(|slot| &module.definitions[slot]))
-    }
-}
-
-/// The first place of each address, to find those that stand twice.
+/// The last place of each address, with the other end of its `moved` block, to find those that stand twice.
 type Seen = foldhash::HashMap<String, (Location, Option<String>)>;
 
 impl<'a> Rules<'a> {
@@ -101,7 +22,7 @@ impl<'a> Rules<'a> {
         let written = block.get(name).filter(|written| !matches!(written.expr.kind, ExprKind::Error(_)))?;
         let endpoint = self.report(Endpoint::read(written))?;
         let summary = match endpoint.mode() {
-            _ if !block.is("import") && endpoint.text().is_none() => {
+            _ if !block.is("import") && endpoint.identity().is_none() => {
                 "the keys in this address must be written out"
             }
             Some("ephemeral") => "an ephemeral resource is never in the state",
@@ -118,7 +39,7 @@ impl<'a> Rules<'a> {
         let is_whole = !from.has_key() && !to.has_key() && from.calls.iter().all(|call| call.key.is_none());
         if from.resource.is_some() != to.resource.is_some() {
             self.refuse("a resource can move only to a resource, and a module to a module", block.location());
-        } else if from.text() == to.text() {
+        } else if from.identity() == to.identity() {
             self.refuse("it is moved to the address that it has", block.location());
         } else if is_whole
             && let Ok(Some(declared)) = from.find(self.blueprint)
@@ -127,8 +48,8 @@ impl<'a> Rules<'a> {
             self.still_declared("what is moved is still declared at its old address", declared, &from);
         } else {
             // Validation accepts these, and only a plan refuses them.
-            let forks = repeated(sources, &from, to.text(), "one address is moved to two places");
-            let joins = repeated(targets, &to, from.text(), "two addresses are moved to one place");
+            let forks = repeated(sources, &from, to.identity(), "one address is moved to two places");
+            let joins = repeated(targets, &to, from.identity(), "two addresses are moved to one place");
             self.errors.extend(forks.or(joins).map(Diagnostic::into_warning));
         }
         Some(())
@@ -215,7 +136,7 @@ fn repeated(
     partner: Option<String>,
     summary: &'static str,
 ) -> Option<Diagnostic> {
-    let (first, earlier) = seen.insert(endpoint.text()?, (endpoint.location.clone(), partner.clone()))?;
+    let (first, earlier) = seen.insert(endpoint.identity()?, (endpoint.location.clone(), partner.clone()))?;
     let fault = Fault::new(Code::Duplicate, summary).related(first, "it stands here too");
     (earlier != partner || partner.is_none()).then(|| fault.at(endpoint.location.clone()))
 }
