@@ -75,7 +75,7 @@ impl Root {
         let locked = self.lock_file(providers)?.get(address).cloned();
         let constraints = lock(&self.constraints);
         let texts = constraints.get(address).filter(|_| locked.is_none()).into_iter().flatten();
-        let constraint = Constraint::parse(&Vec::from_iter(texts.map(String::as_str)).join(","))?;
+        let constraint = Constraint::all(texts)?;
         Ok(SchemaRequest { address: address.to_string(), locked, constraint })
     }
 }

@@ -1,4 +1,4 @@
-//! Version constraints, as `required_providers` writes them.
+//! Version constraints, as `required_providers`, `required_version` and a call's `version` write them.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -16,17 +16,25 @@ struct Condition {
     text: String,
     operator: &'static str,
     bound: Version,
-    /// How many of the bound's three numbers were written.
+    /// How many numbers the bound was written with.
     written: usize,
 }
 
 impl Constraint {
     pub fn parse(text: &str) -> Result<Self, Fault> {
-        let conditions = text.split(',').map(str::trim).filter(|part| !part.is_empty()).map(Condition::parse);
+        let conditions = text.split(',').map(str::trim).map(Condition::parse);
         conditions.collect::<Option<_>>().map(Self).ok_or_else(|| {
             Fault::new(Code::InvalidBlock, "the version constraint is not valid")
                 .detail(format_args!("it is {text:?}"))
                 .help("write it as in `~> 5.0` or `>= 1.2.0, < 2.0.0`")
+        })
+    }
+
+    /// The constraint that all of `texts` make together. With none, it allows every release.
+    pub fn all<'a>(texts: impl IntoIterator<Item = &'a String>) -> Result<Self, Fault> {
+        texts.into_iter().try_fold(Self::default(), |mut all, text| {
+            all.0.extend(Self::parse(text)?.0);
+            Ok(all)
         })
     }
 
@@ -55,9 +63,11 @@ impl Condition {
             .unwrap_or(("=", text));
         let rest = rest.strip_prefix('v').unwrap_or(rest);
         let (numbers, suffix) = rest.split_at(rest.find(['-', '+']).unwrap_or(rest.len()));
-        let written = numbers.split('.').count();
-        let bound = format!("{numbers}{}{suffix}", ".0".repeat(3usize.checked_sub(written)?)).parse().ok()?;
-        Some(Self { text: text.to_owned(), operator, bound, written })
+        // Unlike semver, OpenTofu takes leading zeros and more than three numbers.
+        let numbers = numbers.split('.').map(|digits| digits.parse().ok()).collect::<Option<Vec<u64>>>()?;
+        let [major, minor, patch] = [0, 1, 2].map(|index| numbers.get(index).copied().unwrap_or(0));
+        let bound = format!("{major}.{minor}.{patch}{suffix}").parse().ok()?;
+        Some(Self { text: text.to_owned(), operator, bound, written: numbers.len() })
     }
 
     fn allows(&self, version: &Version) -> bool {
@@ -83,7 +93,8 @@ mod tests {
     fn selects_versions() {
         let versions = ["1.2.0", "1.2.9", "1.10.0", "2.0.0-beta1", "2.0.0"];
         for (constraint, expected) in [
-            ("", "1.2.0 1.2.9 1.10.0 2.0.0"),
+            (">= 0.12.0.1", "1.2.0 1.2.9 1.10.0 2.0.0"),
+            ("~> 1.02.0", "1.2.0 1.2.9"),
             ("1.2", "1.2.0"),
             ("v1.2.9", "1.2.9"),
             ("= 2.0.0-beta1", "2.0.0-beta1"),
@@ -99,7 +110,7 @@ mod tests {
                 versions.into_iter().filter(|text| parsed.allows(&text.parse().unwrap())).collect();
             assert_eq!(allowed.join(" "), expected, "{constraint}");
         }
-        for constraint in ["latest", "1.2.3.4", "=> 1", "^1.0"] {
+        for constraint in ["", ">= 1.0,", "1..2", "latest", "=> 1", "^1.0"] {
             assert!(Constraint::parse(constraint).is_err(), "{constraint}");
         }
     }
