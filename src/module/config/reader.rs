@@ -175,7 +175,7 @@ impl<'t, 'd> Reader<'t, 'd> {
         let shape = match group.blocks.first() {
             _ if starts(&["a sequence", "an array", "a tuple", "a set"]) => Shape::List,
             _ if starts(&["struct ", "internally tagged", "adjacently tagged"]) => Shape::Struct,
-            Some(block) if starts(&["a boolean", "u", "i", "f"]) && group.labels().is_empty() => {
+            Some(block) if is_primitive(expected) && group.labels().is_empty() => {
                 self.fail(entry, State::Omitted, mistakes::not_an_argument(block));
                 Shape::Natural
             }
@@ -238,6 +238,12 @@ impl<'t, 'd> Reader<'t, 'd> {
         // Without its label, the body of a block may be taken for something else.
         self.fail(entry, if name.starts_with('$') { State::Failed } else { State::Untried }, error);
     }
+}
+
+/// Whether serde's words for what it expects are those of a bool or a number, such as `u16`.
+fn is_primitive(expected: &str) -> bool {
+    let is_width = |width: &str| width == "size" || width.parse::<u8>().is_ok();
+    expected == "a boolean" || expected.strip_prefix(['u', 'i', 'f']).is_some_and(is_width)
 }
 
 /// Whether a block that is read as a map of structs is more likely one of those structs.

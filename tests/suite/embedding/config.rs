@@ -159,6 +159,21 @@ struct Flattened {
 }
 
 #[test]
+fn a_buffered_block_fills_a_struct_that_describes_itself() {
+    #[derive(Debug, Deserialize)]
+    #[serde(expecting = "user settings")]
+    struct User {
+        name: String,
+    }
+    #[derive(Debug, Deserialize)]
+    struct File {
+        #[serde(flatten)]
+        users: BTreeMap<String, User>,
+    }
+    assert_eq!(read::<File>("admin { name = \"root\" }").unwrap().users["admin"].name, "root");
+}
+
+#[test]
 fn one_block_fills_a_list_where_serde_buffers() {
     let text = r#"
         rule { tls = true }
