@@ -37,7 +37,10 @@ impl Overlay {
     /// For each buffer below a folder, the folder's entry that leads to it.
     fn entries(&self, folder: &Path) -> impl Iterator<Item = Component<'_>> {
         let folder = Some(clean(folder)).filter(|folder| folder != ".").unwrap_or_default();
-        self.paths().filter_map(move |path| path.strip_prefix(&folder).ok()?.components().next())
+        let firsts =
+            self.paths().filter_map(move |path| path.strip_prefix(&folder).ok()?.components().next());
+        // `/a` and `../a` are not below `.`, although the empty path is a prefix of both.
+        firsts.filter(|first| matches!(first, Component::Normal(_)))
     }
 }
 
@@ -89,5 +92,34 @@ impl Host for Overlay {
 
     fn fill_random(&self, bytes: &mut [u8]) -> io::Result<()> {
         self.base.fill_random(bytes)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.base.is_cancelled()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Cancelled;
+
+    impl Host for Cancelled {
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+
+    #[test]
+    fn lists_only_the_buffers_below_a_folder() {
+        let mut overlay = Overlay::new(Arc::new(crate::host::Sealed));
+        ["a/main.tf", "/b/main.tf", "../c.tf"].iter().for_each(|path| overlay.set(path.as_ref(), ""));
+        assert_eq!(overlay.list(".".as_ref()).unwrap(), ["a"]);
+    }
+
+    #[test]
+    fn is_cancelled_with_its_base() {
+        assert!(Overlay::new(Arc::new(Cancelled)).is_cancelled());
     }
 }
