@@ -1,8 +1,8 @@
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use super::interface::open_regular;
 use super::path::relative;
-use super::system::open_regular;
 use super::{EntryKind, Host, System};
 
 /// A host that reaches the files of one folder and no others. Paths start at that folder.

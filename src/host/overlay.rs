@@ -4,8 +4,8 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::interface::open_regular;
 use super::path::clean;
-use super::system::open_regular;
 use super::{EntryKind, Host};
 
 /// A host on which an editor's unsaved buffers stand in for files. A clone does not see later changes.

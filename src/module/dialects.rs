@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::check::has_call;
 use super::load::Loader;
 use super::load::files::{self, TEST_FOLDER, is_module_file, is_test_file};
 use super::model::Blueprint;
@@ -10,7 +9,6 @@ use super::{FileKind, Module};
 use crate::diagnostic::{Diagnostic, Limits};
 use crate::host::path::clean;
 use crate::host::{self, EntryKind, Host};
-use crate::syntax;
 
 impl Module {
     /// The mistakes in the module's tests, and the syntax errors in the files of other programs beside it.
@@ -60,42 +58,5 @@ impl Blueprint {
     /// The folder of its files, if it has any.
     pub(super) fn folder(&self) -> Option<PathBuf> {
         Some(clean(self.files.first()?.path.parent()?))
-    }
-
-    /// Whether a plain file uses Terragrunt's names or functions. Its includes can have any file name.
-    pub(super) fn is_terragrunt(&self) -> bool {
-        let is_its_function = |name: &str| {
-            name.starts_with("get_")
-                && (name.contains("terra") || name.starts_with("get_aws_") || name.contains("repo_root"))
-                || name.starts_with("path_relative_")
-                || matches!(
-                    name,
-                    "find_in_parent_folders"
-                        | "read_terragrunt_config"
-                        | "read_tfvars_file"
-                        | "get_env"
-                        | "get_platform"
-                        | "get_working_dir"
-                        | "run_cmd"
-                        | "sops_decrypt_file"
-                )
-        };
-        let is_declared = |name: &str| self.names.get(&[name]).is_some();
-        let is_its_name = |root: &str| match root {
-            "local" => is_declared("locals") && !is_declared("local"),
-            "dependency" | "include" | "feature" | "values" => !is_declared(root) || is_declared("inputs"),
-            _ => false,
-        };
-        let mut is_terragrunt = false;
-        for file in &self.files {
-            file.body.for_each_argument(&mut |argument| {
-                let expr = &argument.value.expr;
-                is_terragrunt |= has_call(expr, is_its_function)
-                    || syntax::references(expr)
-                        .iter()
-                        .any(|reference| !reference.steps.is_empty() && is_its_name(reference.root));
-            });
-        }
-        is_terragrunt
     }
 }

@@ -24,6 +24,7 @@ mod schemas;
 mod secrets;
 mod session;
 mod survey;
+mod terragrunt;
 mod unchecked;
 mod validation;
 

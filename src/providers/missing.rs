@@ -7,11 +7,11 @@ use crate::diagnostic::{Code, Fault, Help};
 use crate::function::{Function, Provider};
 
 /// It has a function of every name, which takes anything and gives an unknown.
-pub(super) struct Missing {
+pub(super) struct MissingPlugin {
     pub warning: Fault,
 }
 
-impl Missing {
+impl MissingPlugin {
     pub fn new(plugin: impl Display, advice: impl Into<Help>) -> Self {
         let warning = Fault::new(Code::MissingProvider, "the provider's plugin is not available")
             .detail(format_args!("without {plugin}, the results of its functions are unknown"))
@@ -20,7 +20,7 @@ impl Missing {
     }
 }
 
-impl Provider for Missing {
+impl Provider for MissingPlugin {
     fn functions(&self) -> Result<Vec<Arc<Function>>, Fault> {
         Err(self.warning.clone())
     }

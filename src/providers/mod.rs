@@ -119,7 +119,7 @@ impl Providers {
         root: Arc<Root>,
         required: Option<Vec<Requirement>>,
     ) -> Arc<ProviderScope> {
-        root.require(required.as_deref().unwrap_or_default());
+        root.require(required.iter().flatten());
         Arc::new(ProviderScope::new(self.clone(), root, required))
     }
 }

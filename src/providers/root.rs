@@ -13,7 +13,7 @@ use crate::schema::{Constraint, MissingSchema, ProviderSchema, SchemaRequest};
 
 pub(super) type FoundSchema = Result<Arc<dyn ProviderSchema>, MissingSchema>;
 
-/// The first module of a tree.
+/// The providers' versions and schemas for a root module and all below it.
 pub(crate) struct Root {
     pub folder: PathBuf,
     pub(super) purpose: Purpose,
@@ -37,21 +37,25 @@ pub(crate) enum Purpose {
 
 impl Root {
     pub fn new(folder: PathBuf, purpose: Purpose) -> Arc<Self> {
+        Arc::new(Self::unsealed(folder, purpose))
+    }
+
+    fn unsealed(folder: PathBuf, purpose: Purpose) -> Self {
         let (constraints, lock_file, schemas) = Default::default();
-        Arc::new(Self { folder, purpose, is_sealed: false, constraints, lock_file, schemas })
+        Self { folder, purpose, is_sealed: false, constraints, lock_file, schemas }
     }
 
     /// The root of the trees that are only checked, and whose modules together have these requirements.
     pub fn sealed<'a>(folder: PathBuf, requirements: impl IntoIterator<Item = &'a Requirement>) -> Arc<Self> {
-        let root = Self::new(folder, Purpose::Check);
-        root.require(&Vec::from_iter(requirements.into_iter().cloned()));
-        Arc::new(Self { is_sealed: true, ..Arc::into_inner(root).expect("it has just been made") })
+        let root = Self::unsealed(folder, Purpose::Check);
+        root.require(requirements);
+        Arc::new(Self { is_sealed: true, ..root })
     }
 
     /// Adds the version constraints of one module. All modules are loaded before a provider is looked up.
-    pub(super) fn require(&self, requirements: &[Requirement]) {
+    pub(super) fn require<'a>(&self, requirements: impl IntoIterator<Item = &'a Requirement>) {
         let mut constraints = lock(&self.constraints);
-        for requirement in requirements.iter().filter(|_| !self.is_sealed) {
+        for requirement in requirements.into_iter().filter(|_| !self.is_sealed) {
             if let Ok(address) = Address::of(requirement) {
                 constraints.entry(address).or_default().extend(requirement.version.clone());
             }

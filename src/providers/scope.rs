@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 use super::address::Address;
-use super::missing::Missing;
+use super::missing::MissingPlugin;
 #[cfg(feature = "plugins")]
 use super::plugin::Functions;
 use super::purity::Pure;
@@ -85,9 +85,10 @@ impl ProviderScope {
                 Functions::Uncallable(provider) => provider,
             }));
         }
-        Ok(Some(Arc::new(Missing::new(address, "this program has not turned plugins on"))))
+        Ok(Some(Arc::new(MissingPlugin::new(address, "this program has not turned plugins on"))))
     }
 
+    /// The provider that the host program has under `key`. `name` is the local name, for messages.
     fn of_host(&self, name: &str, key: &str) -> Found {
         let provider = match (self.providers.registered.get(key), &self.providers.on_demand) {
             (Some(provider), _) => Some(provider.clone()),

@@ -38,7 +38,8 @@ impl<'r, 't, 'd> Blocks<'r, 't, 'd> {
         }
     }
 
-    fn told(self) -> Self {
+    /// For where serde tells which shape it wants.
+    fn without_probes(self) -> Self {
         Self { is_probing: false, ..self }
     }
 
@@ -115,7 +116,7 @@ impl<'t> Deserializer<'t> for Blocks<'_, 't, '_> {
         if self.parent.is_none() || self.entry.is_element {
             return self.not_a_block();
         }
-        visitor.visit_seq(Entries::resumed(self.told(), self.group.one_by_one()))
+        visitor.visit_seq(Entries::resumed(self.without_probes(), self.group.one_by_one()))
     }
 
     fn deserialize_tuple<V: Visitor<'t>>(self, length: usize, visitor: V) -> Result<V::Value, Stop> {
@@ -125,7 +126,7 @@ impl<'t> Deserializer<'t> for Blocks<'_, 't, '_> {
         if self.group.blocks.len() != length {
             return Err(de::Error::invalid_length(self.group.blocks.len(), &&*format!("{length} blocks")));
         }
-        visitor.visit_seq(Entries::fields(self.told(), self.group.one_by_one()))
+        visitor.visit_seq(Entries::fields(self.without_probes(), self.group.one_by_one()))
     }
 
     fn deserialize_tuple_struct<V: Visitor<'t>>(
@@ -143,7 +144,7 @@ impl<'t> Deserializer<'t> for Blocks<'_, 't, '_> {
         }
         let entries = self.map_entries()?;
         self.group.is_map.set(self.parent.is_some() && self.group.labels().is_empty());
-        visitor.visit_map(Entries::resumed(self.told(), entries))
+        visitor.visit_map(Entries::resumed(self.without_probes(), entries))
     }
 
     fn deserialize_struct<V: Visitor<'t>>(
@@ -157,18 +158,18 @@ impl<'t> Deserializer<'t> for Blocks<'_, 't, '_> {
         // Labels may name the fields.
         let is_field = |entry: &Entry<'_>| fields.contains(&entry.name.text.as_str());
         if taken == 0 && !group.labels().is_empty() && group.by_label().iter().any(is_field) {
-            return visitor.visit_map(Entries::fields(self.told(), group.by_label()));
+            return visitor.visit_map(Entries::fields(self.without_probes(), group.by_label()));
         }
         self.expect_labels(taken)?;
         self.only()?;
-        visitor.visit_map(Entries::fields(self.told(), group.body(Some(fields))))
+        visitor.visit_map(Entries::fields(self.without_probes(), group.body(Some(fields))))
     }
 
     /// The variant is the next label, or else the only attribute or block inside.
     fn deserialize_enum<V: Visitor<'t>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Stop> {
         let block = self.only()?;
         match self.map_entries()? {
-            entries @ [_] => visitor.visit_enum(Entries::fields(self.told(), entries)),
+            entries @ [_] => visitor.visit_enum(Entries::fields(self.without_probes(), entries)),
             _ => Err(Stop::Mistake(mistakes::missing_label(block))),
         }
     }

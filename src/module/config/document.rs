@@ -9,7 +9,7 @@ use crate::module::model::{Kind, MergedBlock, Slot};
 use crate::module::{Module, PlainFiles};
 
 /// Whether the rest of a file can still be read after this error.
-pub(super) fn spoils_only_itself(error: &Diagnostic) -> bool {
+pub(super) fn is_recoverable(error: &Diagnostic) -> bool {
     !error.code().leaves_text_unread() && !error.code().is_fatal()
 }
 
@@ -19,7 +19,7 @@ pub(super) fn of(instance: &Instance, module: &Module) -> Block {
     let file = blueprint.files.first();
     let source = file.map_or_else(|| Source::new(blueprint.path.as_str(), ""), |file| file.source().clone());
     let members = match file.filter(|_| module.is_plain) {
-        Some(file) => Gatherer::new(instance, module.environment.plain_files).members(&file.body, true),
+        Some(file) => Collector::new(instance, module.environment.plain_files).members(&file.body, true),
         None => blueprint.outputs.values().filter_map(|&slot| output(instance, slot)).collect(),
     };
     Block { header: Vec::new(), location: source.at(Span::default()), members }
@@ -32,14 +32,14 @@ fn output(instance: &Instance, slot: Slot) -> Option<Member> {
     Some(Member::Attribute { name, written, value: Some(instance.values[slot].clone()) })
 }
 
-struct Gatherer<'a> {
+struct Collector<'a> {
     instance: &'a Instance,
     options: PlainFiles,
     /// The definitions of the file, by where their names are written.
     slots: HashMap<Span, Slot>,
 }
 
-impl<'a> Gatherer<'a> {
+impl<'a> Collector<'a> {
     fn new(instance: &'a Instance, options: PlainFiles) -> Self {
         let definitions = instance
             .blueprint

@@ -148,7 +148,7 @@ impl<'t> de::VariantAccess<'t> for Entries<'_, 't, '_> {
     }
 
     fn tuple_variant<V: Visitor<'t>>(mut self, length: usize, visitor: V) -> Result<V::Value, Stop> {
-        self.read(VariantData { fields: Err(length), visitor })
+        self.read(VariantData::Tuple(length, visitor))
     }
 
     fn struct_variant<V: Visitor<'t>>(
@@ -156,23 +156,23 @@ impl<'t> de::VariantAccess<'t> for Entries<'_, 't, '_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Stop> {
-        self.read(VariantData { fields: Ok(fields), visitor })
+        self.read(VariantData::Struct(fields, visitor))
     }
 }
 
 /// Asks for the data of a variant: a struct with these fields, or a tuple of this length.
-struct VariantData<V> {
-    fields: Result<&'static [&'static str], usize>,
-    visitor: V,
+enum VariantData<V> {
+    Struct(&'static [&'static str], V),
+    Tuple(usize, V),
 }
 
 impl<'t, V: Visitor<'t>> DeserializeSeed<'t> for VariantData<V> {
     type Value = V::Value;
 
     fn deserialize<D: Deserializer<'t>>(self, deserializer: D) -> Result<V::Value, D::Error> {
-        match self.fields {
-            Ok(fields) => deserializer.deserialize_struct("", fields, self.visitor),
-            Err(length) => deserializer.deserialize_tuple(length, self.visitor),
+        match self {
+            Self::Struct(fields, visitor) => deserializer.deserialize_struct("", fields, visitor),
+            Self::Tuple(length, visitor) => deserializer.deserialize_tuple(length, visitor),
         }
     }
 }

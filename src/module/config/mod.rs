@@ -49,7 +49,7 @@ impl Module {
         let errors = match session.outputs() {
             Ok(_) => Vec::new(),
             // What could not be evaluated is left out, so that the mistakes in the rest are found too.
-            Err(error) if self.is_plain && error.diagnostics().iter().all(document::spoils_only_itself) => {
+            Err(error) if self.is_plain && error.diagnostics().iter().all(document::is_recoverable) => {
                 error.into_iter().collect()
             }
             Err(error) => return Err(error),

@@ -126,7 +126,9 @@ impl<'t, 'd> Reader<'t, 'd> {
                 group.is_probed.set(!self.learn_from(&clue));
                 self.resumes.set(true);
             }
-            Err(Stop::Objection(fault, clue)) => self.place(fault, clue, entry, self.gaps.get() > gaps),
+            Err(Stop::Objection(fault, clue)) => {
+                self.report_objection(fault, clue, entry, self.gaps.get() > gaps)
+            }
         }
         Err(Stop::Again)
     }
@@ -189,17 +191,17 @@ impl<'t, 'd> Reader<'t, 'd> {
     }
 
     /// Reports an objection to the blocks of `entry`, as near to its cause as the clue allows.
-    fn place(&self, fault: Fault, clue: Clue, entry: &Entry<'d>, has_gaps: bool) {
+    fn report_objection(&self, fault: Fault, clue: Clue, entry: &Entry<'d>, has_gaps: bool) {
         let Some(group) = entry.group() else { return };
         let block = group.blocks.first().copied();
         let has_secret = self.reveals && group.blocks.iter().copied().any(holds_secret);
-        // Of buffered entries serde tells only a name or a value, which must fit one entry alone.
+        // For buffered entries serde gives only a name or a value. An entry is blamed if no other has the same.
         let buffered = |test: &dyn Fn(&Entry<'d>) -> bool| {
             let first = entry.find(&test).filter(|_| group.is_buffered.get())?;
             entry.find(&|other| test(other) && !std::ptr::eq(other, first)).is_none().then_some(first)
         };
         let (culprit, error) = match &clue {
-            Clue::MissingField(name) => return self.missing(name, entry, group),
+            Clue::MissingField(name) => return self.report_missing(name, entry, group),
             Clue::UnknownField(name, fields)
                 if let Some(culprit) = buffered(&|it| *it.name.text == *name) =>
             {
@@ -224,7 +226,7 @@ impl<'t, 'd> Reader<'t, 'd> {
         self.fail(culprit, State::Omitted, error);
     }
 
-    fn missing(&self, name: &'static str, entry: &Entry<'d>, group: &Group<'d>) {
+    fn report_missing(&self, name: &'static str, entry: &Entry<'d>, group: &Group<'d>) {
         let is_left_out =
             |inner: &Entry<'_>| *inner.name.text == *name && inner.state.get() != State::Untried;
         let is_reported = group.missing.borrow().iter().any(|(known, _)| *known == name)

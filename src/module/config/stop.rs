@@ -9,11 +9,11 @@ use crate::value::Misfit;
 
 #[derive(Debug)]
 pub(super) enum Stop {
-    /// All that needs doing is done, and the next pass will get further.
+    /// The cause has been recorded, and the next pass will get further.
     Again,
     /// A mistake in the blocks that are being read.
     Mistake(Diagnostic),
-    /// The type's objection, which has no place yet.
+    /// An error that the Rust type has raised. It has no place in the file yet.
     Objection(Fault, Clue),
 }
 

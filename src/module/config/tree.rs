@@ -78,7 +78,7 @@ enum Arrangement {
 pub(super) enum Shape {
     List,
     Struct,
-    /// As the blocks are as a value: an object by label, one body, or a tuple of bodies.
+    /// The shape that the blocks have in an expression: an object by label, one body, or a tuple of bodies.
     Natural,
 }
 

@@ -1,9 +1,10 @@
 //! The values that a run is given, and which of them wins.
 
-mod data_file;
+mod conversion;
 mod given;
 mod precedence;
 mod state;
+mod streaming;
 mod value_file;
 
 pub use given::Inputs;

@@ -1,4 +1,4 @@
-//! Which of the given values wins for each name, and how it becomes its variable's value.
+//! Which of the given values wins for each name.
 
 use std::path::Path;
 
@@ -8,9 +8,8 @@ use super::given::{Given, Inputs};
 use super::value_file::ValueFile;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Limits, Source, suggest};
 use crate::host::{self, Host, WithPipes};
-use crate::module::check::Dropped;
 use crate::module::environment::Environment;
-use crate::module::model::{Blueprint, Slot, SourceExpr, Variable, constant, locate};
+use crate::module::model::Blueprint;
 use crate::module::secrets::SecretVariables;
 use crate::syntax::is_identifier;
 use crate::text::Str;
@@ -20,20 +19,20 @@ use crate::value::Value;
 const MOST_UNDECLARED: usize = 20;
 
 /// One value that is given for a name.
-enum Candidate {
+pub(super) enum Candidate {
     Value(Value),
-    /// Text, with a name for where it comes from.
+    /// Where a text comes from, such as `TF_VAR_size`, and the text.
     Text(String, String),
-    /// A value of the file at this position.
+    /// An index into [`Gathered::files`], and a value of that file.
     FromFile(usize, Value),
 }
 
 /// The value that wins for each name, from the environment, files and options.
 #[derive(Default)]
 pub(crate) struct Gathered {
-    candidates: IndexMap<Str, Candidate>,
-    files: Vec<ValueFile>,
-    secrets: SecretVariables,
+    pub(super) candidates: IndexMap<Str, Candidate>,
+    pub(super) files: Vec<ValueFile>,
+    pub(super) secrets: SecretVariables,
     pub diagnostics: Vec<Diagnostic>,
     /// It is empty if it is not known.
     pub workspace: String,
@@ -96,9 +95,14 @@ fn own_files(entries: &[String]) -> impl Iterator<Item = &String> {
 }
 
 impl Blueprint {
-    /// Whether a value can be given for `name`. A plain file takes any.
+    /// Whether a value can be given for `name`.
     pub fn takes(&self, name: &str) -> bool {
-        self.names.get(&["var"]).is_some_and(|node| node.slot.is_some()) || self.variable_slot(name).is_some()
+        self.takes_any_name() || self.variable_slot(name).is_some()
+    }
+
+    /// True for a plain file that declares no variables, in which `var` is an object of all given values.
+    pub(super) fn takes_any_name(&self) -> bool {
+        self.names.get(&["var"]).is_some_and(|node| node.slot.is_some())
     }
 
     fn undeclared_variable(&self, name: &str) -> Diagnostic {
@@ -189,101 +193,4 @@ impl Gathered {
             Candidate::Text(_, text) => (name.clone(), text.as_str().into()),
         }))
     }
-
-    /// The value of each variable that is given one, converted to its type, or why it cannot be.
-    pub fn accepted<'a>(
-        &'a self,
-        blueprint: &'a Blueprint,
-        limits: &'a Limits,
-    ) -> impl Iterator<Item = (Slot, Result<Value, Diagnostic>)> {
-        self.declared(blueprint).map(|(slot, variable, candidate)| {
-            (slot, limits.with_stack(|| self.accept(variable, candidate, limits)))
-        })
-    }
-
-    fn declared<'a>(
-        &'a self,
-        blueprint: &'a Blueprint,
-    ) -> impl Iterator<Item = (Slot, &'a Variable, &'a Candidate)> {
-        blueprint
-            .variables()
-            .filter_map(|(name, slot)| Some((slot, blueprint.variable(slot)?, self.candidates.get(name)?)))
-    }
-
-    fn accept(
-        &self,
-        variable: &Variable,
-        candidate: &Candidate,
-        limits: &Limits,
-    ) -> Result<Value, Diagnostic> {
-        let is_secret = self.secrets.contains(&variable.name);
-        let (value, written) = match candidate {
-            Candidate::Value(value) | Candidate::FromFile(_, value) => (value.clone(), None),
-            Candidate::Text(_, text) if variable.takes_text() => (text.as_str().into(), None),
-            Candidate::Text(origin, text) => evaluate_text(origin, text, is_secret, limits)?,
-        };
-        let (error, path) = match variable.accept(&value) {
-            Ok(Some(value)) => return Ok(value),
-            Ok(None) => (variable.null_refused().nowhere(), Vec::new()),
-            Err(mismatch) => (
-                variable.misfit(
-                    mismatch.clone(),
-                    is_secret || self.hides(candidate, &variable.name) || value.deep_marks().any(),
-                ),
-                mismatch.path().to_vec(),
-            ),
-        };
-        Err(match (candidate, written) {
-            (Candidate::FromFile(file, _), _) => self.files[*file].place(error, &variable.name, &path),
-            (_, Some(SourceExpr { source, expr })) => error.at(source.at(locate(&expr, &path))),
-            (Candidate::Text(origin, _), _) => error.with_note(format!("the value comes from {origin}")),
-            _ => error,
-        })
-    }
-
-    /// Whether the file of this candidate hides the text of its value.
-    fn hides(&self, candidate: &Candidate, name: &Str) -> bool {
-        matches!(candidate, Candidate::FromFile(file, _) if self.files[*file].hides(name))
-    }
-
-    /// Adds to an error about a variable where its value comes from.
-    pub fn with_origin(&self, error: Diagnostic, name: &str) -> Diagnostic {
-        match self.candidates.get(name) {
-            Some(Candidate::FromFile(file, _)) => self.files[*file].relate(error, &name.into()),
-            Some(Candidate::Text(origin, _)) => error.with_note(format!("the value comes from {origin}")),
-            _ => error,
-        }
-    }
-
-    /// A warning for each attribute in a file that its variable's type drops.
-    pub fn dropped_attributes(&self, blueprint: &Blueprint) -> Vec<Diagnostic> {
-        let mut warnings = Vec::new();
-        for (_, variable, candidate) in self.declared(blueprint) {
-            if let Candidate::FromFile(file, value) = candidate
-                && !self.hides(candidate, &variable.name)
-            {
-                let dropped = variable.dropped_attributes(&value.ty()).into_iter();
-                warnings.extend(dropped.map(|Dropped { fault, path, .. }| {
-                    self.files[*file].place(fault.nowhere(), &variable.name, &path).into_warning()
-                }));
-            }
-        }
-        warnings
-    }
-}
-
-/// The value of text that is an expression, and that expression if it may be shown.
-fn evaluate_text(
-    origin: &str,
-    text: &str,
-    is_secret: bool,
-    limits: &Limits,
-) -> Result<(Value, Option<SourceExpr>), Diagnostic> {
-    let source = Source::new(format!("<{origin}>"), text);
-    let evaluate = |written: SourceExpr| {
-        Ok((constant::evaluate(&written.expr, &written.source, limits)?, (!is_secret).then_some(written)))
-    };
-    SourceExpr::parse(source.clone(), limits)
-        .and_then(evaluate)
-        .map_err(|error| if is_secret { error.withheld().concealing(&source) } else { error })
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
+use super::streaming::stream_values;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Redaction, Source, Span};
 use crate::module::model::{Blueprint, constant, locate};
 use crate::module::secrets::{SecretVariables, hide_words, in_sensitive_calls};
@@ -31,7 +32,8 @@ pub(crate) struct ValueFile {
     limits: Limits,
     /// The names whose values no diagnostic may show.
     secrets: HashSet<Str>,
-    /// Those of them that may be secret themselves, as in the YAML `{pw:hunter2}` and `{pw: hunter,2}`.
+    /// The names that may be a piece of a secret, as `pw:hunter2` and `2` are in the YAML `{pw:hunter2}` and
+    /// `{pw: hunter,2}`.
     secret_names: HashSet<Str>,
     /// Values are read without their places. The text is parsed for those only when one is needed.
     outline: OnceLock<Outline>,
@@ -51,8 +53,8 @@ impl ValueFile {
     ) -> Result<(Self, Values), Vec<Diagnostic>> {
         let format = Format::of(&source);
         let values = format.decode(&source, limits).map_err(|errors| {
-            // With no variables at hand, as beside a file of values alone, any of them may be secret.
-            if variables.is_empty() && (module.variables().next().is_some() || module.takes("")) {
+            // A module that declares no secret has none to hide. With no module, any value may be one.
+            if variables.is_empty() && (module.variables().next().is_some() || module.takes_any_name()) {
                 return errors;
             }
             // In a file that does not parse, nothing tells which text is the secret.
@@ -189,7 +191,7 @@ fn is_blank_yaml(text: &str) -> bool {
 }
 
 fn decode_native(source: &Source, limits: &Limits) -> Result<Values, Vec<Diagnostic>> {
-    if let Some(values) = super::data_file::stream_values(source, limits) {
+    if let Some(values) = stream_values(source, limits) {
         return Ok(values.into_iter().map(|(name, value)| (name, Ok(value))).collect());
     }
     let (body, mut errors) = syntax::parse_body(source, limits);

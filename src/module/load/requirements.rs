@@ -47,6 +47,6 @@ pub(super) fn field<'a>(object: &'a SourceExpr, name: &str) -> Option<&'a Expr> 
         .map(|item| &item.value)
 }
 
-pub(super) fn text_field<'a>(object: &'a SourceExpr, name: &str) -> Option<&'a str> {
+fn text_field<'a>(object: &'a SourceExpr, name: &str) -> Option<&'a str> {
     if let ExprKind::String(text) = &field(object, name)?.kind { Some(text) } else { None }
 }

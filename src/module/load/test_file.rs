@@ -26,7 +26,10 @@ impl Loader {
         }
         let folder = module.and_then(Blueprint::folder).map(|folder| Folder::new(&folder, host));
         let root = Root::new(".".into(), Purpose::Check);
-        let blank = || self.blank(Path::new("."), ".", &root, &[]);
+        let with_blocks = |blocks: Vec<_>| {
+            let blank = self.blank(Path::new("."), ".", &root, &blocks);
+            Blueprint { blocks, ..blank }
+        };
         // Only the top-level blocks of a run's module are needed, so its children are not loaded.
         let load_local = |source: &str| {
             let Some(folder) = &folder else { return Ok(None) };
@@ -34,9 +37,9 @@ impl Loader {
                 .read_files(&folder.join(&source.replace('\\', "/"), host).path)
                 .map_err(|fault| fault.restate(Code::InvalidModuleCall, "the module cannot be loaded"))?;
             let unread = unread::of(&files.parsed, &files.unreadable);
-            Ok(Some(Blueprint { blocks: merged_blocks(&files.parsed, &mut Vec::new()), unread, ..blank() }))
+            Ok(Some(Blueprint { unread, ..with_blocks(merged_blocks(&files.parsed, &mut Vec::new())) }))
         };
-        let mut test = Blueprint { blocks: file.body.blocks.clone(), ..blank() };
+        let mut test = with_blocks(file.body.blocks.clone());
         limits.with_stack(|| {
             shape::check(&file.body, limits, &mut test);
             let found =

@@ -15,7 +15,7 @@ use super::variable::Variable;
 use crate::check::risk::RiskReport;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::function::Registry;
-use crate::module::environment::InFolder;
+use crate::host::InFolder;
 use crate::providers::ProviderScope;
 use crate::text::Str;
 

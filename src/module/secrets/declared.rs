@@ -39,13 +39,11 @@ impl SecretVariables {
             let marked = file.body.blocks_of("variable").filter(|block| is_marked(block));
             names.extend(marked.flat_map(|block| &block.labels).map(|label| label.text.to_string()));
             for section in damaged::sections(file).iter().filter(|section| section.has_marking()) {
-                names.extend(
-                    section
-                        .name()
-                        .into_iter()
-                        .chain(section.words().filter(|_| section.name().is_none()))
-                        .map(str::to_owned),
-                );
+                match section.name() {
+                    Some(name) => _ = names.insert(name.to_owned()),
+                    // With its header broken, any word may be the variable's name.
+                    None => names.extend(section.words().map(str::to_owned)),
+                }
             }
         }
         Self { names, includes_all: false }
@@ -88,7 +86,7 @@ enum Child<'a> {
 pub(super) struct Declarations(HashMap<*const Blueprint, Rc<SecretVariables>>);
 
 impl Declarations {
-    /// The secret parts of a file, which may be seen without its `module`.
+    /// The secret parts of a file. Without its `module`, only what the file itself declares counts.
     pub fn secrets_in(&mut self, file: &ParsedFile, module: Option<&Blueprint>) -> Vec<Span> {
         let (text, mut spans) = (file.source().text(), Vec::new());
         let variables = module
@@ -233,7 +231,7 @@ fn has_secret_output(module: &Blueprint, block: &MergedBlock) -> bool {
     output.is_some_and(|merged| is_marked(merged))
 }
 
-/// Adds the values of what a module's file cannot hold, if it may be a misspelt or misplaced secret.
+/// Adds the values in stray top-level arguments and unknown blocks, if they may be misplaced secrets.
 fn in_strays(file: &ParsedFile, variables: &SecretVariables, spans: &mut Vec<Span>) {
     let Some(language) = file.body.schema else { return };
     let is_suspect = |span: Span| {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::load::files::{self, is_test_file};
-use super::model::{Blueprint, MergedBlock, ParsedFile, Syntax};
+use super::model::{Blueprint, ParsedFile};
 use crate::diagnostic::{Diagnostic, Error, Limits, Redaction, Source, Span};
 use crate::schema::test_file::test_file;
 use crate::syntax;
@@ -91,12 +91,7 @@ fn secrets_in_text(source: &Source, limits: &Limits) -> Vec<Span> {
         literals::in_sensitive_calls(&expr, &mut spans);
         return spans;
     }
-    let (body, errors) = syntax::parse_body(source, limits);
-    let kind = syntax::Name { text: "".into(), span: Span::default() };
-    let top = syntax::Block { kind, labels: Vec::new(), body, span: source.span() };
-    let body = MergedBlock::new(top, source, Syntax::Native, None);
-    let file = ParsedFile { path: Default::default(), is_override: false, body, errors };
-    Declarations::default().secrets_in(&file, None)
+    Declarations::default().secrets_in(&files::parse("".as_ref(), source, None, limits), None)
 }
 
 /// Hides the secrets that the sources of diagnostics declare by themselves.

@@ -42,6 +42,7 @@ pub struct Session {
     /// The bytes of the definitions and temporaries that are kept, which count towards each later request.
     memory_kept: usize,
     cancelled: Option<Arc<AtomicBool>>,
+    /// How many requests there have been. It gives each run a number of its own.
     requests: u32,
 }
 
@@ -269,7 +270,7 @@ impl Session {
         used
     }
 
-    /// Runs `work` with fresh steps. It gives a result, which comes with the warnings, or adds errors.
+    /// Runs `work` with a new budget of steps. Gives its result and the warnings, or else the run's errors.
     fn request<T>(
         &mut self,
         work: impl FnOnce(&mut Self, &mut Run<'_>) -> Option<T>,

@@ -111,7 +111,8 @@ impl Session {
 }
 
 impl Resources {
-    /// Adds the blocks of one instance of a module, and gives its children. Each block is `traced` once.
+    /// Adds the blocks of one instance of a module, and gives its children. `traced` keeps the origins
+    /// of each block whose instances are unknown, since they are the same in every instance of its module.
     fn add_module<'a>(
         &mut self,
         place: &Rc<Place<'a>>,
@@ -132,12 +133,12 @@ impl Resources {
                     for (_, written) in kind.repetition().into_iter().flatten().filter(|_| is_listed) {
                         let origins =
                             traced.entry(place.identity(slot)).or_insert_with(|| trace(place, written, run));
-                        self.unlist(place, definition, origins.clone());
+                        self.add_unlisted(place, definition, origins.clone());
                     }
                 }
                 (Kind::MissingCall(_), instances) if instances.len() > 0 => {
                     let (address, location) = (place.instance.path.qualify(definition.address()), None);
-                    self.unlist(
+                    self.add_unlisted(
                         place,
                         definition,
                         vec![Origin { kind: OriginKind::MissingModule, address, location }],
@@ -150,7 +151,7 @@ impl Resources {
         children
     }
 
-    fn unlist(&mut self, place: &Place<'_>, definition: &Definition, origins: Vec<Origin>) {
+    fn add_unlisted(&mut self, place: &Place<'_>, definition: &Definition, origins: Vec<Origin>) {
         let address = place.instance.path.qualify(definition.address());
         self.unlisted.extend(definition.location.clone().map(|location| UnlistedBlock {
             address,

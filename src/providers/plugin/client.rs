@@ -17,6 +17,9 @@ use crate::function::{Call, Context};
 
 pub(super) const LONGEST_ERROR: usize = 2000;
 
+/// The protocol's number for a diagnostic that is an error.
+const ERROR_SEVERITY: i32 = 1;
+
 pub(super) const MALFORMED_ANSWER: &str = "the provider's plugin gave an answer that makes no sense";
 const CANNOT_START: &str = "the provider's plugin cannot be started";
 const FAILED: &str = "the provider's plugin failed";
@@ -73,7 +76,7 @@ impl Client {
         match reply {
             Reply::Answer(answer) => Ok(answer),
             Reply::Unimplemented => Err(self.fault(FAILED, "it does not implement `CallFunction`")),
-            // Frameworks report an exception in a function so, and `try` catches it in OpenTofu.
+            // Frameworks report an exception in a function as a gRPC error, which OpenTofu's `try` catches.
             Reply::Error(text) => Ok(messages::Answer {
                 result: None,
                 error: Some(messages::FunctionError { text, argument: None }),
@@ -99,7 +102,7 @@ impl Client {
         summary: &'static str,
         diagnostics: &[messages::Diagnostic],
     ) -> Result<(), Fault> {
-        match diagnostics.iter().find(|diagnostic| diagnostic.severity == 1) {
+        match diagnostics.iter().find(|diagnostic| diagnostic.severity == ERROR_SEVERITY) {
             Some(error) => {
                 Err(self.fault(summary, &error.summary).note(shorten(&error.detail, LONGEST_ERROR)))
             }
@@ -142,8 +145,8 @@ impl Client {
         Ok(connection)
     }
 
-    /// A plugin that combines several servers refuses every call if its functions were listed before
-    /// the first call or its schema. The error that this empty call earns does not matter.
+    /// Makes an empty call, and ignores its error. A plugin that combines several servers refuses all calls
+    /// if its very first request is `GetFunctions`.
     fn warm_up(&self, connection: &mut Connection) -> Result<(), Fault> {
         self.ask::<()>(connection, "CallFunction", &(), None).map(drop)
     }

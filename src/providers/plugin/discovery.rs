@@ -31,15 +31,23 @@ fn releases_of(folder: &Path, address: &Address) -> impl Iterator<Item = (Versio
 }
 
 pub(super) fn installed(folders: &[PathBuf]) -> Vec<Address> {
-    let mut found = Vec::new();
-    for (host, path) in folders.iter().flat_map(|folder| entries(folder)) {
-        for (namespace, path) in entries(&path) {
-            let kinds = entries(&path).into_iter().filter(|(kind, home)| !releases(home, kind).is_empty());
-            found.extend(kinds.filter_map(|(kind, _)| Address::parse(&format!("{host}/{namespace}/{kind}"))));
-        }
-    }
+    let all = folders.iter().flat_map(|folder| provider_folders(folder));
+    let with_program = all.filter(|(_, kind, home)| !releases(home, kind).is_empty());
+    let mut found = Vec::from_iter(with_program.filter_map(|(source, ..)| Address::parse(&source)));
     found.sort_unstable();
     found.dedup();
+    found
+}
+
+/// Each `HOST/NAMESPACE/TYPE` below a folder, as that text, the type alone, and its path.
+pub(super) fn provider_folders(folder: &Path) -> Vec<(String, String, PathBuf)> {
+    let mut found = Vec::new();
+    for (host, path) in entries(folder) {
+        for (namespace, path) in entries(&path) {
+            let kinds = entries(&path).into_iter();
+            found.extend(kinds.map(|(kind, home)| (format!("{host}/{namespace}/{kind}"), kind, home)));
+        }
+    }
     found
 }
 

@@ -24,7 +24,7 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 use super::address::Address;
-use super::missing::Missing;
+use super::missing::MissingPlugin;
 use super::{Purpose, Root, lock};
 use crate::diagnostic::{Fault, Help, Setting};
 use crate::function::Provider;
@@ -111,7 +111,7 @@ impl Search<'_> {
                 .cached_versions(address)
                 .into_iter()
                 .rfind(|version| request.fits(version))
-                .zip(Some(None)),
+                .map(|version| (version, None)),
         }
     }
 
@@ -125,7 +125,7 @@ impl Search<'_> {
     pub fn functions(&self, address: &Address, request: &SchemaRequest) -> Result<Functions, Fault> {
         let missing = || {
             let why = if request.locked.is_some() { ", which the lock file asks for" } else { "" };
-            Missing::new(format_args!("{request}{why}"), self.advice())
+            MissingPlugin::new(format_args!("{request}{why}"), self.advice())
         };
         let Some((version, program)) = self.choose(address, request) else {
             return Ok(Functions::Uncallable(Arc::new(missing())));

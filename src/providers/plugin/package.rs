@@ -46,7 +46,9 @@ pub(super) fn unpack(path: &Path, kind: &str, cache: Option<&Path>) -> Result<Un
         discovery::program(folder.path(), kind).ok_or("its zip file holds no program of that name")?;
     #[cfg(unix)]
     fs::set_permissions(&program, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    // This fails if another run has been quicker, and either copy serves.
-    cache.map(|cache| fs::rename(folder.path(), cache.join(&name)));
+    if let Some(cache) = cache {
+        // This fails if another run has been quicker, and either copy serves.
+        fs::rename(folder.path(), cache.join(&name)).ok();
+    }
     Ok(kept().unwrap_or(Unpacked { program, _temporary: Some(folder) }))
 }

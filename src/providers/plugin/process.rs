@@ -158,7 +158,7 @@ impl Process {
         status
     }
 
-    /// An unconfigured plugin has nothing to save, and its socket is gone already, so it is not asked.
+    /// The plugin is not asked to shut down: it was never configured, so it has nothing to save.
     fn kill(&mut self) {
         self.child.kill().ok();
         self.folder = None;
@@ -214,7 +214,7 @@ impl Guard {
         Ok(Self(None))
     }
 
-    /// Waiting for a child closes its standard input first.
+    /// Kills the group: `wait` closes the shell's standard input, which is its signal.
     fn release(&mut self) {
         if let Some(mut shell) = self.0.take() {
             shell.wait().ok();

@@ -18,8 +18,8 @@ const RETRY_AFTER: Duration = Duration::from_secs(1);
 
 type Listing = Result<Vec<Arc<Function>>, Fault>;
 
-/// A plugin may declare a function in its schema, in answer to `GetFunctions`, or both. The second is
-/// quick, and the first is kept in the cache.
+/// The functions of one plugin. They are `listed` by `GetFunctions`, which is quick, or else found in the
+/// plugin's schema, which is slow to get and so is `cached`.
 pub(in crate::providers) struct Plugin {
     client: Arc<Client>,
     release: Release,

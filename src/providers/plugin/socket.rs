@@ -56,7 +56,7 @@ pub(super) struct Socket {
     driver: Arc<Driver>,
 }
 
-/// Lets the socket block only when polling again would achieve nothing.
+/// Polls futures on the caller's thread. It lets the socket block in a read only if the last poll woke nothing.
 #[derive(Default)]
 pub(super) struct Driver {
     was_woken: AtomicBool,

@@ -35,7 +35,7 @@ impl StoredInstance {
     }
 
     /// What orders the instances of one resource.
-    pub(super) fn rank(&self) -> (Option<&str>, Option<usize>) {
+    pub(super) fn sort_key(&self) -> (Option<&str>, Option<usize>) {
         (self.key.as_ref().and_then(Value::as_str), self.key.as_ref().and_then(index))
     }
 

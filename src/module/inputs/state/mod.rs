@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::diagnostic::{Code, Error, Fault, Limits, Source};
+use crate::diagnostic::{Code, Error, Fault, Limits, Source, Span};
 pub(crate) use instance::StoredInstance;
 
 /// The contents of a state file of OpenTofu or Terraform. Cloning is cheap.
@@ -50,6 +50,6 @@ impl fmt::Debug for State {
 
 /// The fault of a mistake at `offset`. It names the place, but has no snippet, which could show a secret.
 fn malformed(source: &Source, offset: usize, problem: impl fmt::Display) -> Fault {
-    let place = source.at(crate::diagnostic::Span::new(offset, offset));
+    let place = source.at(Span::new(offset, offset));
     Fault::new(Code::InvalidState, "the state file is malformed").detail(format_args!("{place}: {problem}"))
 }

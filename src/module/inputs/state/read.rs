@@ -23,7 +23,7 @@ pub(super) fn resources(source: &Source, limits: &Limits) -> Result<Resources, F
     scanner.expect(Event::StartObject, "a state must be an object")?;
     while let Some(key) = scanner.key()? {
         match &*key {
-            "version" => version = Some(scanner.skip()?).map(|span| source.slice(span)),
+            "version" => version = Some(source.slice(scanner.skip()?)),
             "encrypted_data" | "encryption_version" => {
                 return Err(refuse("the state is encrypted", "cannot be read without its key")
                     .help("`tofu state pull` prints it decrypted"));
@@ -85,8 +85,8 @@ impl<'a> Scanner<'a> {
         };
         let module = module_address(module.as_deref().unwrap_or_default(), self.limits)
             .ok_or_else(|| wrong("a resource's `module` is not the address of a module"))?;
-        instances.sort_by(|a, b| a.rank().cmp(&b.rank()));
-        if instances.windows(2).any(|pair| pair[0].rank() == pair[1].rank()) {
+        instances.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+        if instances.windows(2).any(|pair| pair[0].sort_key() == pair[1].sort_key()) {
             return Err(wrong("a resource has two instances with one key"));
         }
         instances.shrink_to_fit();

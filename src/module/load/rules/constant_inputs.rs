@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Fault};
 use crate::module::model::{Call, Kind};
 
 impl Rules<'_> {
-    /// Such a value must be known before any plan, so it can come only from variables, locals and `path`.
+    /// The value of a `const` variable must be known before any plan, so it can come only from variables, locals and `path`.
     pub(super) fn constant_inputs(&mut self, call: &Call) {
         let definitions = &self.blueprint.definitions;
         for (&variable, &input) in &call.inputs {

@@ -97,7 +97,7 @@ impl Rules<'_> {
             {
                 self.errors.push(first.lacks(&["host"]));
             }
-            self.one_payload(provisioner);
+            self.exclusive_arguments(provisioner);
             if runs_on_destroy(provisioner) {
                 connections().chain([provisioner]).for_each(|block| self.only_own_names(block));
             }
@@ -105,7 +105,7 @@ impl Rules<'_> {
     }
 
     /// `file` and `remote-exec` each take exactly one of several arguments.
-    fn one_payload(&mut self, provisioner: &MergedBlock) {
+    fn exclusive_arguments(&mut self, provisioner: &MergedBlock) {
         let choices: &[&str] = match provisioner.name() {
             _ if provisioner.is_broken || provisioner.block("_").is_some() => return,
             "file" => &["source", "content"],
@@ -113,7 +113,7 @@ impl Rules<'_> {
             _ => return,
         };
         let given = Vec::from_iter(choices.iter().filter_map(|name| provisioner.get(name)));
-        // A null counts as left out. Whether a local is one is not known yet.
+        // A null counts as left out, and a conditional or a local may turn out to be null.
         let is_surely_set = |written: &&&SourceExpr| {
             !matches!(written.expr.kind, ExprKind::Null | ExprKind::Conditional(_))
                 && syntax::references(&written.expr).iter().all(|reference| reference.root != "local")

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Fault};
 use crate::module::model::{MergedBlock, Slot};
 
 impl Rules<'_> {
-    /// Its instances must be known before any plan.
+    /// A provider's instances must be known before any plan.
     pub(super) fn provider_instances(&mut self, slot: Slot, provider: &MergedBlock) {
         if let Some(for_each) = provider.get("for_each")
             && let Some(late) = self.first_planned(self.blueprint.definitions[slot].dependencies.clone())
@@ -17,7 +17,7 @@ impl Rules<'_> {
         }
     }
 
-    /// Its arguments cannot read a resource that needs it, directly or through other providers.
+    /// A provider's arguments cannot read a resource that needs it, directly or through other providers.
     pub(super) fn provider_cycle(&mut self, slot: Slot, provider: &MergedBlock) {
         let definitions = &self.blueprint.definitions;
         let (mut pending, mut seen) = (vec![slot], vec![slot]);

@@ -1,7 +1,7 @@
 //! The provider configurations that a call hands to its child.
 
 use super::Rules;
-use super::providers::{ProviderReference, address_in, configuration_aliases, configurations};
+use super::providers::{ProviderReference, configuration_aliases, configurations};
 use crate::diagnostic::{Code, Fault};
 use crate::module::load::requirements::entries;
 use crate::module::model::{Blueprint, MergedBlock, repetition};
@@ -87,9 +87,10 @@ impl Rules<'_> {
                 .related(own.location(), "it does so here");
             return self.errors.push(fault.at(in_child.location.clone()));
         }
-        let (Some(wanted), Some(given)) =
-            (address_in(child, &in_child.name), address_in(self.blueprint, &in_caller.name))
-        else {
+        let (Some(wanted), Some(given)) = (
+            child.providers.address(&in_child.name).ok(),
+            self.blueprint.providers.address(&in_caller.name).ok(),
+        ) else {
             return;
         };
         let is_declared =
@@ -98,7 +99,7 @@ impl Rules<'_> {
                 || (!in_child.has_alias() && entries(&child.blocks).contains_key(in_child.name.as_str()));
         // OpenTofu looks the child's name up among the caller's requirements too.
         let is_required_alike = entries(&self.blueprint.blocks).contains_key(in_child.configuration.as_str())
-            && address_in(self.blueprint, &in_child.configuration).as_ref() == Some(&wanted);
+            && self.blueprint.providers.address(&in_child.configuration).ok().as_ref() == Some(&wanted);
         if !is_declared && !wanted.is_default() {
             let fault = refusal("the module does not declare this provider configuration");
             self.errors.push(

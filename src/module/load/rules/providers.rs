@@ -3,11 +3,12 @@
 use super::{Rules, invalid};
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location, suggest};
 use crate::module::load::address::{segments, unquoted};
-use crate::module::load::requirements::{entries, field, text_field};
+use crate::module::load::requirements::{entries, field};
 use crate::module::model::{Argument, Blueprint, MergedBlock, SourceExpr, constant};
 use crate::providers::Address;
 use crate::schema::Constraint;
 use crate::syntax::{self, Expr, ExprKind, Item};
+use crate::types::Type;
 
 /// `aws`, `aws.west` or `aws.region[each.key]`.
 pub(super) struct ProviderReference {
@@ -76,7 +77,7 @@ impl Rules<'_> {
     fn constraint_text(&mut self, around: &SourceExpr, expr: &Expr) {
         let value = constant::evaluate(expr, &around.source, self.limits);
         let Some(value) = self.report(value) else { return };
-        let text = value.convert(&crate::types::Type::String).ok();
+        let text = value.convert(&Type::String).ok();
         if let Err(fault) = Constraint::parse(text.as_ref().and_then(|text| text.as_str()).unwrap_or("?")) {
             self.errors.push(fault.at(around.source.at(expr.span)));
         }
@@ -194,12 +195,6 @@ pub(super) fn configuration_aliases(module: &Blueprint) -> Vec<ProviderReference
         aliases.iter().filter_map(|alias| read_reference(&unquote(alias))?.ok()).collect()
     };
     entries(&module.blocks).into_values().flat_map(aliases).collect()
-}
-
-/// The provider that a local name stands for in a module.
-pub(super) fn address_in(module: &Blueprint, name: &str) -> Option<Address> {
-    let entry = entries(&module.blocks).get(name).copied();
-    Address::parse(entry.and_then(|entry| text_field(&entry.value, "source")).unwrap_or(name))
 }
 
 fn is_provider_name(name: &str) -> bool {

@@ -24,7 +24,7 @@ impl Rules<'_> {
         requirements::entries(&self.blueprint.blocks).into_values().for_each(|entry| self.requirement(entry));
     }
 
-    /// Checks the block's edition and its experiments.
+    /// Checks the edition in `argument`, which must be `only`, and the block's experiments.
     fn edition(&mut self, block: &MergedBlock, argument: &str, only: &str) {
         if let Some(edition) = block.get(argument)
             && matches!(&edition.expr.kind, ExprKind::Name(name) if name != only)

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use super::provider_passing::Passed;
-use super::providers::{address_in, configuration_aliases, configurations};
+use super::providers::{configuration_aliases, configurations};
 use super::test_file::refused_by_terraform;
 use super::{Rules, invalid};
 use crate::diagnostic::{Code, Fault, Limits, Location};
@@ -101,7 +101,7 @@ impl Rules<'_> {
 
     /// The `provider` blocks that a run uses. One that lists no `providers` takes them by name.
     fn providers_used(&self, passed: &[Passed], module: Option<&Blueprint>) -> Vec<ProviderUse> {
-        let wanted = |name: &str| address_in(module?, name);
+        let wanted = |name: &str| module?.providers.address(name).ok();
         if !passed.is_empty() {
             let is_real =
                 |passed: &&Passed| self.blocks_of("provider").any(|it| it.name() == passed.in_caller.name);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::function::{self, Definer};
+use super::function::{self, FunctionBuilder};
 use crate::check::prevents_running;
 use crate::diagnostic::{Code, Diagnostic, Fault, Limit, Location, Span};
 use crate::function::{
@@ -22,13 +22,13 @@ const EDITION: &str = "experimental2026";
 
 /// Each kind of symbol has names of its own.
 #[derive(Clone, Copy, PartialEq)]
-enum Sort {
+enum SymbolKind {
     Function,
     Type,
     Value,
 }
 
-impl Sort {
+impl SymbolKind {
     fn noun(self) -> &'static str {
         ["function", "type", "value"][self as usize]
     }
@@ -74,23 +74,23 @@ pub(super) fn declare(library: &mut Blueprint, blocks: &[Arc<MergedBlock>], envi
 #[derive(Default)]
 struct Graph {
     symbols: Vec<Definition>,
-    sorts: Vec<Sort>,
-    /// The slots by name, for each sort.
+    kinds: Vec<SymbolKind>,
+    /// The slots by name, for each kind.
     names: [Table<Slot>; 3],
     errors: Vec<Diagnostic>,
 }
 
 impl Graph {
     fn add_block(&mut self, block: &Arc<MergedBlock>) {
-        let (sort, argument) = match block.kind.text.as_str() {
-            "function" => (Sort::Function, "return"),
-            "typedef" => (Sort::Type, "type"),
+        let (kind, argument) = match block.kind.text.as_str() {
+            "function" => (SymbolKind::Function, "return"),
+            "typedef" => (SymbolKind::Type, "type"),
             "values" => {
                 for value in &block.arguments {
-                    let kind = Kind::Local(value.value.clone());
+                    let body = Kind::Local(value.value.clone());
                     self.add(
-                        Sort::Value,
-                        Definition::new(kind, "value", &value.name.text, Some(value.location())),
+                        SymbolKind::Value,
+                        Definition::new(body, "value", &value.name.text, Some(value.location())),
                     );
                 }
                 return;
@@ -100,18 +100,18 @@ impl Graph {
         if let Err(error) = expect_names(block) {
             return self.errors.push(error);
         }
-        let kind = block.require(argument).cloned().map_or_else(Kind::Broken, Kind::Local);
+        let body = block.require(argument).cloned().map_or_else(Kind::Broken, Kind::Local);
         let location = Some(block.source.at(block.labels[0].span));
-        self.add(sort, Definition { location, ..Definition::of_block(kind, "", block.name(), block) });
+        self.add(kind, Definition { location, ..Definition::of_block(body, "", block.name(), block) });
     }
 
-    fn add(&mut self, sort: Sort, symbol: Definition) {
-        let slot = *self.names[sort as usize].entry(symbol.name.clone()).or_insert(self.symbols.len());
+    fn add(&mut self, kind: SymbolKind, symbol: Definition) {
+        let slot = *self.names[kind as usize].entry(symbol.name.clone()).or_insert(self.symbols.len());
         match self.symbols.get(slot).and_then(|first| first.location.as_ref().zip(symbol.location.clone())) {
             Some((first, second)) => self.errors.push(duplicate(&symbol.name, first, second)),
             None => {
                 self.symbols.push(symbol);
-                self.sorts.push(sort);
+                self.kinds.push(kind);
             }
         }
     }
@@ -134,31 +134,31 @@ impl Graph {
     fn link(&mut self) {
         for slot in 0..self.symbols.len() {
             let mut dependencies = Vec::new();
-            for (sort, name, location) in uses(&self.symbols[slot]) {
-                let names = &self.names[sort as usize];
+            for (kind, name, location) in uses(&self.symbols[slot]) {
+                let names = &self.names[kind as usize];
                 dependencies.extend(names.get(name));
                 if !names.contains_key(name) && !name.is_empty() {
-                    self.errors.push(no_such_symbol(sort.noun(), name, names.keys()).at(location));
+                    self.errors.push(no_such_symbol(kind.noun(), name, names.keys()).at(location));
                 }
             }
             self.symbols[slot].dependencies = dependencies;
         }
         break_cycles(&mut self.symbols);
-        for (symbol, sort) in self.symbols.iter().zip(&self.sorts) {
+        for (symbol, kind) in self.symbols.iter().zip(&self.kinds) {
             let summary =
                 ["the function calls itself", "the type contains itself", "the value depends on itself"];
             let fault =
-                |cycle: &Diagnostic| Fault::new(Code::Cycle, summary[*sort as usize]).detail(cycle.detail());
+                |cycle: &Diagnostic| Fault::new(Code::Cycle, summary[*kind as usize]).detail(cycle.detail());
             self.errors.extend(symbol.cycle.as_ref().map(|cycle| symbol.error(fault(cycle))));
         }
     }
 }
 
 /// Each use of one of the library's own symbols in the definition of another.
-fn uses(symbol: &Definition) -> Vec<(Sort, &str, Location)> {
+fn uses(symbol: &Definition) -> Vec<(SymbolKind, &str, Location)> {
     let mut all = Vec::new();
     let mut add = |SourceExpr { source, .. }: &SourceExpr, found: Vec<_>| {
-        all.extend(found.into_iter().map(|(sort, name, span)| (sort, name, source.at(span))));
+        all.extend(found.into_iter().map(|(kind, name, span)| (kind, name, source.at(span))));
     };
     match (&symbol.block, &symbol.kind) {
         (Some(block), _) => {
@@ -177,17 +177,19 @@ fn uses(symbol: &Definition) -> Vec<(Sort, &str, Location)> {
     all
 }
 
-fn uses_in(expr: &Expr, is_type: bool) -> Vec<(Sort, &str, Span)> {
+fn uses_in(expr: &Expr, is_type: bool) -> Vec<(SymbolKind, &str, Span)> {
     let mut found = Vec::new();
     syntax::for_each_reference(expr, |reference| {
         let step = reference.steps.first().filter(|_| reference.root == "value");
         found.extend(
-            step.and_then(|step| Some((Sort::Value, attribute_name(step)?, reference.span.to(step.span)))),
+            step.and_then(|step| {
+                Some((SymbolKind::Value, attribute_name(step)?, reference.span.to(step.span)))
+            }),
         );
     });
     for_each_symbol_call(expr, is_type, |name, is_type| {
         if let Some((None, own)) = split_symbol(&name.text) {
-            found.push((if is_type { Sort::Type } else { Sort::Function }, own, name.span));
+            found.push((if is_type { SymbolKind::Type } else { SymbolKind::Function }, own, name.span));
         }
     });
     found
@@ -206,8 +208,8 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn compile(&mut self, slot: Slot) {
-        let (symbol, sort, limits) =
-            (&self.graph.symbols[slot], self.graph.sorts[slot], &self.context.limits);
+        let (symbol, kind, limits) =
+            (&self.graph.symbols[slot], self.graph.kinds[slot], &self.context.limits);
         let height =
             symbol.dependencies.iter().filter_map(|&used| self.heights[used]).max().map_or(0, |it| it + 1);
         self.heights[slot] = Some(height);
@@ -220,7 +222,7 @@ impl Compiler<'_> {
         let symbols =
             Symbols { own: Some(Arc::new(self.used_by(symbol))), ..self.registry.symbols().clone() };
         let name = symbol.name.clone();
-        if sort == Sort::Type {
+        if kind == SymbolKind::Type {
             let constraint = written.map(|written| function::read_type(written, &symbols, limits));
             let constraint = constraint.and_then(|read| read.map_err(|error| self.errors.push(error)).ok());
             self.all
@@ -229,29 +231,30 @@ impl Compiler<'_> {
             return;
         }
         let registry = self.registry.clone().with_symbols(symbols);
-        let mut definer =
-            Definer { context: self.context, findings: &mut self.findings, errors: &mut self.errors };
+        let mut builder =
+            FunctionBuilder { context: self.context, findings: &mut self.findings, errors: &mut self.errors };
         let function =
-            written.map(|written| definer.define(&name, symbol.block.as_deref(), written, registry));
+            written.map(|written| builder.build(&name, symbol.block.as_deref(), written, registry));
         let mut function = function.unwrap_or_else(|| Function::stand_in(&name));
         function.location = Some(location);
-        let table = if sort == Sort::Value { &mut self.all.values } else { &mut self.all.functions };
+        let table = if kind == SymbolKind::Value { &mut self.all.values } else { &mut self.all.functions };
         table.insert(name, Arc::new(function));
     }
 
-    /// The part of the library that a symbol uses. What it lacks has been reported, so it is not whole.
+    /// The part of the library that a symbol uses. It is not marked as whole, since `link` has reported each
+    /// missing name, and the checker must not do so again.
     fn used_by(&self, symbol: &Definition) -> Library {
         let mut used = Library::default();
         for &slot in &symbol.dependencies {
             let name = &self.graph.symbols[slot].name;
-            match self.graph.sorts[slot] {
-                Sort::Function => {
+            match self.graph.kinds[slot] {
+                SymbolKind::Function => {
                     used.functions.extend(self.all.functions.get(name).map(|it| (name.clone(), it.clone())))
                 }
-                Sort::Value => {
+                SymbolKind::Value => {
                     used.values.extend(self.all.values.get(name).map(|it| (name.clone(), it.clone())))
                 }
-                Sort::Type => {
+                SymbolKind::Type => {
                     used.types.extend(self.all.types.get(name).map(|it| (name.clone(), it.clone())))
                 }
             }

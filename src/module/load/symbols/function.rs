@@ -14,16 +14,16 @@ use crate::syntax::{self, Expr};
 use crate::types::Type;
 use crate::value::TypeConstraint;
 
-pub(super) struct Definer<'a> {
+pub(super) struct FunctionBuilder<'a> {
     pub context: &'a Context<'a>,
     /// What checking the bodies finds.
     pub findings: &'a mut Vec<Diagnostic>,
     pub errors: &'a mut Vec<Diagnostic>,
 }
 
-impl Definer<'_> {
+impl FunctionBuilder<'_> {
     /// The function that gives `result`. A value has no `block`.
-    pub fn define(
+    pub fn build(
         &mut self,
         name: &str,
         block: Option<&MergedBlock>,

@@ -22,6 +22,7 @@ use crate::module::model::{Blueprint, MergedBlock};
 use crate::providers::{Purpose, Root};
 use crate::schema;
 use crate::text::Str;
+use crate::types::Type;
 
 /// Loads the libraries that are imported below one root, each once.
 pub(super) struct Importer<'a> {
@@ -60,7 +61,8 @@ impl<'a> Importer<'a> {
         Self { loader, root, manifest, loaded: RefCell::default(), open: RefCell::default() }
     }
 
-    /// Loads what the `symbols` blocks among `blocks` name. `key` is the manifest's for what holds them.
+    /// Loads what the `symbols` blocks among `blocks` name. `key` is the manifest's key for the module or
+    /// library that holds them.
     pub fn imports(&self, blocks: &[Arc<MergedBlock>], folder: &Folder, key: &str) -> Imported {
         let mut imported = Imported::default();
         for block in blocks.iter().filter(|block| is_import(block)) {
@@ -93,14 +95,10 @@ impl<'a> Importer<'a> {
         let environment = &*self.loader.environment;
         let (host, limits) = (&*environment.host, &environment.limits);
         let written = block.require("source")?;
-        let text = |name| {
-            Ok::<_, Diagnostic>(
-                block
-                    .constant(name, &crate::types::Type::String, limits)?
-                    .and_then(|it| it.as_string().cloned()),
-            )
+        let text = |name| -> Result<Option<Str>, Diagnostic> {
+            Ok(block.constant(name, &Type::String, limits)?.and_then(|text| text.as_string().cloned()))
         };
-        let (source, version): (Str, _) = (text("source")?.unwrap_or_default(), text("version")?);
+        let (source, version) = (text("source")?.unwrap_or_default(), text("version")?);
         let remote = Remote::parse(&source).map_err(|fault| fault.at(written.location()))?;
         let constraint = source::constraint(version.as_deref(), remote.as_ref())
             .map_err(|fault| fault.at(block.get("version").unwrap_or(written).location()))?;

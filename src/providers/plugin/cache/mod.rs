@@ -11,7 +11,7 @@ use std::time::UNIX_EPOCH;
 
 use prost::Message;
 
-use super::discovery::entries;
+use super::discovery::{entries, provider_folders};
 use crate::providers::address::{Address, PUBLIC_HOSTS};
 use crate::schema::Version;
 
@@ -40,17 +40,8 @@ impl CacheFolder {
 
     /// The address of every provider that has an entry.
     pub fn addresses(&self) -> Vec<Address> {
-        let mut found = Vec::new();
-        for (host, path) in entries(&self.0) {
-            for (namespace, path) in entries(&path) {
-                let host = host.replace('+', ":");
-                let kinds = entries(&path).into_iter();
-                found.extend(
-                    kinds.filter_map(|(kind, _)| Address::parse(&format!("{host}/{namespace}/{kind}"))),
-                );
-            }
-        }
-        found
+        let sources = provider_folders(&self.0).into_iter().map(|(source, ..)| source.replace('+', ":"));
+        sources.filter_map(|source| Address::parse(&source)).collect()
     }
 
     fn home(&self, address: &Address) -> PathBuf {
