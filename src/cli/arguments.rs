@@ -251,7 +251,7 @@ pub struct Common {
     pub limits: LimitFlags,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Setup {
     /// Use no colour, as when NO_COLOR is set
     #[arg(long)]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use hclx::{Engine, Error, Inputs, Limits, Module, Session, Source, State, System};
 
 use super::arguments::{self, Command, Common, Setup};
-use super::check::Policy;
+
 use super::inputs::Request;
 
 /// The settings of one run.
@@ -164,13 +164,6 @@ impl Options {
         self.overrides.iter().try_for_each(|text| super::overrides::apply(text, session))
     }
 
-    /// An engine for the language server, with the configuration of the first of an editor's `folders`.
-    pub(super) fn engine_for_editing(&self, setup: &Setup, folders: &[PathBuf]) -> Engine {
-        let config = folders.first().map(|first| Policy::new(folders, &[], &self.engine).config(first));
-        let settings = config.map(|config| config.engine.clone()).unwrap_or_default();
-        engine(setup, *self.engine.limits(), Folder::Edited, &settings)
-    }
-
     /// An engine for `check` that has the settings of a configuration file.
     pub(super) fn engine_with(&self, setup: &Setup, settings: &EngineSettings) -> Engine {
         engine(setup, *self.engine.limits(), Folder::Examined, settings)
@@ -182,6 +175,11 @@ impl Options {
 pub struct EngineSettings {
     pub is_strict: bool,
     pub plugin_dirs: Vec<PathBuf>,
+}
+
+/// An engine for the language server that has the settings of a configuration file.
+pub(super) fn engine_for_editing(setup: &Setup, limits: Limits, settings: &EngineSettings) -> Engine {
+    engine(setup, limits, Folder::Edited, settings)
 }
 
 fn engine(setup: &Setup, limits: Limits, folder: Folder, settings: &EngineSettings) -> Engine {

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::Workspace;
 use super::cursor::{Cursor, Place, extent};
 use super::file::File;
 use super::format::{indentation, line_ending, line_start};
 use super::members::Form;
+use super::{Report, Workspace};
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::module::model::Syntax;
 use crate::types::Type;
@@ -28,9 +28,14 @@ pub struct Fix {
 impl Workspace {
     /// The fixes for the diagnostics that touch `span`, with those that mend before those that silence.
     pub fn fixes(&self, path: impl AsRef<Path>, span: Span) -> Vec<Fix> {
+        self.fixes_in(self.check(self.unit_of(&path)), path, span)
+    }
+
+    /// The same for the diagnostics of a report that the caller has made, and perhaps filtered.
+    pub fn fixes_in(&self, report: Report, path: impl AsRef<Path>, span: Span) -> Vec<Fix> {
         let (path, mut fixes) = (path.as_ref(), Vec::new());
         let Some(file) = self.open(path) else { return fixes };
-        let report = self.check(self.unit_of(path));
+
         for diagnostic in report.diagnostics.into_iter().chain(report.unused) {
             let Some(at) = diagnostic.location().filter(|at| Self::path_of(at) == path) else { continue };
             if at.span.end < span.start || span.end < at.span.start {

@@ -40,6 +40,12 @@ impl Workspace {
         }
     }
 
+    /// Takes the settings, functions and providers of another engine. Files still come from the first one's host.
+    pub fn set_engine(&mut self, engine: &Engine) {
+        self.environment =
+            Arc::new(Environment { host: self.overlay.clone(), ..engine.environment().clone() });
+    }
+
     /// Sets the folders that are searched for callers and symbols.
     pub fn set_folders(&mut self, folders: Vec<PathBuf>) {
         self.folders = folders.into();

@@ -2,16 +2,17 @@
 
 mod baseline;
 mod config;
+mod editor;
 mod plugin_dirs;
 mod policy;
 mod targets;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use hclx::{Diagnostic, Engine, Module, Survey, System, Unchecked};
+use hclx::{Diagnostic, Engine, Module, Survey, Unchecked};
 
 use super::arguments::Common;
 use super::options::{EngineSettings, is_standard_input};
@@ -19,7 +20,8 @@ use super::parallel;
 use super::report::{Report, Tally, counted};
 use super::{Failure, Options, Outcome, abandon, say};
 use baseline::Baseline;
-pub use policy::Policy;
+pub use editor::EditorConfig;
+use policy::Policy;
 use targets::{Target, Targets};
 pub(super) use targets::{holds_no_module, no_module};
 
@@ -137,16 +139,6 @@ fn check_all(
     engines.iter().for_each(Engine::stop_plugins);
     abandon((surveys, engines));
     (Survey::merge(findings), unchecked)
-}
-
-/// Those of the findings for `path` that `check -r` would show, after any mistake in a configuration file.
-pub fn as_configured(findings: Vec<Diagnostic>, path: &Path) -> Vec<Diagnostic> {
-    let engine = Engine::builder().host(System).build().expect("an engine with no declarations builds");
-    let policy = Policy::new(&[], &[], &engine);
-    policy.config(if path.is_dir() { path } else { policy::parent(path) });
-    let mut report = Report { findings: policy.apply(findings), ..Report::default() };
-    baseline::accept(&mut report, None, &policy, |_| false);
-    [policy.errors(), report.findings].concat()
 }
 
 fn check_one(target: &Target, survey: &Survey, options: &Options) -> Vec<Diagnostic> {

@@ -20,11 +20,11 @@ pub struct Policy {
     forced: Vec<PathBuf>,
     /// The patterns of `--exclude`.
     exclude: Patterns,
-    known: Mutex<Known>,
+    cache: Mutex<Cache>,
 }
 
 #[derive(Default)]
-struct Known {
+struct Cache {
     real_folders: HashMap<PathBuf, PathBuf>,
     /// By real folder.
     configs: HashMap<PathBuf, Arc<Config>>,
@@ -34,28 +34,44 @@ struct Known {
 impl Policy {
     /// The policy of a run over `paths`.
     pub fn new(paths: &[PathBuf], exclude: &[Pattern], engine: &Engine) -> Self {
-        let mut policy = Self {
-            engine: engine.clone(),
-            working_folder: Path::new(".").canonicalize().unwrap_or_default(),
-            examined: Vec::new(),
-            forced: Vec::new(),
-            exclude: Patterns::new(exclude),
-            known: Mutex::default(),
-        };
-        let folder = |path| if Path::is_dir(path) { path } else { parent(path) };
-        policy.examined = paths.iter().map(|path| policy.real_folder(folder(path))).collect();
+        let working_folder = Path::new(".").canonicalize().unwrap_or_default();
+        let mut policy = Self::examining(paths.iter().map(|path| folder_of(path)), working_folder, engine);
+        policy.exclude = Patterns::new(exclude);
         let is_excluded = |path: &&PathBuf| policy.is_excluded_by_config(path, path.is_dir());
         policy.forced =
-            paths.iter().filter(is_excluded).map(|path| policy.real_folder(folder(path))).collect();
+            paths.iter().filter(is_excluded).map(|path| policy.real_folder(folder_of(path))).collect();
+        policy
+    }
+
+    /// The policy of an editor that works on `folder`. It has no working folder, so all its paths are absolute.
+    pub(super) fn for_editor(folder: &Path, workspace_folders: &[PathBuf], engine: &Engine) -> Self {
+        let folders = std::iter::once(folder).chain(workspace_folders.iter().map(PathBuf::as_path));
+        Self::examining(folders, PathBuf::new(), engine)
+    }
+
+    fn examining<'a>(
+        folders: impl Iterator<Item = &'a Path>,
+        working_folder: PathBuf,
+        engine: &Engine,
+    ) -> Self {
+        let mut policy = Self {
+            engine: engine.clone(),
+            working_folder,
+            examined: Vec::new(),
+            forced: Vec::new(),
+            exclude: Patterns::default(),
+            cache: Mutex::default(),
+        };
+        policy.examined = folders.map(|folder| policy.real_folder(folder)).collect();
         policy
     }
 
     /// The nearest configuration in `folder` or above it. A broken one counts as empty, and adds to the errors.
     pub fn config(&self, folder: &Path) -> Arc<Config> {
         let (real, mut passed) = (self.real_folder(folder), Vec::new());
-        let mut known = self.known();
+        let mut cache = self.cache();
         let nearest = real.ancestors().find_map(|folder| {
-            let cached = known.configs.get(folder).cloned();
+            let cached = cache.configs.get(folder).cloned();
             cached.or_else(|| {
                 passed.push(folder);
                 let path = Some(folder.join(FILE_NAME)).filter(|path| path.is_file())?;
@@ -63,17 +79,17 @@ impl Policy {
                     .engine
                     .read(self.shortest(&path))
                     .and_then(|source| Config::read(&source, folder, &self.examined));
-                Some(Arc::new(read.map_err(|error| known.errors.extend(error)).unwrap_or_default()))
+                Some(Arc::new(read.map_err(|error| cache.errors.extend(error)).unwrap_or_default()))
             })
         });
         let config = nearest.unwrap_or_default();
-        known.configs.extend(passed.into_iter().map(|folder| (folder.to_owned(), config.clone())));
+        cache.configs.extend(passed.into_iter().map(|folder| (folder.to_owned(), config.clone())));
         config
     }
 
     /// The mistakes in the configuration files that have been read.
     pub fn errors(&self) -> Vec<Diagnostic> {
-        self.known().errors.clone()
+        self.cache().errors.clone()
     }
 
     /// Whether a file or a folder is left out.
@@ -115,7 +131,7 @@ impl Policy {
 
     /// Every configuration that has been read, some more than once.
     pub(super) fn configs(&self) -> Vec<Arc<Config>> {
-        self.known().configs.values().cloned().collect()
+        self.cache().configs.values().cloned().collect()
     }
 
     /// The absolute path with no link in it, so that a folder is the same however it is reached.
@@ -126,7 +142,7 @@ impl Policy {
                 .canonicalize()
                 .unwrap_or_else(|_| self.working_folder.join(folder))
         };
-        self.known().real_folders.entry(folder.to_owned()).or_insert_with(resolve).clone()
+        self.cache().real_folders.entry(folder.to_owned()).or_insert_with(resolve).clone()
     }
 
     /// The file's own name in its real folder.
@@ -138,16 +154,21 @@ impl Policy {
         if is_folder { self.real_folder(path) } else { self.real_file(path) }
     }
 
-    /// A real path, from the working folder if it lies in it. An editor, which names no paths, needs it whole.
+    /// A real path, made relative to the working folder if it lies in it.
     pub(super) fn shortest<'a>(&self, real: &'a Path) -> &'a Path {
-        real.strip_prefix(&self.working_folder).ok().filter(|_| !self.examined.is_empty()).unwrap_or(real)
+        real.strip_prefix(&self.working_folder).unwrap_or(real)
     }
 
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 pub(super) fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
+}
+
+/// The path itself if it is a folder, and otherwise the folder that holds it.
+pub(super) fn folder_of(path: &Path) -> &Path {
+    if path.is_dir() { path } else { parent(path) }
 }

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::positions::Encoding;
 
 /// The files whose changes on disk can change a report.
-const WATCHED: &str = "**/*.{tf,tofu,tfvars,tftpl,tpl,hcl,json}";
+const WATCHED: &str = "**/*.{tf,tofu,tfvars,tftpl,tpl,tmpl,hcl,json}";
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Client {
@@ -30,7 +30,7 @@ impl Client {
         let has_markdown = |path| list(path).contains(&"markdown".into());
         let encodings = serde_json::from_value::<Vec<_>>(list("/general/positionEncodings").into());
         Self {
-            encoding: Encoding::agree(&encodings.unwrap_or_default()),
+            encoding: Encoding::negotiate(&encodings.unwrap_or_default()),
             has_markdown_hovers: has_markdown("/textDocument/hover/contentFormat"),
             has_markdown_completions: has_markdown(
                 "/textDocument/completion/completionItem/documentationFormat",

@@ -5,8 +5,10 @@
 
 mod capabilities;
 mod diagnostics;
+mod engines;
 mod markdown;
 mod positions;
+mod publisher;
 mod requests;
 mod server;
 mod snapshot;
@@ -21,7 +23,7 @@ use lsp_server::{ErrorCode, Message, Response};
 use super::arguments::Setup;
 use super::{Failure, Options, Outcome};
 #[cfg(feature = "plugins")]
-pub(super) use diagnostics::CheckAgain;
+pub(super) use publisher::CheckAgain;
 use server::{Server, refuse};
 
 /// Serves until `exit` or the end of the input. As the protocol asks, it fails unless `shutdown` came first.

@@ -14,7 +14,7 @@ pub(super) enum Encoding {
 
 impl Encoding {
     /// The first of the client's encodings that is known here. Every client supports UTF-16.
-    pub fn agree(offered: &[PositionEncodingKind]) -> Self {
+    pub fn negotiate(offered: &[PositionEncodingKind]) -> Self {
         let known = [Self::Utf8, Self::Utf16, Self::Utf32];
         offered.iter().find_map(|kind| known.into_iter().find(|own| own.kind() == *kind)).unwrap_or_default()
     }

@@ -17,7 +17,7 @@ pub(super) fn completion(
 ) -> Reply<lsp::CompletionResponse> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
     let (lines, client) = (file.lines(), snapshot.client);
-    let found = snapshot.workspace.complete(&file.path, offset);
+    let found = file.workspace.complete(&file.path, offset);
     // A colon or a quote is typed far more often for other purposes than to ask for a name.
     let trigger = params.context.and_then(|context| context.trigger_character);
     let is_wanted = |item: &&Completion| match trigger.as_deref() {
@@ -72,7 +72,7 @@ fn kinds(kind: Kind) -> (lsp::CompletionItemKind, lsp::SymbolKind) {
 
 pub(super) fn signature(snapshot: &Snapshot, params: lsp::SignatureHelpParams) -> Reply<lsp::SignatureHelp> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
-    let Some(found) = snapshot.workspace.signature(&file.path, offset) else { return Ok(None) };
+    let Some(found) = file.workspace.signature(&file.path, offset) else { return Ok(None) };
     let parameters = found.parameters.iter().map(|range| lsp::ParameterInformation {
         label: found.label[range.clone()].to_owned().into(),
         documentation: None,
@@ -90,7 +90,7 @@ pub(super) fn signature(snapshot: &Snapshot, params: lsp::SignatureHelpParams) -
 
 pub(super) fn hover(snapshot: &Snapshot, params: lsp::HoverParams) -> Reply<lsp::Hover> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
-    let Some(found) = snapshot.workspace.hover(&file.path, offset) else { return Ok(None) };
+    let Some(found) = file.workspace.hover(&file.path, offset) else { return Ok(None) };
     let page = Page::new(snapshot.client.has_markdown_hovers)
         .code(&found.heading)
         .text(&found.notes.join(" "))
@@ -104,19 +104,18 @@ pub(super) fn hover(snapshot: &Snapshot, params: lsp::HoverParams) -> Reply<lsp:
 pub(super) fn inlay_hints(snapshot: &Snapshot, params: lsp::InlayHintParams) -> Reply<Vec<lsp::InlayHint>> {
     let file = snapshot.file(&params.text_document)?;
     let lines = file.lines();
-    let hints =
-        snapshot.workspace.inlay_hints(&file.path, lines.span(params.range)).into_iter().map(|hint| {
-            lsp::InlayHint {
-                position: lines.position(hint.offset),
-                label: hint.label.into(),
-                kind: hint.is_type.then_some(lsp::InlayHintKind::Type),
-                padding_left: Some(!hint.is_type),
-                padding_right: None,
-                text_edits: None,
-                tooltip: None,
-                data: None,
-            }
-        });
+    let hints = file.workspace.inlay_hints(&file.path, lines.span(params.range)).into_iter().map(|hint| {
+        lsp::InlayHint {
+            position: lines.position(hint.offset),
+            label: hint.label.into(),
+            kind: hint.is_type.then_some(lsp::InlayHintKind::Type),
+            padding_left: Some(!hint.is_type),
+            padding_right: None,
+            text_edits: None,
+            tooltip: None,
+            data: None,
+        }
+    });
     Ok(Some(hints.collect()))
 }
 
@@ -125,13 +124,13 @@ pub(super) fn definition(
     params: lsp::DefinitionParams,
 ) -> Reply<lsp::DefinitionResponse> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
-    let found = snapshot.workspace.definition(&file.path, offset);
+    let found = file.workspace.definition(&file.path, offset);
     Ok(found.map(|location| lsp::Definition::from(snapshot.places().location(&location)).into()))
 }
 
 pub(super) fn references(snapshot: &Snapshot, params: lsp::ReferenceParams) -> Reply<Vec<lsp::Location>> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
-    let (found, mut places) = (snapshot.workspace.references(&file.path, offset), snapshot.places());
+    let (found, mut places) = (file.workspace.references(&file.path, offset), snapshot.places());
     let wanted = found.iter().filter(|found| params.context.include_declaration || !found.is_declaration);
     Ok(Some(wanted.map(|found| places.location(&found.location)).collect()))
 }
@@ -142,7 +141,7 @@ pub(super) fn highlights(
 ) -> Reply<Vec<lsp::DocumentHighlight>> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
     let lines = file.lines();
-    let highlights = snapshot.workspace.references_in_file(&file.path, offset).into_iter().map(|found| {
+    let highlights = file.workspace.references_in_file(&file.path, offset).into_iter().map(|found| {
         let kind = if found.is_declaration {
             lsp::DocumentHighlightKind::Write
         } else {
@@ -158,12 +157,12 @@ pub(super) fn prepare_rename(
     params: lsp::PrepareRenameParams,
 ) -> Reply<lsp::PrepareRenameResult> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
-    Ok(Some(file.lines().range(snapshot.workspace.prepare_rename(&file.path, offset)?).into()))
+    Ok(Some(file.lines().range(file.workspace.prepare_rename(&file.path, offset)?).into()))
 }
 
 pub(super) fn rename(snapshot: &Snapshot, params: lsp::RenameParams) -> Reply<lsp::WorkspaceEdit> {
     let (file, offset) = snapshot.cursor(&params.text_document_position_params)?;
-    Ok(Some(snapshot.workspace_edit(&snapshot.workspace.rename(&file.path, offset, &params.new_name)?)))
+    Ok(Some(snapshot.workspace_edit(&file.workspace.rename(&file.path, offset, &params.new_name)?)))
 }
 
 pub(super) fn code_actions(
@@ -177,8 +176,8 @@ pub(super) fn code_actions(
         return Ok(None);
     }
     let file = snapshot.file(&params.text_document)?;
-    let mut fixes = snapshot.workspace.fixes(&file.path, file.lines().span(params.range));
-    fixes.retain(|fix| diagnostics::is_shown(&fix.diagnostic, &file.path));
+    let report = diagnostics::check(&file.workspace, &file.config, &file.workspace.unit_of(&file.path));
+    let fixes = file.workspace.fixes_in(report, &file.path, file.lines().span(params.range));
     let actions = fixes.iter().map(|fix| lsp::CodeAction {
         title: fix.title.clone(),
         kind: Some(lsp::CodeActionKind::QuickFix),
@@ -195,7 +194,7 @@ pub(super) fn format(
     params: lsp::DocumentFormattingParams,
 ) -> Reply<Vec<lsp::TextEdit>> {
     let file = snapshot.file(&params.text_document)?;
-    let (lines, edits) = (file.lines(), snapshot.workspace.format(&file.path).into_iter());
+    let (lines, edits) = (file.lines(), file.workspace.format(&file.path).into_iter());
     Ok(Some(
         edits
             .map(|edit| lsp::TextEdit { range: lines.range(edit.location.span), new_text: edit.replacement })
@@ -206,7 +205,7 @@ pub(super) fn format(
 pub(super) fn folds(snapshot: &Snapshot, params: lsp::FoldingRangeParams) -> Reply<Vec<lsp::FoldingRange>> {
     let file = snapshot.file(&params.text_document)?;
     let lines = file.lines();
-    let folds = snapshot.workspace.folds(&file.path).into_iter().map(|fold| {
+    let folds = file.workspace.folds(&file.path).into_iter().map(|fold| {
         let lsp::Range { start, end } = lines.range(fold.span);
         let kind = fold.is_comment.then_some(lsp::FoldingRangeKind::Comment);
         lsp::FoldingRange { start_line: start.line, end_line: end.line, kind, ..Default::default() }
@@ -219,7 +218,7 @@ pub(super) fn symbols(
     params: lsp::DocumentSymbolParams,
 ) -> Reply<lsp::DocumentSymbolResponse> {
     let file = snapshot.file(&params.text_document)?;
-    let symbols = snapshot.workspace.symbols(&file.path);
+    let symbols = file.workspace.symbols(&file.path);
     if !snapshot.client.has_nested_symbols {
         return Ok(Some(flat_symbols(snapshot, &symbols).into()));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::PathBuf;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
@@ -12,21 +12,24 @@ use lsp_server::{ErrorCode, Notification, Request, RequestId, Response};
 use serde_json::{Value as Json, from_value};
 
 use super::capabilities::{self, Client};
-use super::diagnostics::{self, Change};
+use super::engines::Engines;
+use super::publisher::{self, Change};
 use super::requests::{self, Reply};
 use super::snapshot::{Document, Snapshot};
 use super::transport::{self, send};
-use super::uri;
-use super::worker::{Worker, survive};
+use super::worker::{Worker, catch_panic};
+use super::{diagnostics, uri};
 use crate::cli::Options;
 use crate::cli::arguments::Setup;
+use crate::cli::options::EngineSettings;
 
 pub(super) struct Server {
     snapshot: Snapshot,
-    folders: Vec<PathBuf>,
     /// For what the user waits for while typing. It evaluates nothing and reads no other modules.
     typing: Worker,
+    /// For hovers and hints.
     evaluating: Worker,
+    /// For what checks a whole module or reads the whole workspace.
     searching: Worker,
     /// The flags that cancel the requests that have no answer yet.
     pending: HashMap<RequestId, Weak<AtomicBool>>,
@@ -37,23 +40,26 @@ impl Server {
     pub fn start(setup: &Setup, options: &Options, Request { id, params, .. }: Request) -> io::Result<Self> {
         let client = Client::new(&params["capabilities"]);
         let listed = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        let mut folders: Vec<_> = listed
-            .chain([&params["rootUri"]])
-            .filter_map(|uri| uri::to_path(&uri.as_str()?.into()))
-            .collect();
-        folders.dedup();
-        let workspace = Workspace::new(&options.engine_for_editing(setup, &folders), options.inputs.clone());
+        let folders =
+            listed.chain([&params["rootUri"]]).filter_map(|uri| uri::to_path(&uri.as_str()?.into()));
+        let engines = Arc::new(Engines::new(setup, *options.engine.limits()));
+        let workspace = Workspace::new(&engines.get(&EngineSettings::default()), options.inputs.clone());
         let mut server = Self {
-            snapshot: Snapshot { workspace, client, documents: Arc::default() },
-            folders,
+            snapshot: Snapshot {
+                workspace,
+                client,
+                documents: Arc::default(),
+                folders: Arc::default(),
+                engines,
+            },
             typing: Worker::start("typing")?,
             evaluating: Worker::start("evaluating")?,
             searching: Worker::start("searching")?,
             pending: HashMap::new(),
         };
-        server.snapshot.workspace.set_folders(server.folders.clone());
+        server.snapshot.set_folders(folders.collect());
         server.configure(&params["initializationOptions"]);
-        diagnostics::start(server.snapshot.clone())?;
+        publisher::start(server.snapshot.clone())?;
         send(Response::new_ok(id, client.offer()));
         Ok(server)
     }
@@ -87,8 +93,8 @@ impl Server {
     }
 
     pub fn notification(&mut self, Notification { method, params }: Notification) {
-        match survive(|| self.apply(&method, params)) {
-            Some(Ok(Some(change))) => diagnostics::update(Some(self.snapshot.clone()), change),
+        match catch_panic(|| self.apply(&method, params)) {
+            Some(Ok(Some(change))) => publisher::update(Some(self.snapshot.clone()), change),
             Some(Ok(None)) => {}
             // serde's message could quote a document.
             _ => transport::log(lsp::MessageType::Error, format!("a malformed `{method}` was ignored")),
@@ -128,9 +134,9 @@ impl Server {
                 let paths = |folders: &[lsp::WorkspaceFolder]| {
                     Vec::from_iter(folders.iter().filter_map(|folder| uri::to_path(&folder.uri)))
                 };
-                self.folders.retain(|folder| !paths(&event.removed).contains(folder));
-                self.folders.extend(paths(&event.added));
-                self.snapshot.workspace.set_folders(self.folders.clone());
+                let removed = paths(&event.removed);
+                let kept = self.snapshot.folders.iter().filter(|folder| !removed.contains(folder)).cloned();
+                self.snapshot.set_folders(kept.chain(paths(&event.added)).collect());
                 Some(Change::Anything)
             }
             Notice::WorkspaceDidChangeConfiguration => {
@@ -185,18 +191,16 @@ impl Job {
                 Err(error) => return refuse(id, ErrorCode::InvalidParams, &error.to_string()),
             };
             let is_cancelled = || cancelled.load(Ordering::Relaxed);
-            match (!is_cancelled())
-                .then(|| survive(|| handler(&snapshot, params)))
-                .filter(|_| !is_cancelled())
-            {
-                Some(Some(Ok(result))) => send(Response::new_ok(id, result)),
-                Some(Some(Err(fault))) => {
+            let reply = if is_cancelled() { None } else { catch_panic(|| handler(&snapshot, params)) };
+            match reply {
+                _ if is_cancelled() => refuse(id, ErrorCode::RequestCanceled, "the request was cancelled"),
+                Some(Ok(result)) => send(Response::new_ok(id, result)),
+                Some(Err(fault)) => {
                     refuse(id, ErrorCode::RequestFailed, &diagnostics::message(&fault.nowhere()))
                 }
-                Some(None) => {
+                None => {
                     refuse(id, ErrorCode::InternalError, "hclx has a bug here; the server's log tells where")
                 }
-                None => refuse(id, ErrorCode::RequestCanceled, "the request was cancelled"),
             }
         });
     }

@@ -1,6 +1,6 @@
 //! The open documents and the workspace at one moment, and conversions to the protocol's places.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,8 +9,11 @@ use hclx::ide::Workspace;
 use hclx::{Edit, Fault, Location, Source};
 
 use super::capabilities::Client;
+use super::engines::Engines;
 use super::positions::Lines;
 use super::uri;
+use crate::cli::check::EditorConfig;
+use crate::cli::options::EngineSettings;
 
 /// A document that is open in the editor.
 #[derive(Clone)]
@@ -24,14 +27,21 @@ pub(super) struct Document {
 /// Cloning is cheap. Each request works on its own clone, so later edits do not disturb it.
 #[derive(Clone)]
 pub(super) struct Snapshot {
+    /// It has no configuration. For a question about a file, use [`Self::workspace_for`].
     pub workspace: Workspace,
     pub client: Client,
     pub documents: Arc<BTreeMap<PathBuf, Document>>,
+    /// The editor's workspace folders.
+    pub folders: Arc<[PathBuf]>,
+    pub engines: Arc<Engines>,
 }
 
 /// The file that a request is about.
 pub(super) struct File {
     pub path: PathBuf,
+    /// The workspace under `config`.
+    pub workspace: Workspace,
+    pub config: EditorConfig,
     text: Source,
     client: Client,
 }
@@ -43,6 +53,20 @@ impl File {
 }
 
 impl Snapshot {
+    /// The workspace under the `.hclx.hcl` that is nearest to `path`. That file is read on every call, so a saved
+    /// change takes effect at once.
+    pub fn workspace_for(&self, path: &Path) -> (Workspace, EditorConfig) {
+        let config = EditorConfig::read(path, &self.folders, &self.engines.get(&EngineSettings::default()));
+        let mut workspace = self.workspace.clone();
+        workspace.set_engine(&self.engines.get(&config.engine));
+        (workspace, config)
+    }
+
+    pub fn set_folders(&mut self, folders: BTreeSet<PathBuf>) {
+        self.folders = folders.into_iter().collect();
+        self.workspace.set_folders(self.folders.to_vec());
+    }
+
     pub fn path(&self, uri: &lsp::Uri) -> Option<PathBuf> {
         uri::to_path(uri)
             .or_else(|| Some(self.documents.iter().find(|(_, open)| open.uri == *uri)?.0.clone()))
@@ -88,7 +112,8 @@ impl Snapshot {
         let path = self.path(&document.uri).ok_or_else(unknown)?;
         let open = self.documents.get(&path).map(|document| document.text.clone());
         let text = open.or_else(|| self.workspace.read(&path)).ok_or_else(unknown)?;
-        Ok(File { path, text, client: self.client })
+        let (workspace, config) = self.workspace_for(&path);
+        Ok(File { path, workspace, config, text, client: self.client })
     }
 
     /// The file and the offset that a request points at.

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::lsp_client::{Client, uri};
+use crate::program::hclx;
 use crate::support::{Json, folder_with};
 
 fn range(line: u32, start: u32, end: u32) -> Json {
@@ -178,4 +179,50 @@ fn a_finding_that_is_turned_off_has_no_quick_fix() {
         let answer = Client::ready(folder.path(), json!({})).request("textDocument/codeAction", params);
         assert_eq!(answer["result"] != json!([]), has_fix, "{answer}");
     }
+}
+
+#[test]
+fn a_new_finding_has_a_quick_fix_although_the_baseline_has_its_like() {
+    let text = "output \"o\" { value = [[1][0:1], [1][0:1]] }";
+    let folder = folder_with([("main.tf", "output \"o\" { value = [[1][0:1]] }")]);
+    assert!(
+        hclx(folder.path())
+            .args(["check", "--write-baseline", "old.json"])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    std::fs::write(folder.path().join(".hclx.hcl"), "baseline = \"old.json\"").unwrap();
+    let (mut client, main) = (Client::ready(folder.path(), json!({})), uri(&folder.path().join("main.tf")));
+    client.open(&main, text);
+    let [shown] = &client.diagnostics(&main)[..] else { panic!("one of the two findings is new") };
+    let params =
+        json!({"textDocument": {"uri": main}, "range": shown["range"], "context": {"diagnostics": []}});
+    assert_eq!(client.request("textDocument/codeAction", params)["result"][0]["diagnostics"][0], *shown);
+}
+
+#[test]
+fn a_change_to_the_nearest_configuration_takes_effect() {
+    let text = "variable \"on\" { default = false }\nvariable \"name\" {\n type = string\n default = null\n}\n\
+                output \"o\" { value = var.on ? upper(var.name) : \"\" }";
+    let folder = folder_with([(".hclx.hcl", ""), ("app/main.tf", text)]);
+    let [main, config] = ["app/main.tf", "app/.hclx.hcl"].map(|name| folder.path().join(name));
+    let mut client = Client::ready(folder.path(), json!({}));
+    client.open(&uri(&main), text);
+    assert_eq!(client.diagnostics(&uri(&main)), [] as [Json; 0]);
+    let mut configure = |settings: &str, shown_in| {
+        std::fs::write(&config, settings).unwrap();
+        client.notify(
+            "workspace/didChangeWatchedFiles",
+            json!({"changes": [{"uri": uri(&config), "type": 2}]}),
+        );
+        Json::from_iter(client.diagnostics(&uri(shown_in)).iter().map(|found| found["code"].clone()))
+    };
+    assert_eq!(configure("strict = true", &main), json!(["possible-null"]));
+    assert_eq!(configure("strict = false", &main), json!([]));
+    // It lies outside the configuration's folder, but came with the workspace.
+    let plugins = folder.path().join("plugins");
+    std::fs::create_dir(&plugins).unwrap();
+    assert_eq!(configure(&format!("plugin_dirs = [{plugins:?}]"), &config), json!(["invalid-block"]));
 }
