@@ -56,9 +56,8 @@ struct Printable(Buffer);
 
 impl Write for Printable {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        for &byte in bytes {
-            self.0.write_all(&[if byte.is_ascii_control() && byte != b'\n' { b' ' } else { byte }])?;
-        }
+        let is_unsafe = |character: char| character.is_control() && character != '\n';
+        self.0.write_all(String::from_utf8_lossy(bytes).replace(is_unsafe, " ").as_bytes())?;
         Ok(bytes.len())
     }
 

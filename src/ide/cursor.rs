@@ -42,8 +42,15 @@ pub(super) fn word_at(text: &str, offset: usize) -> Span {
         text[..offset].trim_end_matches(is_part).len(),
         text.len() - text[offset..].trim_start_matches(is_part).len(),
     );
-    // In `-x` the dash is a sign.
-    Span::new(offset - text[start..offset].trim_start_matches('-').len(), end)
+    // In `-x` and `2-x` the dash is an operator. A key in quotes may start with anything.
+    let mut before = &text[start..offset];
+    while before
+        .starts_with(|first: char| first == '-' || (first.is_ascii_digit() && !text[..start].ends_with('"')))
+        && let Some((_, rest)) = before.split_once('-')
+    {
+        before = rest;
+    }
+    Span::new(offset - before.len(), end)
 }
 
 /// The steps of a path in the order in which they are written, with those inside splats.

@@ -206,7 +206,10 @@ impl Finder<'_> {
             return;
         }
         file.for_each_typed_part(blocks, argument, &mut |part, ty| self.typed_keys(part, ty));
-        // A test's `run` that names a module is about that one.
+        if file.kind == DocumentKind::Test {
+            for_each_expr(&argument.value.expr, |expr| self.output_of_run(expr));
+        }
+        // In a `run` that has a `module` block, the names are those of the other module.
         let is_elsewhere =
             file.kind == DocumentKind::Test && blocks.get(1).is_some_and(|run| run.block("module").is_some());
         if is_elsewhere {
@@ -225,6 +228,21 @@ impl Finder<'_> {
             }
             self.expression(expr, role);
         });
+    }
+
+    /// In a test, `run.NAME.OUTPUT` is an output of the module, unless that run has a `module` block.
+    fn output_of_run(&mut self, expr: &Expr) {
+        let (module, (term, steps)) = (self.file.blueprint(), split_path(expr));
+        if let [("run", _), (run, _), word, ..] = words(term, &steps)[..]
+            && self
+                .file
+                .parsed
+                .body
+                .blocks_of("run")
+                .any(|block| block.name() == run && block.block("module").is_none())
+        {
+            self.add_definition(word, module, module.outputs.get(word.0).copied(), |_| Role::Use);
+        }
     }
 
     fn typed_keys(&mut self, part: Part<'_>, ty: &Type) {

@@ -199,7 +199,9 @@ fn record_move(file: &File, definition: &Definition, new_name: &str) -> Result<V
     let end = match block.syntax {
         Syntax::Native => {
             let (text, end) = (block.source.text(), block.span.end as usize);
-            let end = text[end..].find(['\r', '\n']).map_or(text.len(), |rest| end + rest);
+            let comment = text[end..].lines().next().unwrap_or_default();
+            // A comment stays on the block's last line, unless it may go on past that line.
+            let end = if comment.contains("/*") { end } else { end + comment.len() };
             block.source.at(Span::new(end, end))
         }
         Syntax::Json => {

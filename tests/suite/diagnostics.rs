@@ -32,3 +32,9 @@ fn an_error_serializes_as_a_list_of_redacted_diagnostics() {
     assert_eq!((&json[0]["code"], &json[0]["range"]["start"]["column"]), (&"undeclared".into(), &24.into()));
     assert_eq!(json[0]["snippet"]["code"], "[sensitive(*********), nope]");
 }
+
+#[test]
+fn a_report_holds_no_control_character_of_its_source() {
+    let drawn = hclx::eval("\"é\u{1b}[2J\u{9b}2J\" + 1").unwrap_err().to_string();
+    assert!(drawn.contains("\"é [2J 2J\" + 1") && !drawn.contains(['\u{1b}', '\u{9b}']), "{drawn:?}");
+}

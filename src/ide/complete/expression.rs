@@ -6,7 +6,7 @@ use super::{Completion, Site};
 use crate::check::Index;
 use crate::diagnostic::Span;
 use crate::function::Function;
-use crate::ide::cursor::{Place, within};
+use crate::ide::cursor::{Place, within, word_at};
 use crate::ide::describe::{self, Documentation, Kind};
 use crate::ide::expected::literal_text;
 use crate::ide::layout::DocumentKind;
@@ -237,15 +237,11 @@ impl Site<'_> {
     /// The words with `::` that lead up to the cursor's word.
     pub(super) fn namespace(&self) -> &str {
         let before = self.file.text(Span { start: 0, end: self.typed.start });
-        let start = before
-            .trim_end_matches(|next: char| next.is_alphanumeric() || matches!(next, ':' | '_' | '-'))
-            .len();
-        // A single colon before the words belongs to a loop or a conditional.
-        let words = before[start..]
-            .rsplit_once(" :")
-            .map_or(&before[start..], |(_, words)| words)
-            .trim_start_matches(':');
-        if words.ends_with("::") { words } else { "" }
+        let mut start = before.len();
+        while let Some(rest) = before[..start].strip_suffix("::") {
+            start = word_at(rest, rest.len()).start as usize;
+        }
+        &before[start..]
     }
 
     fn functions(&self) -> Vec<Completion> {

@@ -37,7 +37,19 @@ module "m" {
 --- examples/one/terraform.tfvars
 old = 1"#,
     "locals { @ = 1 }\nlocals { x = local.@ }\n--- b.tf\nlocals { y = local.@ }\n--- b.tofu\nlocals { y = -local.@ }",
-    "locals { x = [for @ in [1] : [@, [for old in [@] : old]]] }",
+    "locals { x = [for @ in [1] : [@, 2-@, [for old in [@] : old]]] }",
+    r#"output "@" { value = 1 }
+--- a.tftest.hcl
+run "own" {
+  assert { condition = output.@ == 1 }
+}
+run "other" {
+  module { source = "./other" }
+  variables { x = run.own.@ }
+}
+run "last" {
+  variables { x = [run.own.@, run.other.old] }
+}"#,
     "locals { x = \"%{ for k, @ in [1] }${@}%{ endfor }\" }",
     "resource \"a_b\" \"c\" {\n dynamic \"d\" {\n for_each = []\n iterator = @\n content { x = @.value }\n}\n}",
     "data \"a_b\" \"@\" {}\noutput \"o\" {\n value = data.a_b.@.old\n depends_on = [data.a_b.@]\n}",
@@ -116,6 +128,10 @@ fn a_rename_adds_what_keeps_the_meaning() {
         (
             "resource \"a_b\" \"$0old\" {} # web\noutput \"o\" { depends_on = [\"a_b.old\"] }\nmoved {\n from = a_b.x\n to = a_b.old\n}\n--- top/main.tf\nmodule \"m\" { source = \"../\" }\nimport { to = module.m.a_b.old }",
             "resource \"a_b\" \"new\" {} # web\n\nmoved {\n  from = a_b.old\n  to   = a_b.new\n}\noutput \"o\" { depends_on = [\"a_b.new\"] }\nmoved {\n from = a_b.x\n to = a_b.old\n}\n--- top/main.tf\nmodule \"m\" { source = \"../\" }\nimport { to = module.m.a_b.new }",
+        ),
+        (
+            "resource \"a_b\" \"$0old\" {} /* a\n b */",
+            "resource \"a_b\" \"new\" {}\n\nmoved {\n  from = a_b.old\n  to   = a_b.new\n} /* a\n b */",
         ),
         (
             "locals { x = module.$0old }\r\nmodule \"old\" { source = \"a/b/c\" }\r\n",
