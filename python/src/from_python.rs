@@ -22,11 +22,11 @@ static ENUM: Class = Class::new("enum.Enum");
 pub fn to_value(object: &Bound<'_, PyAny>, name: &str) -> PyResult<Value> {
     Reader { containers: HashMap::new(), depth: 0 }
         .value(object)
-        .map_err(|misfit| misfit.raised(object.py(), name))
+        .map_err(|error| error.into_exception(object.py(), name))
 }
 
 /// Why an object has no value, and the steps to it from the innermost.
-struct Misfit(Problem, Vec<String>);
+struct ConversionError(Problem, Vec<String>);
 
 enum Problem {
     Raised(PyErr),
@@ -34,9 +34,13 @@ enum Problem {
     Value(Fault),
 }
 
-impl Misfit {
+impl ConversionError {
+    fn new(problem: Problem) -> Self {
+        Self(problem, Vec::new())
+    }
+
     fn value(code: Code, summary: &'static str) -> Self {
-        Self(Problem::Value(Fault::new(code, summary)), Vec::new())
+        Fault::new(code, summary).into()
     }
 
     fn within(mut self, step: String) -> Self {
@@ -44,7 +48,7 @@ impl Misfit {
         self
     }
 
-    fn raised(self, py: Python<'_>, name: &str) -> PyErr {
+    fn into_exception(self, py: Python<'_>, name: &str) -> PyErr {
         const MOST_STEPS: usize = 10;
         let steps = self.1.iter().rev().take(MOST_STEPS).map(String::as_str);
         let place = String::from_iter(
@@ -58,35 +62,36 @@ impl Misfit {
     }
 }
 
-impl From<PyErr> for Misfit {
+impl From<PyErr> for ConversionError {
     fn from(error: PyErr) -> Self {
-        Self(Problem::Raised(error), Vec::new())
+        Self::new(Problem::Raised(error))
     }
 }
 
-impl From<Fault> for Misfit {
+impl From<Fault> for ConversionError {
     fn from(fault: Fault) -> Self {
-        Self(Problem::Value(fault), Vec::new())
+        Self::new(Problem::Value(fault))
     }
 }
 
 struct Reader<'py> {
-    /// Each container by its address, which holding it keeps unique. One that is being read has no value yet.
+    /// Each container by its address. The object is kept so that its address is not reused. The value is `None` while
+    /// the container is being read.
     containers: HashMap<usize, (Bound<'py, PyAny>, Option<Value>)>,
     depth: usize,
 }
 
 impl<'py> Reader<'py> {
-    fn value(&mut self, object: &Bound<'py, PyAny>) -> Result<Value, Misfit> {
+    fn value(&mut self, object: &Bound<'py, PyAny>) -> Result<Value, ConversionError> {
         if let Some(scalar) = scalar(object)? {
             return Ok(scalar);
         }
         let address = object.as_ptr().addr();
         match self.containers.get(&address) {
             Some((_, Some(value))) => return Ok(value.clone()),
-            Some((_, None)) => return Err(Misfit::value(Code::Cycle, "the value holds itself")),
+            Some((_, None)) => return Err(ConversionError::value(Code::Cycle, "the value holds itself")),
             None if self.depth == DEEPEST => {
-                return Err(Misfit::value(Code::Limit, "the value nests too deeply"));
+                return Err(ConversionError::value(Code::Limit, "the value nests too deeply"));
             }
             None => self.containers.insert(address, (object.clone(), None)),
         };
@@ -97,7 +102,7 @@ impl<'py> Reader<'py> {
         Ok(value)
     }
 
-    fn compound(&mut self, object: &Bound<'py, PyAny>) -> Result<Value, Misfit> {
+    fn compound(&mut self, object: &Bound<'py, PyAny>) -> Result<Value, ConversionError> {
         let py = object.py();
         if let Ok(dict) = object.cast::<PyDict>() {
             // Reading a value can run Python code, which could change the dict.
@@ -109,13 +114,13 @@ impl<'py> Reader<'py> {
         } else if object.is_instance(SENSITIVE.get(py)?)? {
             // The keys inside a secret are secret too.
             let inner = self.value(&object.call_method0(intern!(py, "reveal"))?);
-            Ok(inner.map_err(|Misfit(problem, _)| Misfit(problem, Vec::new()))?.sensitive())
+            Ok(inner.map_err(|ConversionError(problem, _)| ConversionError::new(problem))?.sensitive())
         } else {
-            self.rare(object)
+            self.uncommon(object)
         }
     }
 
-    fn rare(&mut self, object: &Bound<'py, PyAny>) -> Result<Value, Misfit> {
+    fn uncommon(&mut self, object: &Bound<'py, PyAny>) -> Result<Value, ConversionError> {
         let py = object.py();
         if object.is_instance(UNKNOWN.get(py)?)? {
             let ty = object.getattr(intern!(py, "type"))?.extract::<String>()?.parse::<Type>();
@@ -139,41 +144,44 @@ impl<'py> Reader<'py> {
         } else if let Ok(mapping) = object.cast::<PyMapping>() {
             self.object(mapping.items()?.extract()?)
         } else {
-            Err(Misfit(
-                Problem::Type(format!("a {} has no value in HCL", object.get_type().name()?)),
-                Vec::new(),
-            ))
+            let problem = format!("a {} has no value in HCL", object.get_type().name()?);
+            Err(ConversionError::new(Problem::Type(problem)))
         }
     }
 
-    fn tuple(&mut self, sequence: &Bound<'py, PyAny>) -> Result<Value, Misfit> {
+    fn tuple(&mut self, sequence: &Bound<'py, PyAny>) -> Result<Value, ConversionError> {
         let mut items = Vec::new();
         for (index, item) in sequence.try_iter()?.enumerate() {
-            items.push(self.value(&item?).map_err(|misfit| misfit.within(format!("[{index}]")))?);
+            items.push(self.value(&item?).map_err(|error| error.within(format!("[{index}]")))?);
         }
         Ok(Value::tuple(items))
     }
 
-    fn object(&mut self, entries: Vec<(Bound<'py, PyAny>, Bound<'py, PyAny>)>) -> Result<Value, Misfit> {
+    fn object(
+        &mut self,
+        entries: Vec<(Bound<'py, PyAny>, Bound<'py, PyAny>)>,
+    ) -> Result<Value, ConversionError> {
         let mut attributes = Vec::with_capacity(entries.len());
         for (key, item) in entries {
             let Ok(key) = key.cast::<PyString>() else {
                 let problem = format!("a key must be a str, not {}", key.get_type().name()?);
-                return Err(Misfit(Problem::Type(problem), Vec::new()));
+                return Err(ConversionError::new(Problem::Type(problem)));
             };
             let key = key.to_str()?;
             attributes.push((
                 Str::from(key),
-                self.value(&item).map_err(|misfit| misfit.within(format!("[{key:?}]")))?,
+                self.value(&item).map_err(|error| error.within(format!("[{key:?}]")))?,
             ));
         }
         Ok(Value::object(attributes))
     }
 }
 
-fn scalar(object: &Bound<'_, PyAny>) -> Result<Option<Value>, Misfit> {
+fn scalar(object: &Bound<'_, PyAny>) -> Result<Option<Value>, ConversionError> {
     Ok(Some(if let Ok(text) = object.cast::<PyString>() {
-        text.to_str().map_err(|_| Misfit::value(Code::Encoding, "the string holds a lone surrogate"))?.into()
+        text.to_str()
+            .map_err(|_| ConversionError::value(Code::Encoding, "the string holds a lone surrogate"))?
+            .into()
     } else if let Ok(flag) = object.cast::<PyBool>() {
         flag.is_true().into()
     } else if object.is_instance_of::<PyInt>() {
@@ -187,12 +195,12 @@ fn scalar(object: &Bound<'_, PyAny>) -> Result<Option<Value>, Misfit> {
     }))
 }
 
-fn float(number: f64) -> Result<Value, Misfit> {
+fn float(number: f64) -> Result<Value, ConversionError> {
     Ok(Value::try_from(number).map_err(Fault::from)?)
 }
 
 /// Python refuses to write a long integer in decimal, but not in hexadecimal.
-fn large_integer(whole: &Bound<'_, PyAny>) -> Result<Value, Misfit> {
+fn large_integer(whole: &Bound<'_, PyAny>) -> Result<Value, ConversionError> {
     let digits = whole.py().get_type::<PyInt>().call_method1("__format__", (whole, "x"))?;
     Ok(Number::from_radix(&digits.extract::<String>()?, 16).map_err(Fault::from)?.into())
 }

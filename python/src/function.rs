@@ -14,14 +14,14 @@ use crate::to_python::to_python;
 pub struct Signature {
     name: String,
     function: Py<PyAny>,
-    parameters: Vec<Declared>,
+    parameters: Vec<DeclaredParameter>,
     result: String,
     documentation: String,
 }
 
 /// `hclx._signature.Parameter`
 #[derive(FromPyObject)]
-struct Declared {
+struct DeclaredParameter {
     name: String,
     arity: String,
     #[pyo3(attribute("type"))]
@@ -41,7 +41,7 @@ impl Signature {
     pub fn into_function(self, py: Python<'_>, parse_float: Option<&Py<PyAny>>) -> PyResult<Function> {
         let parse = |constraint: &str| constraint.parse::<Type>().map_err(|error| exception(py, error));
         let (mut parameters, mut builders) = (Vec::new(), Vec::new());
-        for Declared { name, arity, translation } in self.parameters {
+        for DeclaredParameter { name, arity, translation } in self.parameters {
             let arity = match arity.as_str() {
                 "optional" => Arity::Optional,
                 "variadic" => Arity::Variadic,
@@ -57,7 +57,7 @@ impl Signature {
             } else {
                 parse_float.map(|parse| parse.clone_ref(py))
             };
-            builders.push(Builder { parse_float, build: translation.build });
+            builders.push(ArgumentBuilder { parse_float, build: translation.build });
         }
         let body = Body { function: self.function, builders, result: parse(&self.result)? };
         let function =
@@ -67,7 +67,7 @@ impl Signature {
 }
 
 /// Makes the argument for one parameter.
-struct Builder {
+struct ArgumentBuilder {
     parse_float: Option<Py<PyAny>>,
     build: Option<Py<PyAny>>,
 }
@@ -75,7 +75,7 @@ struct Builder {
 struct Body {
     function: Py<PyAny>,
     /// The last one serves for any further arguments.
-    builders: Vec<Builder>,
+    builders: Vec<ArgumentBuilder>,
     result: Type,
 }
 
@@ -94,7 +94,7 @@ impl Body {
 
     fn invoke(&self, py: Python<'_>, arguments: &[Value]) -> PyResult<Value> {
         let builders = self.builders.iter().chain(self.builders.last().into_iter().cycle());
-        let build = |(argument, builder): (&Value, &Builder)| {
+        let build = |(argument, builder): (&Value, &ArgumentBuilder)| {
             let plain = to_python(py, argument, builder.parse_float.as_ref())?;
             match &builder.build {
                 Some(build) if !argument.is_null() => build.bind(py).call1((plain,)),

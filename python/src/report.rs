@@ -34,7 +34,7 @@ pub fn diagnostics<'py>(py: Python<'py>, all: &[Diagnostic]) -> PyResult<Vec<Bou
 fn diagnostic<'py>(py: Python<'py>, diagnostic: &Diagnostic) -> Object<'py> {
     static DIAGNOSTIC: Class = Class::new("hclx.Diagnostic");
     DIAGNOSTIC.get(py)?.call1((
-        if diagnostic.is_error() { "error" } else { "warning" },
+        diagnostic.severity().name(),
         diagnostic.code().name(),
         diagnostic.summary(),
         diagnostic.detail(),

@@ -81,7 +81,8 @@ pub fn is_interrupted() -> bool {
     with_run(|run| run.interruption.is_some())
 }
 
-/// `work` must run no Python code, which could start a run. So it gives back what it would drop.
+/// `work` must run no Python code, which could start a run while `RUNS` is borrowed. Dropping an exception can run
+/// some, so `work` returns the one that it removes.
 fn with_run<T: Default>(work: impl FnOnce(&mut Run) -> T) -> T {
     RUNS.with_borrow_mut(|runs| runs.last_mut().map(work).unwrap_or_default())
 }

@@ -32,7 +32,7 @@ const NOT_JSON: &str = "the string must be valid JSON";
 pub(super) fn to_json(value: &Value, context: &Context) -> Result<String, Fault> {
     let mut outcome = Ok(());
     let text = Bounded::within(context.memory_left(), |out| {
-        out.expect(value.weight() / 2);
+        out.reserve(value.weight() / 2);
         outcome = value.write_json(out);
         Ok(())
     });

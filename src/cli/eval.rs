@@ -18,16 +18,16 @@ const NULL_FOR_UNKNOWN: &str = "--allow-unset writes null in each unknown place"
 pub(super) fn run(eval: &Eval, options: &Options) -> Outcome {
     let module = options.load(&options.path)?;
     let text = if eval.expressions.is_empty() {
-        whole(&module, eval, options)
+        outputs_text(&module, eval, options)
     } else {
-        each(&module, eval, options)
+        expressions_text(&module, eval, options)
     };
     abandon(module);
     write_out(text?)
 }
 
 /// What is printed for a module's outputs, or a plain file's attributes.
-fn whole(module: &Module, eval: &Eval, options: &Options) -> Result<String, Failure> {
+fn outputs_text(module: &Module, eval: &Eval, options: &Options) -> Result<String, Failure> {
     if module.is_empty() && holds_no_module(&options.path) {
         return Err(no_module(&options.path)
             .help("name a module or a file, or give an expression with -e")
@@ -47,7 +47,7 @@ fn whole(module: &Module, eval: &Eval, options: &Options) -> Result<String, Fail
 }
 
 /// What is printed for the expressions, each from the start of a line.
-fn each(module: &Module, eval: &Eval, options: &Options) -> Result<String, Failure> {
+fn expressions_text(module: &Module, eval: &Eval, options: &Options) -> Result<String, Failure> {
     let mut session = unless_broken(module, options.session(module), options)?;
     let mut text = String::new();
     for (expression, number) in eval.expressions.iter().zip(1..) {
@@ -96,7 +96,7 @@ pub(super) fn render(options: &Options) -> Outcome {
     write_out(options.raw(&value)?)
 }
 
-/// The session, unless loading the module found errors, which come before those of starting it.
+/// The session that was `started`. If loading the module found errors, those are reported in place of its own.
 fn unless_broken(
     module: &Module,
     started: Result<Session, Error>,
@@ -116,13 +116,13 @@ fn result_text(answer: &Answer, eval: &Eval, options: &Options) -> Result<String
     Ok(match (eval.json, eval.raw, asks_for_type(answer)) {
         (true, _, true) => options.json(&options.shown_type(&answer.value)?.described(), style)? + "\n",
         (true, _, false) => plain_json(&answer.value, style, eval, options)?,
-        // Only a person gets a last newline, which keeps the prompt off the result's line.
+        // On a terminal, a last newline keeps the prompt off the result's line.
         (_, true, false) => options.raw(&answer.value)? + if io::stdout().is_terminal() { "\n" } else { "" },
         _ => options.console(answer)? + "\n",
     })
 }
 
-/// Plain JSON has no way to tell a null from a value that is missing, so none goes missing in silence.
+/// JSON writes an unknown or a secret as null. So an unknown needs `--allow-unset`, and a secret gets a warning.
 fn plain_json(value: &Value, style: JsonStyle, eval: &Eval, options: &Options) -> Result<String, Failure> {
     if !value.is_wholly_known() && !eval.allow_unset {
         return Err(not_known(&[]).note(NULL_FOR_UNKNOWN).into());

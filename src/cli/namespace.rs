@@ -5,7 +5,7 @@ use hclx::{Answer, Code, Error, Session, Source, Survey, Value};
 
 const NAMESPACES: [&str; 3] = ["var", "local", "module"];
 
-/// Evaluates an expression or a namespace. The errors of a namespace's members go along as its warnings do.
+/// Evaluates an expression or a namespace. A member that fails is left out, and its errors join the warnings.
 pub fn evaluate(session: &mut Session, source: &Source) -> Result<Answer, Error> {
     let namespace = source.text().trim();
     if !NAMESPACES.contains(&namespace) || session.module().is_plain() {

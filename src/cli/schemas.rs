@@ -8,7 +8,7 @@ use hclx::{CachedSchema, SchemaDump};
 use serde_json::{Value as Json, json};
 
 use super::arguments::Setup;
-use super::report::counted;
+use super::report::{counted, printable};
 use super::{Failure, Options, Outcome, say, write_out};
 
 #[derive(Args)]
@@ -43,7 +43,7 @@ pub(super) fn run(query: &Schemas, options: &Options) -> Outcome {
     } else {
         write_out(table(&cached))?;
         // A plugin writes its own errors, which must not act on the terminal.
-        missing.iter().for_each(|one| say(format!("error: {one}").replace(char::is_control, " ") + "\n"));
+        missing.iter().for_each(|one| say(printable(&format!("error: {one}")) + "\n"));
     }
     if missing.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }

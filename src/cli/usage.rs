@@ -8,8 +8,8 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 /// The options whose value may be a secret.
 const SECRET_OPTIONS: [&str; 2] = ["--var", "--override"];
 
-/// The words after the value of such an option, up to the next option and with it. The shell makes them of
-/// `--var pw=correct horse` if the quotes are left out.
+/// The words that may be the rest of such an option's value, as `horse` is in `--var pw=correct horse`. They run up
+/// to and including the next option.
 fn suspects(words: &[OsString]) -> impl Iterator<Item = (&'static str, &OsString)> {
     words.iter().enumerate().flat_map(|(at, word)| {
         let (name, value) = word.to_str().map_or(("", None), |word| {
@@ -41,7 +41,7 @@ pub(super) fn refuse_split_value(words: &[OsString], parser: &mut clap::Command)
     suspects(words).find(|(_, word)| is_stray(word)).map_or(Ok(()), |(option, _)| Err(stray(option, parser)))
 }
 
-/// The error, or one that quotes nothing if it would quote a suspect word that resembles no option.
+/// Replaces an error that would quote a suspect word, unless that word is a misspelt option.
 pub(super) fn without_secret(
     error: clap::Error,
     words: &[OsString],

@@ -14,7 +14,7 @@ impl Bounded {
     }
 
     /// Makes room for about `bytes`, so that a large text is not copied as it grows.
-    pub fn expect(&mut self, bytes: usize) {
+    pub fn reserve(&mut self, bytes: usize) {
         self.text.reserve(bytes.min(self.limit).min(16 << 20));
     }
 

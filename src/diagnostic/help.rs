@@ -127,8 +127,8 @@ fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_name_part)
 }
 
-/// Where `text` spells `name` as its first word, an attribute, a key or a function: the only such place,
-/// or else the one that ends it. The `name` in `xs[name]` is a variable, and does not count.
+/// Where `text` has `name` as its first word, an attribute, a key or a function. If there are several such places,
+/// only one at the very end counts. The `name` in `xs[name]` is a variable, and never does.
 fn find_name(text: &str, name: &str) -> Option<usize> {
     let mut places = text.match_indices(name).map(|(at, _)| at).filter(|&at| {
         let (before, after) = (&text[..at], &text[at + name.len()..]);

@@ -32,7 +32,7 @@ impl Redaction {
         self.spans.get(next).is_some_and(|secret| secret.start < span.end + margin)
     }
 
-    /// The source with a star for each secret byte but white space, so that every offset stays valid.
+    /// The source with a star for each secret byte that is not white space. Every offset stays valid.
     fn masked(&self) -> &Source {
         if self.spans.is_empty() {
             return &self.source;
@@ -55,7 +55,8 @@ impl PartialEq for Redaction {
 }
 
 impl Code {
-    /// False if a message of this kind never quotes the text at fault, and shows only values that have their marks.
+    /// Whether a message of this kind can quote the source text at fault. The others show only values, whose marks
+    /// keep secrets hidden.
     fn may_quote(self) -> bool {
         !self.is_fatal()
             && !matches!(

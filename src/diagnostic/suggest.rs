@@ -52,11 +52,11 @@ pub(crate) fn shortlist<'a, S: AsRef<str> + 'a>(
     if names.len() <= MOST_SEARCHED {
         return names.map(|name| name.as_ref().into()).collect();
     }
-    let (mut found, mut slip) = (Vec::new(), String::new());
+    let (mut found, mut candidate) = (Vec::new(), String::new());
     let mut try_parts = |parts: &[&str]| {
-        slip.clear();
-        slip.extend(parts.iter().copied());
-        found.extend(has(&slip).then(|| slip.clone().into()));
+        candidate.clear();
+        candidate.extend(parts.iter().copied());
+        found.extend(has(&candidate).then(|| candidate.clone().into()));
     };
     for at in (0..=wrong.len()).filter(|&at| wrong.len() <= LONGEST_NAME && wrong.is_char_boundary(at)) {
         let (before, rest) = wrong.split_at(at);
@@ -83,7 +83,7 @@ fn distance(wrong: &str, name: &str) -> Option<usize> {
     (one_holds_the_other || !differ_in_one_unlike_word(wrong, name)).then_some(edits)
 }
 
-/// Whether two names are the same but for one word, which is no slip for the other: `tag_keys` and `kms_keys`.
+/// Whether two names differ in just one word, and by more than a typo, as `tag_keys` and `kms_keys` do.
 fn differ_in_one_unlike_word(a: &str, b: &str) -> bool {
     let mut different = a.split('_').zip(b.split('_')).filter(|(a, b)| a != b);
     let (Some((one, other)), None) = (different.next(), different.next()) else { return false };
@@ -116,7 +116,7 @@ mod tests {
     }
 
     #[test]
-    fn finds_one_slip_in_a_large_table() {
+    fn finds_one_typo_in_a_large_table() {
         let names: Vec<String> = (0..MOST_SEARCHED).map(|n| n.to_string()).chain(["zoné".into()]).collect();
         let advice = |wrong| suggest(wrong, shortlist(wrong, names.iter(), |name| name == "zoné"));
         for wrong in ["zonés", "oné", "znoé", "zoén", "toné"] {

@@ -1,8 +1,9 @@
 //! What stands at an offset in a file.
 
+use super::tree::{for_each_expr, innermost, split_path};
 use crate::diagnostic::Span;
 use crate::module::model::{Argument, MergedBlock, Syntax};
-use crate::syntax::{self, Expr, ExprKind, Loop, Name, Part, Step, StepKind, Visitor};
+use crate::syntax::{Expr, ExprKind, Name, Step};
 
 pub(super) struct Cursor<'a> {
     pub offset: usize,
@@ -30,6 +31,7 @@ pub(super) fn within(span: Span, offset: usize) -> bool {
     (span.start as usize..=span.end as usize).contains(&offset)
 }
 
+/// The span of an argument's name and value.
 pub(super) fn extent(argument: &Argument) -> Span {
     argument.name.span.to(argument.value.expr.span)
 }
@@ -51,43 +53,6 @@ pub(super) fn word_at(text: &str, offset: usize) -> Span {
         before = rest;
     }
     Span::new(offset - before.len(), end)
-}
-
-/// The steps of a path in the order in which they are written, with those inside splats.
-pub(super) fn flat_steps(mut steps: &[Step]) -> Vec<&Step> {
-    let (mut flat, mut later) = (Vec::new(), Vec::new());
-    loop {
-        match steps.split_first() {
-            Some((step, rest)) => {
-                flat.push(step);
-                steps = rest;
-                if let StepKind::Splat(each) = &step.kind {
-                    later.push(std::mem::replace(&mut steps, each));
-                }
-            }
-            None if let Some(rest) = later.pop() => steps = rest,
-            None => return flat,
-        }
-    }
-}
-
-/// The term of a path and its steps. Any other expression has no steps.
-pub(super) fn split_path(expr: &Expr) -> (&Expr, Vec<&Step>) {
-    if let ExprKind::Path(term, steps) = &expr.kind { (term, flat_steps(steps)) } else { (expr, Vec::new()) }
-}
-
-/// Calls `visit` with an expression and with each one inside it, outer ones first.
-pub(super) fn for_each_expr<'a>(expr: &'a Expr, visit: impl FnMut(&'a Expr)) {
-    struct Each<F>(F);
-
-    impl<'a, F: FnMut(&'a Expr)> Visitor<'a> for Each<F> {
-        fn visit_expr(&mut self, expr: &'a Expr) {
-            self.0(expr);
-            crate::diagnostic::descend(usize::MAX, || syntax::walk_expr(self, expr));
-        }
-    }
-
-    Each(visit).visit_expr(expr);
 }
 
 impl<'a> Cursor<'a> {
@@ -136,7 +101,7 @@ impl<'a> Cursor<'a> {
 
     /// The innermost block.
     pub fn block(&self) -> &'a MergedBlock {
-        self.blocks[self.blocks.len() - 1]
+        innermost(&self.blocks)
     }
 
     /// The blocks around the innermost one.
@@ -161,24 +126,4 @@ impl<'a> Cursor<'a> {
         let ExprKind::Object(items) = &object.kind else { return None };
         items.iter().any(|item| std::ptr::eq(&item.key, key)).then_some(object)
     }
-}
-
-/// The head of a `for` expression, or those of a template's own `%{ for }` directives.
-pub(super) fn loops_of(expr: &Expr) -> Vec<&Loop> {
-    let (mut heads, mut pending) = match &expr.kind {
-        ExprKind::For(each) => return vec![&each.head],
-        ExprKind::Template(parts) => (Vec::new(), Vec::from_iter(parts)),
-        _ => return Vec::new(),
-    };
-    while let Some(part) = pending.pop() {
-        match part {
-            Part::For { head, body } => {
-                heads.push(&**head);
-                pending.extend(body);
-            }
-            Part::If { then, otherwise, .. } => pending.extend(then.iter().chain(otherwise)),
-            _ => {}
-        }
-    }
-    heads
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Workspace;
-use super::layout::{DocumentKind, folder_of};
+use super::discovery::folder_of;
+use super::document_kind::DocumentKind;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::{EntryKind, Host};
 use crate::module::Survey;
@@ -21,7 +22,7 @@ pub struct Report {
 }
 
 impl Workspace {
-    /// What is checked for the sake of a file: its module's folder, or else the file itself.
+    /// What must be checked to get a file's diagnostics: its module's folder, or else the file itself.
     pub fn unit_of(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = path.as_ref();
         if DocumentKind::of(path) == DocumentKind::Module { folder_of(path) } else { path.to_owned() }
@@ -49,7 +50,7 @@ impl Workspace {
             && self.overlay.kind(path).is_ok_and(|kind| kind == EntryKind::File)
     }
 
-    /// A template is checked by each `templatefile` that names it, and its faults are the causes of that call's.
+    /// The checker reports a template's faults as the causes of a `templatefile` call's error. This picks them out.
     fn check_template(&self, survey: &Survey, path: &Path) -> Vec<Diagnostic> {
         let Some(file) = self.open_in(survey, path) else { return Vec::new() };
         let (mut pending, mut found) = (file.module.check(), file.module.redact(file.parsed.errors.clone()));

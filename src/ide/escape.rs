@@ -4,10 +4,10 @@
 //! owner is part of its type. Renaming is safe only if every such value stays where types can follow it.
 
 use super::Workspace;
-use super::cursor::{for_each_expr, loops_of, split_path};
-use super::expected::{Part, literal_text};
+use super::expected::Part;
 use super::file::{File, holds_names};
 use super::occurrences::narrow;
+use super::tree::{for_each_expr, innermost, literal_text, loops_of, split_path};
 use crate::check::Index;
 use crate::diagnostic::{Location, Span};
 use crate::module::model::{Argument, MergedBlock, literal_key};
@@ -23,9 +23,11 @@ pub(super) fn find(workspace: &Workspace, file: &File, declaration: &Location) -
     let (name, mut escapes) = (declaration.source.slice(declaration.span), Vec::new());
     let search = Search { workspace, index: file.index(|_| true), declaration, name };
     file.for_each_argument(|blocks, argument| {
-        let block = blocks[blocks.len() - 1];
+        let block = innermost(blocks);
         file.for_each_typed_part(blocks, argument, &mut |part, ty| match part {
-            Part::Computed(expr) if search.is_in(ty) && !search.carries(expr.span) => escapes.push(expr.span),
+            Part::Computed(expr) if search.holds_owner(ty) && !search.carries(expr.span) => {
+                escapes.push(expr.span)
+            }
             _ => {}
         });
         let is_address = block
@@ -56,12 +58,13 @@ impl Search<'_> {
         declarations.any(|found| self.workspace.is_same_place(&narrow(found, self.name), self.declaration))
     }
 
-    fn is_in(&self, ty: &Type) -> bool {
+    /// Whether the owner is `ty` or a part of it.
+    fn holds_owner(&self, ty: &Type) -> bool {
         has_part(ty, &|part| self.is_owner(part))
     }
 
     fn carries(&self, span: Span) -> bool {
-        self.is_in(&self.ty(span))
+        self.holds_owner(&self.ty(span))
     }
 
     /// Whether a type has another attribute of the same name, which one `.name` could mean as well.
@@ -71,7 +74,7 @@ impl Search<'_> {
         })
     }
 
-    /// A whole value may only be kept in a local or an untyped output, or repeat a block.
+    /// An argument's value escapes, unless it goes into a local, an untyped output or a `for_each`.
     fn escape_through(&self, block: &MergedBlock, argument: &Argument) -> Option<Span> {
         let span = Some(argument.value.expr.span).filter(|span| self.carries(*span))?;
         let is_kept = match argument.name.text.as_str() {

@@ -3,6 +3,7 @@
 use super::cursor::{Cursor, Place};
 use super::file::File;
 use super::members::Form;
+use super::tree::{innermost, literal_text};
 use crate::module::model::{Argument, MergedBlock};
 use crate::schema::ArgumentKind;
 use crate::syntax::{Expr, ExprKind, Item};
@@ -32,8 +33,7 @@ impl File {
         argument: &'a Argument,
         visit: Visit<'a, '_>,
     ) {
-        let (block, name, expr) =
-            (blocks[blocks.len() - 1], argument.name.text.as_str(), &*argument.value.expr);
+        let (block, name, expr) = (innermost(blocks), argument.name.text.as_str(), &*argument.value.expr);
         let declares = block.meaning_of("type").is_some_and(|meaning| meaning.kind == ArgumentKind::Type);
         match (declares, name) {
             (true, "type") => self.declared_type(block).iter().for_each(|ty| type_parts(expr, ty, visit)),
@@ -45,6 +45,21 @@ impl File {
             }
             _ => {}
         }
+    }
+
+    /// The declared type of an object constructor at the cursor, or the type that the braces of `object(…)` declare.
+    pub fn expected_object(&self, cursor: &Cursor<'_>, object: &Expr) -> Option<Type> {
+        let (Place::Value(argument), ExprKind::Object(wanted)) = (cursor.place, &object.kind) else {
+            return None;
+        };
+        let mut found = None;
+        self.for_each_typed_part(&cursor.blocks, argument, &mut |part, ty| match part {
+            Part::Object(items) | Part::Declaration(items) if std::ptr::eq(items, &wanted[..]) => {
+                found = Some(ty.clone())
+            }
+            _ => {}
+        });
+        found
     }
 
     /// The type of a `variable` or an `output` block.
@@ -59,10 +74,6 @@ impl File {
             || block.get("type")?.to_type(module.registry.symbols(), &self.module.environment.limits).ok();
         Some(loaded.map(|variable| variable.constraint.clone()).or_else(read)?.ty().clone())
     }
-}
-
-pub(super) fn literal_text(expr: &Expr) -> Option<&str> {
-    if let ExprKind::String(text) = &expr.kind { Some(text) } else { None }
 }
 
 fn value_parts<'a>(expr: &'a Expr, ty: &Type, visit: Visit<'a, '_>) {
@@ -119,22 +130,5 @@ fn type_parts<'a>(expr: &'a Expr, ty: &Type, visit: Visit<'a, '_>) {
             items.iter().zip(tuple.items()).for_each(|(item, ty)| type_parts(item, ty, visit))
         }
         _ => ty.collection_element().into_iter().for_each(|element| type_parts(first, element, visit)),
-    }
-}
-
-impl File {
-    /// The declared type of an object constructor at the cursor, or the type that the braces of `object(…)` declare.
-    pub fn expected_object(&self, cursor: &Cursor<'_>, object: &Expr) -> Option<Type> {
-        let (Place::Value(argument), ExprKind::Object(wanted)) = (cursor.place, &object.kind) else {
-            return None;
-        };
-        let mut found = None;
-        self.for_each_typed_part(&cursor.blocks, argument, &mut |part, ty| match part {
-            Part::Object(items) | Part::Declaration(items) if std::ptr::eq(items, &wanted[..]) => {
-                found = Some(ty.clone())
-            }
-            _ => {}
-        });
-        found
     }
 }

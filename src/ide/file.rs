@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::Workspace;
 use super::cursor::{Cursor, extent, within};
-use super::layout::{DocumentKind, folder_of};
+use super::discovery::folder_of;
+use super::document_kind::DocumentKind;
+use super::tree::innermost;
 use crate::check::Index;
 use crate::diagnostic::{Location, Source, Span};
 use crate::module::model::{Argument, Blueprint, MergedBlock, ParsedFile, Slot};
@@ -19,7 +21,7 @@ const CACHED_TEXT: usize = 2 << 20;
 pub(super) struct File {
     pub kind: DocumentKind,
     pub module: Module,
-    /// A template is the one argument of its body.
+    /// For a template, the body has one nameless argument, whose value is the whole text.
     pub parsed: Arc<ParsedFile>,
 }
 
@@ -75,6 +77,12 @@ impl File {
         &self.module.blueprint
     }
 
+    /// The files of its module.
+    pub fn module_files(&self) -> impl Iterator<Item = File> {
+        let file = |parsed| File { kind: DocumentKind::Module, module: self.module.clone(), parsed };
+        self.blueprint().files.iter().cloned().map(file)
+    }
+
     pub fn cursor(&self, offset: usize) -> Cursor<'_> {
         Cursor::new(&self.parsed.body, offset)
     }
@@ -82,7 +90,7 @@ impl File {
     /// Calls `visit` with each argument, and with the blocks around it, starting at the file's body.
     pub fn for_each_argument<'a>(&'a self, mut visit: impl FnMut(&[&'a MergedBlock], &'a Argument)) {
         self.for_each_block(|blocks| {
-            blocks[blocks.len() - 1].arguments.iter().for_each(|argument| visit(blocks, argument))
+            innermost(blocks).arguments.iter().for_each(|argument| visit(blocks, argument))
         });
     }
 
@@ -111,7 +119,7 @@ impl File {
                 places.extend(
                     blocks[1..].iter().map(|block| block.location().span).chain([argument.name.span]),
                 );
-                arguments.extend(holds_names(blocks[blocks.len() - 1], argument).then_some(&argument.value));
+                arguments.extend(holds_names(innermost(blocks), argument).then_some(&argument.value));
             }
         });
         let is_wanted = |place: &Location| places.contains(&place.span) && place.source == *self.source();

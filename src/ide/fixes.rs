@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::cursor::{Cursor, Place, extent};
 use super::file::File;
-use super::format::{indentation, line_ending, line_start};
 use super::members::Form;
+use super::whitespace::{indentation, line_ending, line_start};
 use super::{Report, Workspace};
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::module::model::Syntax;
@@ -69,7 +69,7 @@ fn capitalized(message: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
-/// Adds what the block at whose header the cursor stands must have, with empty values to fill in.
+/// With the cursor on a block's header, adds its missing arguments and blocks, with empty values to fill in.
 fn add_required(file: &File, cursor: &Cursor<'_>) -> Option<(String, Vec<Edit>)> {
     let (block, source) = (cursor.block(), file.source());
     if !matches!(cursor.place, Place::BlockKind | Place::Label(_))

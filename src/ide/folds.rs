@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Workspace;
-use super::cursor::for_each_expr;
-use super::layout::DocumentKind;
+use super::document_kind::DocumentKind;
+use super::tree::for_each_expr;
 use crate::diagnostic::{Source, Span};
 use crate::syntax::{self, ExprKind, TokenKind};
 

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::Workspace;
-use super::cursor::{Cursor, Place, split_path, within, word_at};
+use super::cursor::{Cursor, Place, within, word_at};
 use super::describe::{self, Documentation, Kind};
 use super::file::File;
 use super::members::{Form, Member, document_attribute, root_schema};
 use super::occurrences::{follow, words};
+use super::tree::{path_span, split_path};
 use crate::check::Index;
 use crate::diagnostic::Span;
 use crate::function::Function;
@@ -44,8 +45,8 @@ impl Workspace {
             Place::Value(_) => self.in_value(&file, &cursor, span)?,
             _ if let Some((module, slot)) = file.definition_named_at(offset) => {
                 // In a call or a file of values, the name is a variable's but the value is another.
-                let is_given =
-                    matches!(cursor.place, Place::ArgumentName(_)) && file.receiver(&cursor.blocks).is_some();
+                let is_given = matches!(cursor.place, Place::ArgumentName(_))
+                    && file.module_set_by(&cursor.blocks).is_some();
                 let expression = own_expression(module, slot).filter(|_| !is_given);
                 Hover {
                     value: expression.and_then(|text| self.values(&file)?.show(&text)),
@@ -87,7 +88,7 @@ impl Workspace {
     }
 
     fn of_path(&self, file: &File, index: &Index, term: &Expr, steps: &[&Step]) -> Hover {
-        let span = steps.last().map_or(term.span, |last| term.span.to(last.span));
+        let span = path_span(term, steps);
         let (text, last) = (
             file.text(span),
             steps.split_last().and_then(|(last, before)| Some((attribute_name(last)?, before))),

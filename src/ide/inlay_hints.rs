@@ -4,9 +4,10 @@ use std::cell::LazyCell;
 use std::path::Path;
 
 use super::Workspace;
-use super::cursor::{extent, for_each_expr, loops_of, within};
+use super::cursor::{extent, within};
 use super::describe::{self, Kind};
-use super::layout::DocumentKind;
+use super::document_kind::DocumentKind;
+use super::tree::{for_each_expr, innermost, loop_variables};
 use crate::diagnostic::Span;
 use crate::module::model::Syntax;
 use crate::syntax::{Expr, ExprKind, Name};
@@ -49,17 +50,14 @@ impl Workspace {
             }));
         };
         file.for_each_argument(|blocks, argument| {
-            let (block, expr) = (blocks[blocks.len() - 1], &*argument.value.expr);
+            let (block, expr) = (innermost(blocks), &*argument.value.expr);
             if (file.kind == DocumentKind::Plain || (block.is("locals") && block.schema.is_some()))
                 && !shows_its_type(expr)
             {
                 add_type(&argument.name, expr.span);
             }
             for_each_expr(expr, |expr| {
-                loops_of(expr)
-                    .into_iter()
-                    .flat_map(|head| head.key.iter().chain([&head.value]))
-                    .for_each(|name| add_type(name, name.span));
+                loop_variables(expr).for_each(|name| add_type(name, name.span));
             });
         });
         let mut values = LazyCell::new(|| self.values(&file));

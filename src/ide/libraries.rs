@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::complete::Completion;
 use super::cursor::Cursor;
 use super::describe::{Documentation, Kind};
+use super::document_kind::DocumentKind;
 use super::file::File;
-use super::layout::DocumentKind;
 use super::occurrences::{Role, Word};
+use super::tree::innermost;
 use crate::check::{CheckedRoutine, Index, Routine};
 use crate::diagnostic::{Location, Span};
 use crate::function::{Function, Library, Symbols, split_symbol};
@@ -50,7 +51,7 @@ impl File {
 
     /// The symbol that the label of the last of `blocks` declares.
     pub fn symbol_in_header<'a>(&self, blocks: &[&'a MergedBlock]) -> Option<Found<'a>> {
-        let block = blocks[blocks.len() - 1];
+        let block = innermost(blocks);
         let [label] = &block.labels[..] else { return None };
         let name = label.text.as_str();
         let (declaration, role) = match (block.kind.text.as_str(), blocks.len()) {
@@ -65,8 +66,7 @@ impl File {
 
     /// The symbols that an argument declares or uses.
     pub fn symbols_in_argument<'a>(&self, blocks: &[&MergedBlock], argument: &'a Argument) -> Vec<Found<'a>> {
-        let (block, name, symbols) =
-            (blocks[blocks.len() - 1], argument.name.text.as_str(), self.libraries());
+        let (block, name, symbols) = (innermost(blocks), argument.name.text.as_str(), self.libraries());
         let declared = || match block.kind.text.as_str() {
             "values" => Some((self.own_library()?.values.get(name)?.location.clone()?, Role::Symbol)),
             "locals" => Some((self.routine(blocks)?.locals.get(name)?.location.clone(), Role::Binding)),

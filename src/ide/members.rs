@@ -1,11 +1,12 @@
-//! What a block may hold, whoever says so: the language, a provider, or a module's variables.
+//! The arguments and nested blocks that a block takes, from the language, a provider, or a module's variables.
 
 use std::sync::Arc;
 
 use super::describe::{Documentation, deprecation};
+use super::document_kind::DocumentKind;
 use super::file::File;
-use super::layout::DocumentKind;
 use super::occurrences::{follow, words};
+use super::tree::innermost;
 use crate::module::model::{Blueprint, MergedBlock, Resource, attribute_name};
 use crate::schema::{ArgumentKind, BlockSchema, Others, Presence, SchemaKind, language};
 use crate::syntax::{Expr, Step};
@@ -33,8 +34,8 @@ pub(super) enum Form {
 impl File {
     /// The `wanted` members of the last of `blocks`. A provider's and a module's come before the language's.
     pub fn members(&self, blocks: &[&MergedBlock], wanted: impl Fn(&str) -> bool) -> Vec<Member> {
-        let (block, mut members) = (blocks[blocks.len() - 1], Vec::new());
-        if let Some(module) = self.receiver(blocks) {
+        let (block, mut members) = (innermost(blocks), Vec::new());
+        if let Some(module) = self.module_set_by(blocks) {
             members.extend(module.variables().filter(|(name, _)| wanted(name)).map(|(name, slot)| {
                 let (definition, variable) = (&module.definitions[slot], module.variable(slot));
                 Member {
@@ -67,8 +68,8 @@ impl File {
         self.members(blocks, |known| known == name).into_iter().next()
     }
 
-    /// The module to whose variables the arguments of the last of `blocks` give values.
-    pub fn receiver(&self, blocks: &[&MergedBlock]) -> Option<&Blueprint> {
+    /// The module whose variables the innermost block sets: a call's child, or the module of a `.tfvars` file or test.
+    pub fn module_set_by(&self, blocks: &[&MergedBlock]) -> Option<&Blueprint> {
         let module = self.blueprint();
         match (self.kind, blocks) {
             (DocumentKind::Values, [_]) => Some(module),
@@ -98,7 +99,7 @@ impl File {
                 _ => schema = nested_schema(&schema, &block.generated_kind().text)?,
             }
         }
-        Some(schema).filter(|_| !blocks[blocks.len() - 1].is("dynamic"))
+        Some(schema).filter(|_| !innermost(blocks).is("dynamic"))
     }
 
     /// The provider's schema for the object that a path from a resource leads to.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Workspace;
 use super::cursor::Place;
 use super::describe::Kind;
+use super::document_kind::DocumentKind;
 use super::file::File;
-use super::layout::DocumentKind;
 use super::occurrences::{Occurrence, Role};
 use crate::diagnostic::{Location, Span};
 use crate::module::Survey;
@@ -21,12 +21,12 @@ pub struct Mention {
     pub is_declaration: bool,
 }
 
-/// Something that has a name, as its declaration shows it.
+/// The declaration of a name, with the file that holds it.
 pub(super) struct Declared {
     pub file: File,
     pub at: Location,
     pub role: Role,
-    /// It has the modules that were loaded on the way.
+    /// Keeps the modules that have been loaded, for the search for uses.
     pub survey: Survey,
 }
 
@@ -52,7 +52,7 @@ impl Workspace {
     pub fn definition(&self, path: impl AsRef<Path>, offset: usize) -> Option<Location> {
         let file = self.open(path.as_ref())?;
         let cursor = file.cursor(offset);
-        if let (Place::Value(argument), Some(child)) = (cursor.place, file.receiver(&cursor.blocks))
+        if let (Place::Value(argument), Some(child)) = (cursor.place, file.module_set_by(&cursor.blocks))
             && argument.name.text == "source"
         {
             let main =
@@ -109,7 +109,7 @@ impl Workspace {
         self.files_of(&folder).into_iter().chain(in_callers).collect()
     }
 
-    /// The occurrences in one of the files that see something declared. A caller is checked only if types matter.
+    /// The occurrences in one file. A caller is type-checked only if the name is found through types.
     pub(super) fn uses_of(&self, declared: &Declared, file: &File) -> Vec<Occurrence> {
         let is_caller = file.kind == DocumentKind::Module
             && file.parsed.path.parent() != declared.file.parsed.path.parent();
@@ -131,7 +131,7 @@ impl Workspace {
         found
     }
 
-    /// A caller may reach the same file through a link.
+    /// Compares real paths, because a caller may reach the same file through a link.
     pub(super) fn is_same_place(&self, a: &Location, b: &Location) -> bool {
         let [a_path, b_path] = [a, b].map(Self::path_of);
         a.span == b.span && (a_path == b_path || self.real(a_path) == self.real(b_path))

@@ -1,9 +1,10 @@
 //! Where a name is written in a file, and which declaration each place means.
 
-use super::cursor::{extent, for_each_expr, loops_of, split_path, within, word_at};
-use super::expected::{Part, literal_text};
+use super::cursor::{extent, within, word_at};
+use super::document_kind::DocumentKind;
+use super::expected::Part;
 use super::file::{File, holds_names};
-use super::layout::DocumentKind;
+use super::tree::{for_each_expr, innermost, literal_text, loop_variables, split_path};
 use crate::check::Index;
 use crate::diagnostic::{Location, Span};
 use crate::module::model::{Argument, Blueprint, MergedBlock, NameTree, Slot, attribute_name, literal_key};
@@ -15,7 +16,7 @@ use crate::types::Type;
 pub(super) struct Occurrence {
     /// The name alone, without quotes or a dot.
     pub location: Location,
-    /// The name in the declaration. It tells one thing from another.
+    /// The name in the declaration. Two occurrences mean the same thing if this is equal.
     pub declaration: Location,
     pub role: Role,
 }
@@ -52,14 +53,14 @@ pub(super) fn narrow(location: &Location, name: &str) -> Location {
     location.source.at(start.map_or(location.span, |start| Span::new(start, start + name.len())))
 }
 
-/// The first words of a path, for as long as they are written out.
+/// The words of a path up to its first computed step: `var`, `a` and `b` for `var.a["b"][i].c`.
 pub(super) fn words<'a>(term: &'a Expr, steps: &[&'a Step]) -> Vec<Word<'a>> {
     let ExprKind::Name(root) = &term.kind else { return Vec::new() };
     let rest = steps.iter().map_while(|step| Some((attribute_name(step).or(literal_key(step))?, step.span)));
     std::iter::once((root.as_str(), term.span)).chain(rest).collect()
 }
 
-/// The node that each of the first words leads to. It ends with the first word that names nothing.
+/// The node of the module's names for each word, up to the first word that is not declared.
 pub(super) fn follow<'a>(module: &'a Blueprint, words: &[Word<'_>]) -> Vec<&'a NameTree> {
     let mut node = &module.names;
     let nodes = words.iter().enumerate().map_while(|(position, (word, _))| {
@@ -101,7 +102,7 @@ impl File {
     fn find_with(&self, index: &Index, name: &str, wanted: impl Fn(Span) -> bool) -> Vec<Occurrence> {
         let mut finder = Finder { file: self, name, index, found: Vec::new() };
         self.for_each_block(|blocks| {
-            let block = blocks[blocks.len() - 1];
+            let block = innermost(blocks);
             if std::iter::once(&block.kind).chain(&block.labels).any(|word| word.text == name) {
                 finder.header(blocks);
             }
@@ -146,7 +147,7 @@ impl Finder<'_> {
     }
 
     fn header(&mut self, blocks: &[&MergedBlock]) {
-        let (module, block) = (self.file.blueprint(), blocks[blocks.len() - 1]);
+        let (module, block) = (self.file.blueprint(), innermost(blocks));
         if let Some((word, declaration, role)) = self.file.symbol_in_header(blocks) {
             return self.add(word, Some(&declaration), role);
         }
@@ -186,7 +187,7 @@ impl Finder<'_> {
     }
 
     fn argument(&mut self, blocks: &[&MergedBlock], argument: &Argument) {
-        let (file, block) = (self.file, blocks[blocks.len() - 1]);
+        let (file, block) = (self.file, innermost(blocks));
         let (word @ (name, _), meaning) =
             ((&*argument.name.text, argument.name.span), block.meaning_of(&argument.name.text));
         for (word, declaration, role) in file.symbols_in_argument(blocks, argument) {
@@ -199,8 +200,8 @@ impl Finder<'_> {
             self.add_definition(word, file.blueprint(), slot, Role::Definition);
         } else if name == "iterator" && block.is("dynamic") {
             self.header(blocks);
-        } else if let Some(receiver) = file.receiver(blocks).filter(|_| meaning.is_none()) {
-            self.add_definition(word, receiver, receiver.variable_slot(name), |_| Role::Use);
+        } else if let Some(module) = file.module_set_by(blocks).filter(|_| meaning.is_none()) {
+            self.add_definition(word, module, module.variable_slot(name), |_| Role::Use);
         }
         if !file.text(argument.value.expr.span).contains(self.name) {
             return;
@@ -334,7 +335,7 @@ impl Finder<'_> {
                 }
             }
             ExprKind::For(_) | ExprKind::Template(_) => {
-                for name in loops_of(expr).into_iter().flat_map(|head| head.key.iter().chain([&head.value])) {
+                for name in loop_variables(expr) {
                     self.add((&name.text, name.span), Some(&self.file.source().at(name.span)), Role::Binding);
                 }
             }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::complete::{self, Site};
-use super::cursor::{for_each_expr, loops_of, split_path};
+use super::complete::{self, CompletionContext};
+use super::document_kind::DocumentKind;
 use super::file::File;
-use super::layout::DocumentKind;
 use super::occurrences::{follow, words};
+use super::tree::{for_each_expr, loops_of, path_span, split_path};
 use super::{Completion, Signature, template};
 use crate::check::Index;
 use crate::diagnostic::{Code, Diagnostic, Location, Source, Span};
@@ -33,8 +33,8 @@ impl<'a> Prompt<'a> {
         };
         let whole = &file.parsed.body.arguments[0].value;
         let index = self.0.index(whole);
-        let values = AtHand { prompt: self, file: &file, index: &index, whole: &whole.expr };
-        Site::new(&file, offset).expression(&index, &|term, steps| values.keys(term, steps))
+        let values = KnownValues { prompt: self, file: &file, index: &index, whole: &whole.expr };
+        CompletionContext::new(&file, offset).expression(&index, &|term, steps| values.keys(term, steps))
     }
 
     /// The functions and namespaces that can go on from a function's name, such as `provider::ti`.
@@ -82,15 +82,15 @@ pub fn asks_for_type(answer: &Answer) -> bool {
     answer.shows_type
 }
 
-/// Finds the values that a path takes in the turns of the loops around it.
-struct AtHand<'a> {
+/// Finds the values of a path without running a call. A loop's variable has one for each element.
+struct KnownValues<'a> {
     prompt: Prompt<'a>,
     file: &'a File,
     index: &'a Index,
     whole: &'a Expr,
 }
 
-impl AtHand<'_> {
+impl KnownValues<'_> {
     fn keys(&self, term: &Expr, steps: &[&Step]) -> Option<Vec<Str>> {
         let values = self.values(term, steps);
         let keys = values.iter().filter_map(Value::as_mapping).flat_map(|mapping| mapping.keys()).cloned();
@@ -103,7 +103,7 @@ impl AtHand<'_> {
                 Some(declaration) => (self.elements_bound_at(declaration.span), 0),
                 None => {
                     let named = follow(self.file.blueprint(), &words(term, steps)).len().saturating_sub(1);
-                    let name = steps[..named].last().map_or(term.span, |last| term.span.to(last.span));
+                    let name = path_span(term, &steps[..named]);
                     (Vec::from_iter(self.prompt.peek(self.file.text(name))), named)
                 }
             };
@@ -141,7 +141,7 @@ fn apply(step: &Step, value: &Value) -> Vec<Value> {
     }
 }
 
-/// A secret stands for its own elements.
+/// A secret gives itself, so that the caller still sees that a secret is involved.
 fn elements(value: &Value) -> Vec<Value> {
     if is_hidden(value) { vec![value.clone()] } else { value.elements().unwrap_or_default().to_vec() }
 }

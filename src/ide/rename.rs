@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::cursor::{Place, word_at};
+use super::document_kind::DocumentKind;
 use super::file::File;
-use super::format::{indentation, line_ending};
-use super::layout::DocumentKind;
 use super::navigate::Declared;
 use super::occurrences::{Role, narrow};
+use super::whitespace::{indentation, line_ending};
 use super::{Workspace, escape};
 use crate::diagnostic::{Code, Edit, Fault, Location, Span};
 use crate::module::model::{Definition, MergedBlock, SourceExpr, Syntax};
@@ -115,8 +115,7 @@ impl Workspace {
     fn verify(&self, declared: &Declared, edits: &[Edit], new_name: &str) -> Result<(), Fault> {
         let mut by_file = BTreeMap::<&Path, Vec<&Edit>>::new();
         edits.iter().for_each(|edit| by_file.entry(Self::path_of(&edit.location)).or_default().push(edit));
-        // The trial must not push the real files out of the cache.
-        let mut trial = Self { parsed: self.parsed.fork(), ..self.clone() };
+        let mut trial = self.trial();
         let (own, mut new_spans) = (Self::path_of(&declared.at), Vec::new());
         for (&path, edits) in &mut by_file {
             edits.sort_by_key(|edit| edit.location.span);
@@ -170,7 +169,7 @@ fn iterator_argument(declared: &Declared, new_name: &str) -> Result<Option<Edit>
     Ok(Some(edit(source.at(Span::new(start, start)), line)))
 }
 
-/// The edits that keep the objects of a renamed resource or module call.
+/// The `moved` block that keeps a renamed resource or module call from being destroyed.
 ///
 /// Earlier `moved` blocks stay as they are and form a chain with the new one, so any older state can follow.
 fn record_move(file: &File, definition: &Definition, new_name: &str) -> Result<Vec<Edit>, Fault> {
@@ -186,7 +185,7 @@ fn record_move(file: &File, definition: &Definition, new_name: &str) -> Result<V
             && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
     };
     if let Some(earlier) = file.blueprint().blocks.iter().find(|block| starts_at_new(block)) {
-        // To take a rename back, its block is turned around. A second one would make a cycle.
+        // To undo an earlier rename, its block's `from` and `to` are swapped. A second block would make a cycle.
         return match (earlier.get("from"), earlier.get("to")) {
             (Some(old), Some(new)) if text(old) == to && text(new) == from => Ok(vec![
                 edit(narrow(&old.location(), new_name), definition.name.as_str()),

@@ -10,7 +10,7 @@ use crate::module::FileCache;
 use crate::module::model::{Argument, MergedBlock};
 use crate::schema::language;
 
-/// A longer list helps nobody, and a longer query shortens it.
+/// The most results of one search.
 const MOST_FOUND: usize = 500;
 
 /// A block, a local or a top-level attribute.

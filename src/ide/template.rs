@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::cursor::for_each_expr;
 use super::file::File;
+use super::tree::for_each_expr;
 use crate::check::Index;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::host::path::{clean, with_slashes};
@@ -12,7 +12,7 @@ use crate::syntax::{Attribute, Block, Body, Expr, ExprKind, Name, Part};
 use crate::text::Str;
 use crate::types::Type;
 
-/// A file whose one argument, which has no name, is a template or an expression.
+/// Wraps a template or an expression in a file, as the value of one nameless argument.
 pub(super) fn as_file(source: &Source, (value, error): (Expr, Option<Diagnostic>)) -> ParsedFile {
     let name = Name { text: Default::default(), span: Span::default() };
     let body = Body { attributes: vec![Attribute { name: name.clone(), value }], ..Body::default() };
@@ -38,14 +38,7 @@ impl File {
     /// The names that the calls give this template, with their types.
     fn template_variables(&self) -> Vec<(Str, Type)> {
         let mut variables = indexmap::IndexMap::<Str, Type>::new();
-        for parsed in
-            self.blueprint().files.iter().filter(|file| file.source().text().contains("templatefile"))
-        {
-            let caller = File {
-                kind: super::layout::DocumentKind::Module,
-                module: self.module.clone(),
-                parsed: parsed.clone(),
-            };
+        for caller in self.module_files().filter(|file| file.source().text().contains("templatefile")) {
             let index =
                 caller.index(|argument| caller.text(argument.value.expr.span).contains("templatefile"));
             caller.for_each_argument(|_, argument| {

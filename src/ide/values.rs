@@ -6,14 +6,15 @@ use std::sync::Arc;
 use super::Workspace;
 use super::cursor::within;
 use super::describe::cut_lines;
+use super::discovery::folder_of;
+use super::document_kind::DocumentKind;
 use super::file::File;
-use super::layout::{DocumentKind, folder_of};
 use crate::diagnostic::{Limits, Source};
 use crate::host::Host;
 use crate::module::model::{Blueprint, SourceExpr};
 use crate::module::{Environment, Inputs, Module, Session};
 
-/// Bounds at which an answer still comes at once. What needs more is shown without a value.
+/// Limits that keep a hover quick. An expression that needs more is shown without its value.
 const STEPS: u64 = 5_000_000;
 const MEMORY: usize = 16 << 20;
 const OUTPUT: usize = 16 << 10;
@@ -73,7 +74,7 @@ impl Values {
     }
 }
 
-/// Whether an error may have cost a value its mark, as a half-typed `sensitive = tr` does.
+/// Whether an error may have left a secret unmarked, as a half-typed `sensitive = tr` does.
 fn may_have_lost_mark(module: &Blueprint) -> bool {
     module.errors.iter().filter_map(|error| error.location()).any(|place| {
         let declarations = module

@@ -87,11 +87,9 @@ impl Workspace {
         self.cancelled.load(Ordering::Relaxed)
     }
 
-    /// A snapshot in which one file has another text.
-    pub(super) fn with_text(&self, path: &Path, text: &str) -> Self {
-        let mut changed = self.clone();
-        changed.set_text(path, text);
-        changed
+    /// A snapshot for trying out edits. What it parses does not push the real files out of the cache.
+    pub(super) fn trial(&self) -> Self {
+        Self { parsed: self.parsed.fork(), ..self.clone() }
     }
 
     fn change_overlay(&mut self, change: impl FnOnce(&mut Overlay)) {

@@ -22,7 +22,8 @@ pub(super) fn recover(tree: &mut Builder, lexer: &mut Lexer, Failure { error, st
     let around = lexer.blocks().take(start.depth).last();
     let mut skipped = skip_item(input.text, start, around, input.limits.nesting);
     let closed = lexer.blocks().skip(skipped.next.depth).take(skipped.doubtful_closers);
-    skipped.next.depth += closed.take_while(|block| goes_on(input.text, *block, skipped.next.offset)).count();
+    skipped.next.depth +=
+        closed.take_while(|block| is_inside(input.text, *block, skipped.next.offset)).count();
     // A parser that stopped in a later item was led there by a bracket that is never closed.
     let cause = skipped.unclosed.filter(|_| skipped.next.offset <= stop.start as usize);
     tree.bodies.errors.push(cause.map_or(error, |frame| unclosed(&input, frame)));
@@ -43,7 +44,7 @@ pub(super) fn recover(tree: &mut Builder, lexer: &mut Lexer, Failure { error, st
 }
 
 /// Whether the indentation puts the line at `offset` inside `block`, so that a `}` before it is a stray.
-fn goes_on(text: &str, block: Frame, offset: usize) -> bool {
+fn is_inside(text: &str, block: Frame, offset: usize) -> bool {
     let header_indent = Indents::of(block, text).header;
     indent_at(text, offset).is_some_and(|indent| {
         indent > header_indent || (indent == header_indent && text[offset..].starts_with('}'))

@@ -135,7 +135,7 @@ impl Repair<'_> {
         let end = self.tokens.get(at).map_or(self.end, |found| found.span().start).max(start);
         let (gap, point) = (Span { start, end }, Span { start, end: start });
         if expected.is_expression() {
-            // In `f(a,, b)` and `f(a, .b)` the token is more likely a stray.
+            // In `f(a,, b)` and `f(a, .b)` the token is more likely extra than an operand missing.
             let follows_separator =
                 matches!(self.tokens[at - 1].0, Token::Comma | Token::OpenParen | Token::OpenBracket);
             self.has_guesses |= follows_separator && found.is_some_and(|found| found.nesting() >= 0);

@@ -20,7 +20,7 @@ pub(super) struct Baseline {
     counts: BTreeMap<Key, usize>,
 }
 
-/// What tells a finding from others. Lines and columns have no part in it.
+/// What identifies a finding. Lines and columns have no part in it.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Key {
     file: String,

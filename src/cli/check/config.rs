@@ -19,7 +19,7 @@ pub struct Config {
     /// The real path of the file's folder, where its patterns start.
     folder: PathBuf,
     exclude: Patterns,
-    /// The later of two that match wins. The first has no patterns, and matches every file.
+    /// The file's `levels`, which have no patterns, and then each `override`. The last that matches wins.
     levels: Vec<(Option<Patterns>, Levels)>,
     pub engine: EngineSettings,
     pub(super) baseline: Option<PathBuf>,

@@ -1,4 +1,4 @@
-//! Which configuration holds for a path, and what it makes of findings.
+//! Finds the configuration for a path, and applies its exclusions and levels to findings.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -8,12 +8,12 @@ use tempfile::NamedTempFile;
 
 /// Writes a new file beside the old one and renames it. A symbolic link stays, and its target is replaced.
 ///
-/// Where a new file could not be the same in all else, as with hard links, the old one is overwritten.
+/// If a new file cannot have the old one's owner, mode and hard links, the old one is overwritten in place.
 pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let path = path.canonicalize()?;
     // This refuses a read-only file, which a rename would not.
     let mut old = File::options().write(true).open(&path)?;
-    let Some(mut new) = twin(&path, &old.metadata()?) else {
+    let Some(mut new) = temporary_like(&path, &old.metadata()?) else {
         old.write_all(content)?;
         return old.set_len(content.len() as u64);
     };
@@ -23,7 +23,7 @@ pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 }
 
 /// An empty file in the folder of `path`, with the owner and the mode of `old`.
-fn twin(path: &Path, old: &Metadata) -> Option<NamedTempFile> {
+fn temporary_like(path: &Path, old: &Metadata) -> Option<NamedTempFile> {
     let new = NamedTempFile::new_in(path.parent()?).ok()?;
     #[cfg(unix)]
     {

@@ -15,7 +15,7 @@ pub(super) enum Target {
     Temporary(String),
     /// `var.name` or `var["name"]`
     Variable(String),
-    /// More steps than those.
+    /// `var.name.attribute` or `var.name[0]`
     PartOfVariable(String),
     /// Any other path, such as `local.zones` or `data.aws_region.current`.
     Override,

@@ -14,34 +14,10 @@ pub(super) fn complete(prompt: Prompt<'_>, text: &str) -> (usize, Vec<Pair>) {
         _ if let Some(code) = expression_in(text) => {
             (code, narrowed(code, prompt.complete(code, code.len())))
         }
-        Some(Command::Doc) => {
-            let mut functions = prompt.complete_function(argument);
-            functions
-                .iter_mut()
-                .for_each(|function| function.before_cursor.retain(|character| character != '('));
-            (
-                argument,
-                pairs(
-                    argument,
-                    functions.iter().filter(|function| function.before_cursor.starts_with(argument)),
-                ),
-            )
-        }
+        Some(Command::Doc) => (argument, functions(prompt, argument)),
+        Some(Command::Scope) => (argument, (0, starting_with(argument, module_calls(prompt)))),
         Some(Command::Load) => {
             (argument, FilenameCompleter::new().complete_path(argument, argument.len()).unwrap_or_default())
-        }
-        Some(Command::Scope) => {
-            let calls = prompt.names(&["module"]).into_iter().map(|name| format!("module.{name}"));
-            (
-                argument,
-                (
-                    0,
-                    starting_with(
-                        argument,
-                        calls.map(|call| Pair { display: call.clone(), replacement: call }),
-                    ),
-                ),
-            )
         }
         _ => ("", (0, Vec::new())),
     };
@@ -87,6 +63,18 @@ fn pairs<'a>(code: &str, items: impl Iterator<Item = &'a Completion> + Clone) ->
         }
     };
     (start, items.map(pair).collect())
+}
+
+/// The names of functions, without the parenthesis that a call would get.
+fn functions(prompt: Prompt<'_>, typed: &str) -> (usize, Vec<Pair>) {
+    let mut all = prompt.complete_function(typed);
+    all.iter_mut().for_each(|function| function.before_cursor.retain(|character| character != '('));
+    pairs(typed, all.iter().filter(|function| function.before_cursor.starts_with(typed)))
+}
+
+fn module_calls(prompt: Prompt<'_>) -> impl Iterator<Item = Pair> {
+    let calls = prompt.names(&["module"]).into_iter().map(|name| format!("module.{name}"));
+    calls.map(|call| Pair { display: call.clone(), replacement: call })
 }
 
 fn commands() -> impl Iterator<Item = Pair> {

@@ -15,7 +15,7 @@ pub(super) struct Console<'a> {
     pub workspace: Workspace<'a>,
 }
 
-/// What an entry comes to. With an error among the diagnostics, it counts as failed.
+/// The result of an entry. With an error among the diagnostics, it counts as failed.
 pub(super) struct Reply {
     pub output: Output,
     pub diagnostics: Vec<Diagnostic>,
@@ -74,7 +74,8 @@ impl<'a> Console<'a> {
         Reply { source: Some(source), gives_secret, ..reply }
     }
 
-    /// Whether the text after the entry's `=` is meant for a secret. A slip in the target must not expose it.
+    /// Whether the text after the entry's `=` is meant for a secret, even if the entry is mistyped: `password = …`
+    /// for `var.password = …`, or an assignment after a command.
     fn gives_secret(&mut self, entry: &Entry<'_>) -> bool {
         let misplaced =
             if let Entry::Command { argument, .. } = entry { Assignment::parse(argument) } else { None };

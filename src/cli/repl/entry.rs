@@ -48,7 +48,7 @@ pub(super) const COMMANDS: [Usage; 10] = [
 ];
 
 impl Usage {
-    /// The command that `word` names in full, or alone starts with.
+    /// The one command whose name starts with `word`.
     pub fn of(word: &str) -> Option<&'static Usage> {
         let mut matching = COMMANDS.iter().filter(|usage| usage.name.starts_with(word));
         matching.next().filter(|_| matching.next().is_none())

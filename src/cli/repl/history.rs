@@ -9,7 +9,7 @@ use rustyline::history::{FileHistory, History};
 
 use crate::cli::say;
 
-/// The history's file, until it turns out to be of no use.
+/// The history's file. It is `None` if there is no folder for it, or after a failure to read or write it.
 pub(super) struct HistoryFile(Option<PathBuf>);
 
 impl HistoryFile {
@@ -44,7 +44,7 @@ impl HistoryFile {
     }
 }
 
-/// The XDG Base Directory Specification has relative paths ignored.
+/// A relative path is ignored, as the XDG Base Directory Specification asks.
 fn state_folder() -> Option<PathBuf> {
     let named = |variable| env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
     named("XDG_STATE_HOME")

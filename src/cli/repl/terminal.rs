@@ -22,7 +22,7 @@ use super::history::HistoryFile;
 use super::style::{Style, paint_code, paint_input, printable};
 use crate::cli::{Failure, Outcome, say, write_out};
 
-/// More of a module's errors than this would push the prompt's surroundings off the screen.
+/// The most of a module's errors that are shown when it is opened.
 const MOST_PROBLEMS: usize = 5;
 
 /// The exit status of a process that Ctrl-C has ended.

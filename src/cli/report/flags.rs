@@ -4,10 +4,10 @@ use hclx::{Diagnostic, Help, Setting};
 
 /// The diagnostic with flags in its advice.
 pub fn with_flags(diagnostic: &Diagnostic) -> Diagnostic {
-    diagnostic.clone().map_help(&|help| worded(&help))
+    diagnostic.clone().map_help(&|help| help_with_flag(&help))
 }
 
-pub fn worded(help: &Help) -> Help {
+pub fn help_with_flag(help: &Help) -> Help {
     help.setting().and_then(advice).map_or_else(|| help.clone(), Help::new)
 }
 

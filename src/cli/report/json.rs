@@ -28,7 +28,7 @@ pub(super) fn report(report: &Report, mut outlines: Outlines<'_>) -> Json {
 
 /// The properties of something that could not be checked.
 pub fn unchecked(missing: &Unchecked) -> [(&'static str, String); 4] {
-    let advice = super::flags::worded(&missing.advice).message().to_owned();
+    let advice = super::flags::help_with_flag(&missing.advice).message().to_owned();
     [
         ("advice", advice),
         ("kind", missing.kind.name().into()),

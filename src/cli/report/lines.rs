@@ -43,6 +43,6 @@ fn escaped(text: &str) -> String {
 }
 
 /// Keeps someone's text from starting a new line or acting on a terminal.
-pub(super) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

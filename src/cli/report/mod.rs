@@ -16,6 +16,7 @@ use hclx::{Diagnostic, Source, Unchecked};
 use super::check::Format;
 use super::{Options, Outcome, write_out};
 pub(super) use flags::with_flags;
+pub(super) use lines::printable;
 pub(super) use outline::Outlines;
 
 /// More than this would scroll the first ones, which matter most, out of sight.
@@ -80,7 +81,7 @@ impl Report {
             format!(", and {} in the baseline", self.accepted)
         };
         lines.push(format!("Checked {}: {}{accepted}.", self.checked, Tally::of(&self.findings)));
-        lines.iter().map(|line| lines::printable(line) + "\n").collect()
+        lines.iter().map(|line| printable(line) + "\n").collect()
     }
 }
 
@@ -91,7 +92,7 @@ fn first_of(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item 
 }
 
 fn not_checked(unchecked: &Unchecked) -> String {
-    format!("Could not check {unchecked}; {}.", flags::worded(&unchecked.advice).message())
+    format!("Could not check {unchecked}; {}.", flags::help_with_flag(&unchecked.advice).message())
 }
 
 impl Options {

@@ -1,4 +1,4 @@
-//! Where in its file's structure a finding lies. That names it in a way that outlasts edits around it.
+//! Names a finding by the blocks around it, so that the name stays the same when lines move.
 
 use std::fmt::Write;
 

@@ -48,7 +48,7 @@ pub(super) fn run(flags: &Resources, options: &Options) -> Outcome {
         false => limits.print(|out| text::write(&listed, options.shows_sensitive, out))?,
     })?;
     if !flags.json {
-        say(format_args!("{}", text::summary(&listed)));
+        say(text::summary(&listed));
     }
     abandon((module, session, listed));
     Ok(())

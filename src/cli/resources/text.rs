@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use hclx::schema::{ArgumentKind, BlockSchema, NestedBlock, Nesting};
 use hclx::{Resources, Type, Value, View, syntax};
 
-use crate::cli::report::counted;
+use crate::cli::report::{counted, printable};
 
 /// The most origins that are named for one block.
 const MOST_NAMED: usize = 3;
@@ -34,8 +34,10 @@ pub(super) fn summary(listed: &Resources) -> String {
         0 => String::new(),
         count => format!(", and {} whose instances are not known", counted(count, "block")),
     };
-    let missing =
-        listed.unchecked.iter().map(|one| format!("No values from {one}; {}.\n", one.advice.message()));
+    let missing = listed
+        .unchecked
+        .iter()
+        .map(|one| printable(&format!("No values from {one}; {}.", one.advice.message())) + "\n");
     format!(
         "Listed {}{unlisted}.\n{}",
         counted(listed.instances.len(), "resource"),

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Completion, Site};
+use super::{Completion, CompletionContext};
 use crate::ide::describe::Kind;
 use crate::ide::libraries::symbol_calls;
 use crate::ide::members::{Form, Member, root_schema, schema_kind};
+use crate::ide::tree::innermost;
 use crate::module::model::{Argument, MergedBlock, SourceExpr, Syntax};
 use crate::schema::{ArgumentKind, SchemaKind, language};
 use crate::syntax::ExprKind;
@@ -22,10 +23,10 @@ const TYPE_CONSTRUCTORS: [(&str, &str, &str); 6] = [
     ("optional", "(", ")"),
 ];
 
-impl Site<'_> {
+impl CompletionContext<'_> {
     /// The arguments and blocks that the last of `blocks` can still take, required ones first.
     pub(super) fn members(&self, blocks: &[&MergedBlock]) -> Vec<Completion> {
-        let block = blocks[blocks.len() - 1];
+        let block = innermost(blocks);
         let mut members = self.file.members(blocks, |name| name != "_");
         members.retain(|member| {
             matches!(member.form, Form::Block { is_repeatable: true, .. }) || !member.is_in(block)
@@ -86,7 +87,7 @@ impl Site<'_> {
         names.filter(|name| !name.is_empty()).map(Into::into).collect()
     }
 
-    /// What can stand in an argument whose words are not names. For any other argument it is `None`.
+    /// The choices for an argument that is not evaluated, such as `type` or `provider`. For others it is `None`.
     pub(super) fn unevaluated(&self, argument: &Argument) -> Option<Vec<Completion>> {
         let keywords = |words: &[&str]| words.iter().map(|word| self.offer(word, Kind::Keyword)).collect();
         Some(

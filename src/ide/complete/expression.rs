@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::{Completion, Site};
+use super::{Completion, CompletionContext};
 use crate::check::Index;
 use crate::diagnostic::Span;
 use crate::function::Function;
 use crate::ide::cursor::{Place, within, word_at};
 use crate::ide::describe::{self, Documentation, Kind};
-use crate::ide::expected::literal_text;
-use crate::ide::layout::DocumentKind;
+use crate::ide::document_kind::DocumentKind;
 use crate::ide::libraries::symbol_calls;
 use crate::ide::members::document_attribute;
 use crate::ide::occurrences::{follow, narrow, words};
+use crate::ide::tree::{literal_text, path_span};
 use crate::module::Module;
 use crate::module::model::{NameTree, attribute_name};
 use crate::schema::ArgumentKind;
@@ -20,11 +20,11 @@ use crate::syntax::{self, Expr, ExprKind, Step, StepKind};
 use crate::text::Str;
 use crate::types::Type;
 
-/// The keys that a path's value is known to have beyond those of its type. `None` says that they are secret.
-pub(in crate::ide) type KeysAtHand<'a> = &'a dyn Fn(&Expr, &[&Step]) -> Option<Vec<Str>>;
+/// Gives the keys of a path's value, where the REPL has evaluated it. `None` means that they are secret.
+pub(in crate::ide) type KnownKeys<'a> = &'a dyn Fn(&Expr, &[&Step]) -> Option<Vec<Str>>;
 
-impl Site<'_> {
-    pub(in crate::ide) fn expression(&self, index: &Index, at_hand: KeysAtHand<'_>) -> Vec<Completion> {
+impl CompletionContext<'_> {
+    pub(in crate::ide) fn expression(&self, index: &Index, known_keys: KnownKeys<'_>) -> Vec<Completion> {
         let Some(&innermost) = self.cursor.exprs.last() else { return Vec::new() };
         if let Some(object) = self.cursor.object_of_key() {
             return self.missing_keys(object);
@@ -35,7 +35,10 @@ impl Site<'_> {
             (ExprKind::String(_), Some((term, (step, before))))
                 if matches!(step.kind, StepKind::Index(_)) =>
             {
-                self.quoted_keys(self.keys(index, term, before, step, at_hand), innermost.span.start as usize)
+                self.quoted_keys(
+                    self.keys(index, term, before, step, known_keys),
+                    innermost.span.start as usize,
+                )
             }
             (ExprKind::String(_) | ExprKind::Template(_), _) => Vec::new(),
             _ if self.is_constant() && !matches!(innermost.kind, ExprKind::Name(_)) => Vec::new(),
@@ -46,7 +49,7 @@ impl Site<'_> {
                     matches!(step.kind, StepKind::Index(_)) && self.typed.start == self.typed.end
                 });
                 let keys =
-                    indexed.map(|(term, (step, before))| self.keys(index, term, before, step, at_hand));
+                    indexed.map(|(term, (step, before))| self.keys(index, term, before, step, known_keys));
                 [
                     self.quoted_keys(keys.unwrap_or_default(), self.typed.start as usize),
                     self.first_words(index),
@@ -54,7 +57,7 @@ impl Site<'_> {
                 .concat()
             }
             (_, Some((term, (step, before)))) if attribute_name(step).is_some() => {
-                self.attributes(index, term, before, step, at_hand)
+                self.attributes(index, term, before, step, known_keys)
             }
             _ => Vec::new(),
         }
@@ -68,6 +71,7 @@ impl Site<'_> {
             || meaning.is_some_and(|meaning| matches!(meaning.kind, ArgumentKind::Constant(_)))
     }
 
+    /// What can start an expression: names, functions and keywords.
     fn first_words(&self, index: &Index) -> Vec<Completion> {
         let keywords = ["true", "false", "null"].map(|word| self.offer(word, Kind::Keyword));
         if self.is_constant() {
@@ -119,7 +123,7 @@ impl Site<'_> {
         term: &Expr,
         before: &[&Step],
         step: &Step,
-        at_hand: KeysAtHand<'_>,
+        known_keys: KnownKeys<'_>,
     ) -> Vec<Completion> {
         let path = Vec::from_iter(words(term, before).into_iter().map(|(word, _)| word));
         let is_free = path.len() == before.len() + 1 && self.scoped_type(index, term).is_none();
@@ -155,7 +159,7 @@ impl Site<'_> {
             }
             completion
         };
-        self.keys(index, term, before, step, at_hand).into_iter().map(complete).collect()
+        self.keys(index, term, before, step, known_keys).into_iter().map(complete).collect()
     }
 
     /// The type of a loop's variable, of `each` and the like, if `term` is such a name.
@@ -174,11 +178,11 @@ impl Site<'_> {
         term: &Expr,
         before: &[&Step],
         step: &Step,
-        at_hand: KeysAtHand<'_>,
+        known_keys: KnownKeys<'_>,
     ) -> BTreeMap<Str, Option<Type>> {
-        let Some(known) = at_hand(term, before) else { return BTreeMap::new() };
+        let Some(known) = known_keys(term, before) else { return BTreeMap::new() };
         let mut keys: BTreeMap<_, _> = known.into_iter().map(|key| (key, None)).collect();
-        let operand = before.last().map_or(term.span, |last| term.span.to(last.span));
+        let operand = path_span(term, before);
         // The checker refuses a wrong attribute of `each` or of a resource before it records any type.
         let owner = before.is_empty().then(|| self.scoped_type(index, term)).flatten();
         let owner = owner.or_else(|| index.owner_of(step.span)).or_else(|| Some(index.type_of(operand)?.ty));

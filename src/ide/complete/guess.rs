@@ -2,20 +2,18 @@
 
 use indexmap::IndexSet;
 
-use super::{Completion, Site};
+use super::{Completion, CompletionContext};
 use crate::check::Index;
-use crate::ide::cursor::{Place, for_each_expr, split_path};
+use crate::ide::cursor::Place;
 use crate::ide::describe::Kind;
-use crate::ide::expected::literal_text;
-use crate::ide::file::File;
-use crate::ide::layout::DocumentKind;
+use crate::ide::tree::{for_each_expr, innermost, literal_text, split_path};
 use crate::module::model::attribute_name;
 use crate::schema::ArgumentKind;
 use crate::syntax::{self, Expr, ExprKind, Step};
 use crate::types::Type;
 
-impl Site<'_> {
-    /// Names that are likely after the dot at the cursor, if its value may have others than the `known` ones.
+impl CompletionContext<'_> {
+    /// Likely names after the dot, if the value before it may have more attributes than the `known` ones.
     pub(super) fn guesses(&self, index: &Index, known: &[Completion]) -> Vec<Completion> {
         let Some((term, steps)) = self.cursor.path() else { return Vec::new() };
         let Some((step, before)) = steps.split_last() else { return Vec::new() };
@@ -61,15 +59,14 @@ impl Site<'_> {
         keys.chain(argument)
     }
 
-    /// The attributes that the module reads from something called `wanted`, and all others that it reads or
-    /// declares. The keys of written values are left out, since they may be those of a secret.
+    /// First the attributes that the module reads from a path whose [`subject`] is `wanted`, and then all others that
+    /// it reads or declares. The keys of object literals are left out, since they may be those of a secret.
     fn names_in_module(&self, wanted: Option<&str>) -> (Vec<String>, Vec<String>) {
         let (mut beside, mut elsewhere) = (IndexSet::<&str>::new(), IndexSet::<&str>::new());
-        let file = |parsed| File { kind: DocumentKind::Module, module: self.file.module.clone(), parsed };
-        let files = Vec::from_iter(self.file.blueprint().files.iter().cloned().map(file));
+        let files = Vec::from_iter(self.file.module_files());
         for file in &files {
             file.for_each_argument(|blocks, argument| {
-                let meaning = blocks[blocks.len() - 1].meaning_of(&argument.name.text);
+                let meaning = innermost(blocks).meaning_of(&argument.name.text);
                 if meaning.is_some_and(|meaning| meaning.kind == ArgumentKind::Type) {
                     return elsewhere.extend(declared_keys(&argument.value.expr));
                 }

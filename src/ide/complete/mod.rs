@@ -77,7 +77,7 @@ impl Completion {
     }
 }
 
-/// A text with the marker in it, unless `offset` is no place in it or follows a digit of a number.
+/// The text with the marker at `offset`. It is `None` inside a number, and for an offset that is not in the text.
 pub(super) fn mark(text: &str, offset: usize) -> Option<String> {
     let (before, after) = text.split_at_checked(offset)?;
     let is_number =
@@ -86,8 +86,8 @@ pub(super) fn mark(text: &str, offset: usize) -> Option<String> {
     (!is_number || is_key).then(|| [before, MARKER, after].concat())
 }
 
-/// The place of the marker in a file.
-pub(super) struct Site<'a> {
+/// What is around the marker in a file.
+pub(super) struct CompletionContext<'a> {
     pub file: &'a File,
     pub cursor: Cursor<'a>,
     /// The word up to the marker.
@@ -96,7 +96,7 @@ pub(super) struct Site<'a> {
     rest: &'a str,
 }
 
-impl<'a> Site<'a> {
+impl<'a> CompletionContext<'a> {
     pub fn new(file: &'a File, offset: usize) -> Self {
         let (text, word) = (file.source().text(), word_at(file.source().text(), offset));
         let rest = text[word.end as usize..].lines().next().unwrap_or_default();
@@ -112,20 +112,22 @@ impl Workspace {
     /// What can be written at `offset`, the likeliest first.
     pub fn complete(&self, path: impl AsRef<Path>, offset: usize) -> Vec<Completion> {
         let path = path.as_ref();
-        let marked = self.read(path).and_then(|source| mark(source.text(), offset));
-        // The marked text must not push the real one out of the cache.
-        let trial = marked.map(|text| Self { parsed: self.parsed.fork(), ..self.with_text(path, &text) });
-        let Some(file) = trial.and_then(|trial| trial.open(path)) else { return Vec::new() };
-        let site = Site::new(&file, offset);
-        match site.cursor.place {
+        let Some(marked) = self.read(path).and_then(|source| mark(source.text(), offset)) else {
+            return Vec::new();
+        };
+        let mut trial = self.trial();
+        trial.set_text(path, &marked);
+        let Some(file) = trial.open(path) else { return Vec::new() };
+        let context = CompletionContext::new(&file, offset);
+        match context.cursor.place {
             Place::Body => Vec::new(),
-            Place::BlockKind => site.members(site.cursor.outer_blocks()),
-            Place::Label(position) => site.labels(position),
-            Place::ArgumentName(_) => site.members(&site.cursor.blocks),
-            Place::Value(argument) => site.unevaluated(argument).unwrap_or_else(|| {
+            Place::BlockKind => context.members(context.cursor.outer_blocks()),
+            Place::Label(position) => context.labels(position),
+            Place::ArgumentName(_) => context.members(&context.cursor.blocks),
+            Place::Value(argument) => context.unevaluated(argument).unwrap_or_else(|| {
                 let index = file.index_at(offset + 1);
-                let mut found = site.expression(&index, &|_, _| Some(Vec::new()));
-                found.extend(site.guesses(&index, &found));
+                let mut found = context.expression(&index, &|_, _| Some(Vec::new()));
+                found.extend(context.guesses(&index, &found));
                 found
             }),
         }

@@ -10,7 +10,7 @@ use crate::syntax::lexer::{Context, Lexer};
 use crate::syntax::token::{Lexeme, Token};
 use crate::text::grapheme_count;
 
-/// The measures of the lines may take this much memory, however little room the result has.
+/// The memory that the table of lines may take, even if the limit on the result is lower.
 const MOST_LINE_BYTES: usize = 256 << 20;
 
 /// `text`, which must parse, with its white space set in order. `None` if that takes more than `room` bytes.
@@ -89,7 +89,7 @@ struct Line {
     comment: Option<Cell>,
 }
 
-/// The place of something that is aligned with its like on the lines around it.
+/// The place of an `=` or a comment, which is aligned with those on the neighbouring lines.
 #[derive(Clone, Copy)]
 struct Cell {
     offset: usize,

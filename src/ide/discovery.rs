@@ -1,42 +1,14 @@
-//! Where things are in a workspace: what each file is, which module it belongs to, and who calls a module.
+//! Finds the files of a workspace: those of a module, the module of a file, and a module's callers.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Workspace;
+use super::document_kind::DocumentKind;
 use crate::host::path::clean;
 use crate::host::{EntryKind, Host};
-use crate::module::{FileCache, FileKind, is_module_file};
+use crate::module::{FileCache, is_module_file};
 use crate::schema::language;
-
-/// How the names in a file are resolved.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum DocumentKind {
-    Module,
-    /// A `.tfvars` file.
-    Values,
-    /// A `.tftest.hcl` file.
-    Test,
-    /// A `.sym.hcl` file.
-    Library,
-    Template,
-    Plain,
-}
-
-impl DocumentKind {
-    pub fn of(path: &Path) -> Self {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let ends = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-        match FileKind::of(path) {
-            FileKind::Module => Self::Module,
-            FileKind::Values => Self::Values,
-            FileKind::Library => Self::Library,
-            FileKind::Dialect if ends(&[".tftest.hcl", ".tofutest.hcl"]) => Self::Test,
-            _ if ends(&[".tftpl", ".tpl", ".tmpl"]) => Self::Template,
-            _ => Self::Plain,
-        }
-    }
-}
 
 pub(super) fn folder_of(path: &Path) -> PathBuf {
     clean(path.join(".."))
