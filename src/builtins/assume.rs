@@ -1,6 +1,7 @@
 //! Functions that state what an unknown value will turn out to be, and check it once it is known.
 
 use super::control::same_type;
+use super::{any_list, any_map, any_set};
 use crate::diagnostic::Fault;
 use crate::function::Call;
 use crate::types::Type;
@@ -21,7 +22,7 @@ builtins! {
         let actual = actual.convert(&expected.ty()).map_err(|mismatch| {
             Fault::argument(0, "the value must convert to the type of the expected one").detail(mismatch)
         })?;
-        if actual.equals(expected) == Some(false) { Err(broken(&actual)) } else { Ok(expected.clone()) }
+        if actual.equals(expected) == Some(false) { Err(false_assumption(&actual)) } else { Ok(expected.clone()) }
     }
 
     /// Promises that a value is not null, so that `== null` has an answer while the value is unknown.
@@ -40,7 +41,7 @@ builtins! {
     #[gives(Type::String)]
     #[nullable]
     fn assumestringprefix(#[of(Type::String), nullable, unknown, untyped] value: &Value, prefix: &str) -> Value {
-        value.assume_prefix(prefix).ok_or_else(|| broken(value))
+        value.assume_prefix(prefix).ok_or_else(|| false_assumption(value))
     }
 
     /// Promises that a list has from `min` to `max` elements.
@@ -125,28 +126,16 @@ builtins! {
     }
 }
 
-fn any_list() -> Type {
-    Type::list(Type::Dynamic)
-}
-
-fn any_set() -> Type {
-    Type::set(Type::Dynamic)
-}
-
-fn any_map() -> Type {
-    Type::map(Type::Dynamic)
-}
-
-fn broken(value: &Value) -> Fault {
+fn false_assumption(value: &Value) -> Fault {
     Fault::argument(0, "the assumption does not hold").detail(format_args!("this is {}", value.brief()))
 }
 
 fn with_length(call: &Call, collection: &Value, min: i64, max: i64) -> Result<Value, Fault> {
     let (min, max) =
-        (usize::try_from(min).unwrap_or(0), usize::try_from(max).map_err(|_| broken(collection))?);
+        (usize::try_from(min).unwrap_or(0), usize::try_from(max).map_err(|_| false_assumption(collection))?);
     if !collection.is_known() {
         // An unknown list of one possible length becomes a list of that many unknowns.
         call.context.ensure_room(min.saturating_mul(size_of::<Value>()))?;
     }
-    collection.assume_length(min, max).ok_or_else(|| broken(collection))
+    collection.assume_length(min, max).ok_or_else(|| false_assumption(collection))
 }

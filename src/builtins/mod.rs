@@ -71,6 +71,7 @@ pub(crate) use self::template::Template;
 #[cfg(feature = "yaml")]
 pub(crate) use self::yaml::{outline_yaml, read_yaml};
 use crate::function::{Builtin, Registry};
+use crate::types::Type;
 
 const FAMILIES: &[&[Builtin]] = &[
     assume::FUNCTIONS,
@@ -108,6 +109,18 @@ const FAMILIES: &[&[Builtin]] = &[
 /// A registry of every built-in function.
 pub(crate) fn registry() -> Registry {
     Registry::new(FAMILIES)
+}
+
+fn any_list() -> Type {
+    Type::list(Type::Dynamic)
+}
+
+fn any_set() -> Type {
+    Type::set(Type::Dynamic)
+}
+
+fn any_map() -> Type {
+    Type::map(Type::Dynamic)
 }
 
 /// The name that a Rust identifier such as `r#try` or `_unused` stands for.

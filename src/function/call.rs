@@ -207,18 +207,8 @@ impl Function {
                 continue;
             }
             if !argument.plainly_is(&parameter.ty) {
-                if let Some(list) = argument.as_list_of_unknown_length(&parameter.ty)
-                    && !list.ty().conforms_to(&parameter.ty)
-                {
-                    let fault = wrong_type(index, parameter, Mismatch::kind(&parameter.ty, &list.ty()));
-                    return Err(fault.help(
-                        "OpenTofu converts no element of a set that holds an unknown; convert them first",
-                    ));
-                }
                 prepared.bytes_read += argument.conversion_cost(&parameter.ty);
-                *argument = argument
-                    .convert(&parameter.ty)
-                    .map_err(|mismatch| wrong_type(index, parameter, mismatch))?;
+                *argument = convert_argument(argument, index, parameter)?;
             }
             if argument.is_null() && !parameter.takes_null && !prepared.has_untyped {
                 return Err(null_argument(index));
@@ -244,6 +234,22 @@ impl Function {
             }
         }
         Ok(())
+    }
+}
+
+#[inline]
+fn convert_argument(argument: &Value, index: usize, parameter: &Parameter) -> Result<Value, Fault> {
+    let wrong = |mismatch| wrong_type(index, parameter, mismatch);
+    let converted = argument.convert_by_plan(&parameter.ty).map_err(wrong)?;
+    if converted.is_wholly_known() {
+        return Ok(converted);
+    }
+    match converted.ty() {
+        ty if ty.conforms_to(&parameter.ty) => Ok(converted),
+        // OpenTofu refuses a set of unknowns of no type. Here they may be attributes that only lack their schema.
+        ty if ty.may_equal(&parameter.ty) => converted.convert(&parameter.ty).map_err(wrong),
+        ty => Err(wrong(Mismatch::kind(&parameter.ty, &ty))
+            .help("OpenTofu converts no element of a set that holds an unknown; convert them first")),
     }
 }
 

@@ -1,44 +1,28 @@
-//! Conversion between types. The conversion of values follows the same rules.
+//! The type that a conversion gives, as far as the checker can tell it, or the reason why it must fail.
 
 use super::{Mismatch, ObjectType, PathStep, Problem, TupleType, Type, unify};
 use crate::text::{Keys, Str};
-
-/// What is converted. Only real elements give a bare null in a map the type of its neighbours.
-#[derive(Clone, Copy, PartialEq)]
-enum Subject {
-    Elements,
-    TypeAlone,
-}
 
 impl Type {
     /// The type that a value of this type has once it is converted to the constraint `to`.
     ///
     /// It fails if no such value converts. Some conversions, as from string to number, depend on the value.
     pub(crate) fn converted(&self, to: &Type) -> Result<Type, Mismatch> {
-        self.converted_as(to, Subject::Elements)
-    }
-
-    /// The same for a null or an unknown of this type.
-    pub(crate) fn converted_alone(&self, to: &Type) -> Result<Type, Mismatch> {
-        self.converted_as(to, Subject::TypeAlone)
-    }
-
-    fn converted_as(&self, to: &Type, subject: Subject) -> Result<Type, Mismatch> {
         match (self, to) {
             (_, Type::Dynamic | Type::Any) | (Type::Never, _) => Ok(self.clone()),
             _ if self == to => Ok(self.clone()),
             (Type::Dynamic, _) => Ok(to.required()),
             (Type::Any, _) => Ok(to.loosened()),
-            (Type::Union(_), _) => self.distribute(|alternative| alternative.converted_as(to, subject)),
+            (Type::Union(_), _) => self.distribute(|alternative| alternative.converted(to)),
             (Type::String, Type::Number | Type::Bool) | (Type::Number | Type::Bool, Type::String) => {
                 Ok(to.clone())
             }
-            (Type::Tuple(from), Type::Tuple(to)) => to_tuple(from, to, subject),
-            (Type::Map(_) | Type::Object(_), Type::Object(to)) => to_object(self, to, subject),
+            (Type::Tuple(from), Type::Tuple(to)) => to_tuple(from, to),
+            (Type::Map(_) | Type::Object(_), Type::Object(to)) => to_object(self, to),
             (_, Type::List(element) | Type::Set(element)) if self.is_sequence() => {
-                to_collection(self, to, element, subject)
+                to_collection(self, to, element)
             }
-            (_, Type::Map(element)) if self.is_mapping() => to_collection(self, to, element, subject),
+            (_, Type::Map(element)) if self.is_mapping() => to_collection(self, to, element),
             _ => Err(Mismatch::kind(to, self)),
         }
     }
@@ -55,7 +39,7 @@ impl Type {
     }
 }
 
-fn to_tuple(from: &TupleType, to: &TupleType, subject: Subject) -> Result<Type, Mismatch> {
+fn to_tuple(from: &TupleType, to: &TupleType) -> Result<Type, Mismatch> {
     let (wanted, found) = (to.items().len(), from.items().len());
     let wrong_length = || Mismatch::from(Problem::Length { wanted, found });
     if found > wanted {
@@ -64,21 +48,20 @@ fn to_tuple(from: &TupleType, to: &TupleType, subject: Subject) -> Result<Type, 
     let items = to.items().iter().enumerate().map(|(index, to)| {
         from.get(index)
             .ok_or_else(wrong_length)?
-            .converted_as(to, subject)
+            .converted(to)
             .map_err(|inner| inner.within(PathStep::Index(index)))
     });
     Ok(Type::tuple(items.collect::<Result<Vec<_>, _>>()?))
 }
 
-fn to_object(from: &Type, to: &ObjectType, subject: Subject) -> Result<Type, Mismatch> {
+fn to_object(from: &Type, to: &ObjectType) -> Result<Type, Mismatch> {
     let (fixed, rest) = match from {
         Type::Object(object) => (Some(object), object.rest()),
         _ => (None, from.collection_element()),
     };
     let types = to.attributes().enumerate().map(|(index, (name, wanted))| {
-        let convert = |ty: &Type| {
-            ty.converted_as(wanted, subject).map_err(|inner| inner.within(PathStep::Attribute(name.clone())))
-        };
+        let convert =
+            |ty: &Type| ty.converted(wanted).map_err(|inner| inner.within(PathStep::Attribute(name.clone())));
         match (fixed.and_then(|object| object.get(name)), rest) {
             (Some(given), _) => convert(given),
             (None, Some(possible)) if to.is_optional(index) => {
@@ -100,10 +83,11 @@ impl ObjectType {
     }
 }
 
-fn to_collection(from: &Type, to: &Type, element: &Type, subject: Subject) -> Result<Type, Mismatch> {
-    let parts = from.parts().enumerate().map(|(index, part)| {
-        part.converted_as(element, subject).map_err(|inner| inner.within(from.step_to_part(index)))
-    });
+fn to_collection(from: &Type, to: &Type, element: &Type) -> Result<Type, Mismatch> {
+    let parts = from
+        .parts()
+        .enumerate()
+        .map(|(index, part)| part.converted(element).map_err(|inner| inner.within(from.step_to_part(index))));
     let mut parts = parts.collect::<Result<Vec<_>, _>>()?;
     if parts.is_empty() || !element.has_placeholder() {
         return Ok(to.required());
@@ -116,7 +100,6 @@ fn to_collection(from: &Type, to: &Type, element: &Type, subject: Subject) -> Re
         parts.extend(parts.last().cloned());
     }
     let common = match unify(&parts).ok_or(Problem::Mixed)? {
-        Type::Dynamic if subject == Subject::TypeAlone && to.is_mapping() => Type::Dynamic,
         Type::Dynamic => common_beside_null(to, &parts).ok_or(Problem::Mixed)?,
         // As for values, unifying again after conversion replaces each `dynamic` that is left.
         common if common.is_exact() && common.has_placeholder() => {

@@ -3,8 +3,7 @@
 //! What OpenTofu picks depends on lengths and keys that exist only at run time, so the answer here
 //! covers every pick, and a failure is declared only when it is certain.
 
-use super::Type;
-use super::unify::{same_shape, unify_exact};
+use super::{Safety, Type, same_shape, unify_exact};
 
 pub(super) fn unify(operands: &[&Type]) -> Option<Type> {
     let operands: Vec<&Type> = operands.iter().copied().filter(|ty| **ty != Type::Never).collect();
@@ -99,7 +98,7 @@ fn may_unify(operands: &[&Type]) -> bool {
     // A structure may convert to a collection beside it where a collection of the same elements would not.
     [false, true].into_iter().any(|as_structure| {
         let typical: Option<Vec<Type>> = operands.iter().map(|ty| typical(ty, as_structure)).collect();
-        typical.is_none_or(|types| unify_exact(&types).is_some())
+        typical.is_none_or(|types| unify_exact(&types, Safety::Unsafe).is_some())
     })
 }
 

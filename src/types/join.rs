@@ -59,7 +59,7 @@ impl Type {
         }
     }
 
-    /// Whether this one of `alternatives` is a stand-in for a missing value: `null`, `[]` or `{}`.
+    /// Whether this type, which is one of `alternatives`, only stands in for a missing value: `null`, `[]` or `{}`.
     pub(crate) fn filler_among(&self, alternatives: &[Type]) -> Filler {
         let is_fuller = |other: &Type| {
             other != self && if self.is_mapping() { other.is_mapping() } else { other.is_sequence() }

@@ -117,6 +117,9 @@ impl Display for Mismatch {
 impl Display for Problem {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
+            Problem::Kind { wanted, found } if wanted.noun() == found.noun() => {
+                write!(f, "{} is needed, but this is {}", wanted.brief(), found.brief())
+            }
             Problem::Kind { wanted, found } => {
                 write!(f, "{} is needed, but this is {}", wanted.noun(), found.in_words())
             }

@@ -4,6 +4,7 @@
 //! the other forms exist only in the checker and [erase](Type::erased) to `dynamic`.
 
 mod conversion;
+mod convertible;
 mod display;
 mod estimate;
 mod join;
@@ -12,8 +13,9 @@ mod structure;
 mod ty;
 mod unify;
 
+pub(crate) use convertible::Safety;
 pub(crate) use join::Filler;
 pub(crate) use mismatch::{Mismatch, PathStep, Problem};
 pub use structure::{ObjectType, TupleType};
 pub use ty::Type;
-pub(crate) use unify::{as_collection, difference, same_shape, unify};
+pub(crate) use unify::{as_collection, difference, same_shape, unify, unify_exact};

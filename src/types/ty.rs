@@ -146,7 +146,7 @@ impl Type {
         fixed.iter().chain(last)
     }
 
-    /// The same without repeats. A structure keeps them, since a large table has few and is unified often.
+    /// The parts without repeats. They are cached, since a large table has few distinct rows and is unified often.
     pub(super) fn distinct_parts(&self) -> &[Type] {
         let distinct = || IndexSet::<_, RandomState>::from_iter(self.parts()).into_iter().cloned().collect();
         match self {

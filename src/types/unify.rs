@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use indexmap::IndexSet;
 
-use super::{PathStep, Type, estimate};
+use super::{PathStep, Safety, Type, estimate};
 
 /// The type that values of all `types` convert to, if there is one.
 ///
@@ -12,10 +12,15 @@ use super::{PathStep, Type, estimate};
 /// is absent only if there can be none.
 pub(crate) fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
     let types: Vec<&Type> = types.into_iter().collect();
-    if types.iter().all(|ty| ty.is_exact()) { unify_exact(types) } else { estimate::unify(&types) }
+    if types.iter().all(|ty| ty.is_exact()) {
+        unify_exact(types, Safety::Unsafe)
+    } else {
+        estimate::unify(&types)
+    }
 }
 
-pub(super) fn unify_exact<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
+/// The type that OpenTofu picks for exact types, using only the conversions that `safety` allows.
+pub(crate) fn unify_exact<'a>(types: impl IntoIterator<Item = &'a Type>, safety: Safety) -> Option<Type> {
     let mut types = types.into_iter();
     let first = types.next()?;
     let mut others = types.filter(|ty| *ty != first).peekable();
@@ -23,10 +28,10 @@ pub(super) fn unify_exact<'a>(types: impl IntoIterator<Item = &'a Type>) -> Opti
         return Some(first.clone());
     }
     let distinct: IndexSet<_, foldhash::fast::RandomState> = std::iter::once(first).chain(others).collect();
-    unify_distinct(&Vec::from_iter(distinct))
+    unify_distinct(&Vec::from_iter(distinct), safety)
 }
 
-fn unify_distinct(types: &[&Type]) -> Option<Type> {
+fn unify_distinct(types: &[&Type], safety: Safety) -> Option<Type> {
     let count = |is: fn(&Type) -> bool| types.iter().filter(|ty| is(ty)).count();
     let (lists, sets) = (count(|ty| matches!(ty, Type::List(_))), count(|ty| matches!(ty, Type::Set(_))));
     let (maps, objects) = (count(|ty| matches!(ty, Type::Map(_))), count(|ty| matches!(ty, Type::Object(_))));
@@ -34,12 +39,12 @@ fn unify_distinct(types: &[&Type]) -> Option<Type> {
     let typed = types.len() - untyped;
 
     if [lists, sets, maps, objects, tuples].contains(&typed) {
-        return if untyped > 0 { Some(Type::Dynamic) } else { unify_one_kind(types) };
+        return if untyped > 0 { Some(Type::Dynamic) } else { unify_one_kind(types, safety) };
     }
     let has_collection = lists + maps > 0;
     if has_collection
         && (maps + objects == typed || lists + tuples == typed)
-        && let Some(collection) = unify_structures_with_collections(types)
+        && let Some(collection) = unify_structures_with_collections(types, safety)
     {
         return Some(collection);
     }
@@ -50,34 +55,23 @@ fn unify_distinct(types: &[&Type]) -> Option<Type> {
     if primitives > 0 && primitives < typed {
         return (untyped > 0).then_some(Type::Dynamic);
     }
-    by_preference(types).into_iter().find_map(|candidate| accepted_by_all(types, candidate.clone()))
+    by_preference(types).into_iter().find_map(|candidate| accepted_by_all(types, candidate.clone(), safety))
 }
 
-fn accepted_by_all(types: &[&Type], candidate: Type) -> Option<Type> {
-    types.iter().all(|ty| accepts(&candidate, ty)).then_some(candidate)
+fn accepted_by_all(types: &[&Type], candidate: Type, safety: Safety) -> Option<Type> {
+    types.iter().all(|ty| ty.converts_to(&candidate, safety)).then_some(candidate)
 }
 
-/// Whether OpenTofu has a conversion. It asks of each part alone, so the converted parts may still disagree.
-fn accepts(to: &Type, from: &Type) -> bool {
-    match to.collection_element() {
-        Some(element) if from.is_of_family(to) && *element != Type::Dynamic => {
-            from.distinct_parts().iter().all(|part| accepts(element, part))
-        }
-        None if same_shape(to, from) => to.parts().zip(from.parts()).all(|(to, from)| accepts(to, from)),
-        _ => from.converted(to).is_ok(),
-    }
-}
-
-fn unify_one_kind(types: &[&Type]) -> Option<Type> {
+fn unify_one_kind(types: &[&Type], safety: Safety) -> Option<Type> {
     let first = types[0];
     if !types.iter().all(|ty| same_shape(ty, first)) {
-        return as_collection(types);
+        return as_collection(types, safety);
     }
     let mut parts: Vec<_> = types.iter().map(|ty| ty.parts()).collect();
     let mut unifiable = true;
     let unified = first.map_parts(|_| {
         let across: Vec<_> = parts.iter_mut().filter_map(Iterator::next).collect();
-        unify_exact(across).unwrap_or_else(|| {
+        unify_exact(across, safety).unwrap_or_else(|| {
             unifiable = false;
             Type::Dynamic
         })
@@ -85,7 +79,8 @@ fn unify_one_kind(types: &[&Type]) -> Option<Type> {
     if !unifiable {
         return None;
     }
-    accepted_by_all(types, unified).or_else(|| first.length().and_then(|_| as_collection(types)))
+    accepted_by_all(types, unified, safety)
+        .or_else(|| first.length().and_then(|_| as_collection(types, safety)))
 }
 
 /// Whether the parts of both line up one to one.
@@ -100,16 +95,17 @@ pub(crate) fn same_shape(a: &Type, b: &Type) -> bool {
 }
 
 /// Makes one list of tuples, or one map of objects.
-pub(crate) fn as_collection(structures: &[&Type]) -> Option<Type> {
-    let element = unify_exact(structures.iter().flat_map(|ty| ty.distinct_parts()))?;
+pub(crate) fn as_collection(structures: &[&Type], safety: Safety) -> Option<Type> {
+    let element = unify_exact(structures.iter().flat_map(|ty| ty.distinct_parts()), safety)?;
     let collection = if structures[0].is_mapping() { Type::map(element) } else { Type::list(element) };
-    accepted_by_all(structures, collection)
+    accepted_by_all(structures, collection, safety)
 }
 
-fn unify_structures_with_collections(types: &[&Type]) -> Option<Type> {
+fn unify_structures_with_collections(types: &[&Type], safety: Safety) -> Option<Type> {
     let (structures, others): (Vec<_>, Vec<_>) = types.iter().partition(|ty| ty.length().is_some());
-    let collection = as_collection(&structures)?;
-    unify_exact(others.into_iter().chain([&collection])).filter(|ty| ty.collection_element().is_some())
+    let collection = as_collection(&structures, safety)?;
+    unify_exact(others.into_iter().chain([&collection]), safety)
+        .filter(|ty| ty.collection_element().is_some())
 }
 
 /// Orders types so that each stands before those that convert to it without loss.
@@ -152,7 +148,7 @@ fn preference(a: &Type, b: &Type) -> Ordering {
     b_wins.cmp(&a_wins)
 }
 
-/// The place at which two types that do not unify part ways, and what each has there.
+/// For two types that do not unify: the path to the first parts that do not, and those parts.
 pub(crate) fn difference<'a>(mut a: &'a Type, mut b: &'a Type) -> (Vec<PathStep>, &'a Type, &'a Type) {
     let mut path = Vec::new();
     while same_shape(a, b)

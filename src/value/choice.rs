@@ -85,26 +85,26 @@ impl Choice {
 
     /// The result for a condition, or for an unknown one. It has the outer marks of both branches.
     pub fn take(&self, condition: Option<bool>) -> Result<Value, Mismatch> {
-        let taken = match self.taken(condition) {
-            Some(taken) if self.converts(condition) => self.convert(taken)?,
-            Some(taken) => taken.clone(),
-            None => self.either(),
+        let taken = match condition {
+            Some(true) if self.converts(condition) => self.convert(&self.then, &self.otherwise)?,
+            Some(false) if self.converts(condition) => self.convert(&self.otherwise, &self.then)?,
+            _ => self.taken(condition).map_or_else(|| self.either(), Value::clone),
         };
         Ok(taken.with_marks(self.then.marks() | self.otherwise.marks()))
     }
 
-    fn convert(&self, taken: &Value) -> Result<Value, Mismatch> {
-        let has_collection =
-            [&self.then, &self.otherwise].iter().any(|one| one.ty().collection_element().is_some());
-        match (taken.ty(), &self.ty) {
-            (Type::Tuple(_), Type::List(_)) | (Type::Object(_), Type::Map(_)) if has_collection => {
-                taken.convert_in_two_steps(&self.ty)
+    fn convert(&self, taken: &Value, other: &Value) -> Result<Value, Mismatch> {
+        match (taken.ty(), other.ty()) {
+            (Type::Tuple(_), other @ Type::List(_)) | (Type::Object(_), other @ Type::Map(_))
+                if self.ty.collection_element().is_some() =>
+            {
+                taken.convert_in_two_steps(&other, &self.ty)
             }
-            _ if let Some(list) = taken.as_list_of_unknown_length(&self.ty) => Ok(list),
-            _ => taken.convert(&self.ty),
+            (own, _) => taken.apply_plan(&own, &self.ty),
         }
     }
 
+    /// The result for an unknown condition.
     fn either(&self) -> Value {
         let (a, b) = (&self.then, &self.otherwise);
         if a.is_null() && b.is_null() {
@@ -116,7 +116,8 @@ impl Choice {
             _ if self.differs.contains(&true) => unknown,
             Type::Number => {
                 let (a, b) = (a.number_bounds(), b.number_bounds());
-                unknown.between(min_by(a.0, b.0, Number::compare), max_by(a.1, b.1, Number::compare))
+                // Of `0` and `-0`, OpenTofu takes the false branch's.
+                unknown.between(min_by(b.0, a.0, Number::compare), max_by(a.1, b.1, Number::compare))
             }
             ty if ty.collection_element().is_some() => {
                 let (a, b) = (a.length_bounds(), b.length_bounds());

@@ -7,7 +7,7 @@ use super::derived::Method;
 use super::{Defaults, Mapping, Number, Unknown, Value, View};
 use crate::diagnostic::{Code, Fault, Limit, Limits};
 use crate::text::Str;
-use crate::types::{Mismatch, ObjectType, PathStep, Problem, Type, unify};
+use crate::types::{Mismatch, ObjectType, PathStep, Problem, Type};
 
 impl Value {
     /// The value converted to a type, as a variable's is. In `ty`, [`Type::Dynamic`] stands for any type.
@@ -28,7 +28,7 @@ impl Value {
                 Limit::Memory
             }));
         }
-        limits.with_stack(|| self.convert(ty)).map_err(|mismatch| {
+        limits.with_stack(|| self.convert(&ty.erased())).map_err(|mismatch| {
             mismatch
                 .into_fault(Code::TypeMismatch, "the value does not convert to the type")
                 .withheld_if(self.holds_hidden())
@@ -46,11 +46,9 @@ impl Value {
         if self.plainly_is(to) { Ok(Cow::Borrowed(self)) } else { self.convert(to).map(Cow::Owned) }
     }
 
-    /// What OpenTofu makes of a set of unknown length where a list is wanted. It converts no element.
-    pub(crate) fn as_list_of_unknown_length(&self, to: &Type) -> Option<Value> {
-        let own = self.bare().element_type().filter(|_| matches!(to, Type::List(_)))?;
-        let has_unknown_length = !self.is_wholly_known() && !self.element_count().is_known();
-        has_unknown_length.then(|| Value::unknown(&Type::list(own.clone())).with_marks(self.marks()))
+    /// The element type of a known set whose length is not known, since its unknown elements may be equal.
+    pub(super) fn element_type_if_length_is_unknown(&self) -> Option<&Type> {
+        self.element_type().filter(|_| !self.is_wholly_known() && !self.element_count().is_known())
     }
 
     /// True if converting to `ty` changes nothing, judged without visiting any element.
@@ -91,8 +89,9 @@ impl Value {
             return self.with_defaults(to, defaults).convert(to);
         }
         match (self.view(), to) {
-            (View::Null, _) => Ok(Value::null(&self.ty().converted_alone(to)?)),
-            (View::Unknown, _) => self.convert_unknown(to),
+            (View::Null, _) => Ok(Value::null(&self.ty().converted_without_value(to)?)),
+            (View::Unknown, _) if self.ty() == *to => Ok(self.clone()),
+            (View::Unknown, _) => Ok(self.unknown_as(&self.ty().converted_without_value(to)?)),
             (View::Number(number), Type::String) => Ok(number_to_string(number).into()),
             (View::Bool(flag), Type::String) => Ok(Str::normal(if flag { "true" } else { "false" }).into()),
             (View::String(text), Type::Number | Type::Bool) => parse(text, to)
@@ -100,7 +99,7 @@ impl Value {
             (View::Tuple(items), Type::Tuple(tuple)) => to_tuple(items, tuple.items(), defaults),
             (View::Map(entries) | View::Object(entries), Type::Object(object)) => {
                 if self.element_type().is_some() {
-                    self.ty().converted(to)?;
+                    self.ty().check_conversion(to)?;
                 }
                 to_object(entries, object, to, defaults)
             }
@@ -112,20 +111,17 @@ impl Value {
         }
     }
 
-    fn convert_unknown(&self, to: &Type) -> Result<Value, Mismatch> {
-        let from = self.ty();
-        if from == *to {
-            return Ok(self.clone());
-        }
-        let unknown = Unknown::of(&from.converted_alone(to)?).not_null_if(self.is_certainly_not_null());
+    /// This unknown with another type. It keeps what is known of its length, and that it is not null.
+    pub(super) fn unknown_as(&self, ty: &Type) -> Value {
+        let unknown = Unknown::of(ty).not_null_if(self.is_certainly_not_null());
         let (least, most) = self.length_bounds();
-        Ok(match to {
-            _ if from == Type::Dynamic => unknown,
+        match ty {
+            _ if !self.ty().is_of_family(ty) => unknown,
             Type::Set(_) => unknown.of_length(least.min(1), most),
             Type::List(_) | Type::Map(_) => unknown.of_length(least, most),
             _ => unknown,
         }
-        .into())
+        .into()
     }
 
     fn convert_to_collection(
@@ -134,59 +130,44 @@ impl Value {
         element: &Type,
         defaults: Option<&Defaults>,
     ) -> Result<Value, Mismatch> {
-        if let Some(list) = self.as_list_of_unknown_length(to) {
-            return Ok(Value::unknown(&list.ty().converted(to)?));
+        if matches!(to, Type::List(_)) && self.element_type_if_length_is_unknown().is_some() {
+            return Ok(Value::unknown(&self.ty().converted_without_value(to)?));
         }
-        let (given, entries) = (self.elements().unwrap_or_default(), self.as_mapping());
-        let step = |index: usize| match entries {
-            Some(entries) => PathStep::Key(entries.keys()[index].clone()),
-            None => PathStep::Index(index),
-        };
-        let convert_all = |items: &[Value], to: &Type, defaults| {
-            let mut converted = Vec::with_capacity(items.len());
-            for (index, item) in items.iter().enumerate() {
-                converted.push(item.convert_with(to, defaults).map_err(|inner| inner.within(step(index)))?);
-            }
-            Ok::<_, Mismatch>(converted)
-        };
+        let (given, is_inferred) = (self.elements().unwrap_or_default(), *element == Type::Dynamic);
 
         // The commonest case, such as `tolist(["a", "b"])`, converts nothing.
-        if let Some(shared) = given.first().filter(|first| first.elements().is_none()).map(Value::ty)
-            && shared.is_primitive()
-            && (*element == shared || *element == Type::Dynamic)
-            && given.iter().all(|item| item.plainly_is(&shared))
+        if let Some(shared) = given.first().filter(|_| is_inferred || element.is_primitive()).map(Value::ty)
+            && (is_inferred || *element == shared)
+            && given
+                .iter()
+                .all(|item| (shared.is_primitive() && item.plainly_is(&shared)) || item.ty() == shared)
         {
             return Ok(self.with_elements_as(to, shared, given.to_vec()));
         }
-        let mut items = convert_all(given, element, defaults)?;
-        let element = match self.element_type() {
-            Some(own) if items.is_empty() => {
-                let converted = own.converted(element).map_err(|inner| inner.within(PathStep::Element))?;
-                if *element == Type::Dynamic { converted } else { element.required() }
-            }
-            _ if items.is_empty() || !element.has_placeholder() => element.required(),
-            // A set settles its element type only where that is `any` as a whole.
-            None if matches!(to, Type::Set(_)) && *element != Type::Dynamic => Value::share_type(&mut items)?,
-            _ => {
-                let unify_all = |items: &mut Vec<Value>| {
-                    let types: Vec<Type> = items.iter().map(Value::ty).collect();
-                    let common = unify(&types).ok_or(Problem::Mixed)?;
-                    let differ = types.iter().any(|ty| *ty != common);
-                    if differ && common == Type::Dynamic && entries.is_none() {
-                        return Err(Problem::Mixed.into());
-                    } else if differ {
-                        *items = convert_all(items, &common, None)?;
-                    }
-                    Ok::<_, Mismatch>(differ && common.has_placeholder())
-                };
-                // One round can leave a `dynamic`, as for `[toset([]), [1]]`, that a second fills in.
-                if unify_all(&mut items)? && *element == Type::Dynamic && !matches!(to, Type::Set(_)) {
-                    unify_all(&mut items)?;
-                }
-                Value::share_type(&mut items)?
-            }
-        };
-        Ok(self.with_elements_as(to, element, items))
+        if is_inferred {
+            return self.apply_plan_to_container(&self.ty(), to);
+        }
+        if let (Some(own), []) = (self.element_type(), given) {
+            own.check_conversion(element).map_err(|inner| inner.within(PathStep::Element))?;
+        }
+        let mut items = Vec::with_capacity(given.len());
+        for (index, item) in given.iter().enumerate() {
+            items.push(
+                item.convert_with(element, defaults).map_err(|inner| inner.within(self.step_to(index)))?,
+            );
+        }
+        if items.is_empty() || !element.has_placeholder() {
+            return Ok(self.with_elements_as(to, element.required(), items));
+        }
+        self.with_unified_elements(self.element_type().is_none(), to, element, items)
+    }
+
+    /// The step from this container to its element at `index`.
+    pub(super) fn step_to(&self, index: usize) -> PathStep {
+        match self.as_mapping() {
+            Some(entries) => PathStep::Key(entries.keys()[index].clone()),
+            None => PathStep::Index(index),
+        }
     }
 
     /// A collection of the kind of `to`, with `items` in place of this container's elements.

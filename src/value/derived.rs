@@ -47,7 +47,10 @@ pub(crate) struct Search {
 #[derive(Clone, PartialEq)]
 pub(super) enum Method {
     Direct(Option<Defaults>),
-    TwoSteps,
+    /// By the plan for this type.
+    Planned(Type),
+    /// As a branch of `?:` beside a collection of this type.
+    TwoSteps(Type),
 }
 
 struct Converted {

@@ -49,7 +49,7 @@ impl Value {
         verdicts.find(|verdict| *verdict != Some(true)).unwrap_or(Some(true))
     }
 
-    /// Whether a quick look shows that nothing can tell the two apart. Large containers must be the same one.
+    /// True only if nothing can tell the two apart. To stay quick, it compares large containers by address.
     pub(crate) fn is_identical(&self, other: &Value) -> bool {
         match (&self.0, &other.0) {
             (Repr::Container(a), Repr::Container(b)) if a.is_same(b) => true,

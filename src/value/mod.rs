@@ -15,10 +15,10 @@ mod json;
 mod marks;
 mod number;
 pub(crate) mod operators;
+mod planned;
 mod print;
 mod repr;
 mod set;
-mod two_step;
 mod typed;
 mod unknown;
 

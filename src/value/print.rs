@@ -48,9 +48,11 @@ impl fmt::Debug for Value {
 
 fn write_value(out: &mut impl Write, value: &Value, indent: usize) -> fmt::Result {
     let (open, close) = match value.view() {
-        _ if !value.is_known() => return out.write_str("(known after apply)"),
-        View::Hidden if value.is_sensitive() => return out.write_str("(sensitive value)"),
-        View::Hidden | View::Unknown => return out.write_str("(ephemeral value)"),
+        View::Hidden if value.is_known() && value.is_sensitive() => {
+            return out.write_str("(sensitive value)");
+        }
+        View::Hidden if value.is_known() => return out.write_str("(ephemeral value)"),
+        View::Hidden | View::Unknown => return out.write_str("(known after apply)"),
         View::Null => return write_null(out, &value.ty()),
         View::Bool(flag) => return out.write_str(if flag { "true" } else { "false" }),
         View::Number(number) => return write!(out, "{number}"),

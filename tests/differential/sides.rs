@@ -78,6 +78,11 @@ impl Sides {
         if expression.form.starts_with("templatestring(") {
             return has_part(|value| value.is_sensitive() && value.revealed().as_mapping().is_some());
         }
+        if expression.form.starts_with("merge(") && expression.form.ends_with("...)") {
+            return has_part(|value| {
+                value.revealed().as_sequence().is_some_and(|maps| maps.iter().any(Value::is_null))
+            });
+        }
         ["contains(", "merge(", " == ", " != "].iter().any(|word| expression.form.contains(word))
             && (expression.form.contains("null") || has_part(Value::is_null))
     }

@@ -12,7 +12,7 @@ use crate::value::{Mapping, Marks, Value, View};
 /// Past this many possible sets of attributes, the rule keeps only what they have in common.
 const MOST_CANDIDATES: usize = 8;
 /// Each argument with unknown keys may change the type of every attribute. Past this many, the rule forgets the keys.
-const MOST_DOUBTFUL_LAYERS: usize = 32;
+const MOST_OPEN_LAYERS: usize = 32;
 
 builtins! {
     /// Combines maps and objects. Where keys repeat the last one wins, and nulls are skipped. Maps of one
@@ -68,8 +68,8 @@ fn common_map_element(maps: &[&Value]) -> Option<Type> {
     maps[1..].iter().all(|map| element(map).as_ref() == Some(&first)).then_some(first)
 }
 
-/// Deals with an argument of the wrong kind. OpenTofu stops checking at a bare null, and after one it
-/// takes whatever has no key that is not a string.
+/// Deals with an argument of the wrong kind. After a bare null OpenTofu no longer checks the kinds, so it also
+/// takes an empty list or a set of strings: `merge(null, toset(["a"]))` is `{ a = "a" }`.
 #[cold]
 fn merge_with_non_mapping(call: &Call, maps: &[&Value], stray: usize) -> Result<Value, Fault> {
     call.return_type()?;
@@ -93,7 +93,7 @@ fn merge_with_non_mapping(call: &Call, maps: &[&Value], stray: usize) -> Result<
 
 fn merge_type(query: &Query) -> Result<Type, Fault> {
     let mut candidates = vec![MergedType::default()];
-    let (mut follows_null, mut doubtful) = (false, 0);
+    let (mut follows_null, mut open_layers) = (false, 0);
     for (index, ty) in query.types().enumerate() {
         follows_null |= *ty == Type::Dynamic;
         if follows_null && !query.is_checking() {
@@ -101,9 +101,9 @@ fn merge_type(query: &Query) -> Result<Type, Fault> {
         }
         let layer =
             layer(query, index).or_else(|fault| if follows_null { Ok(Type::Any) } else { Err(fault) })?;
-        let is_doubtful = layer.length().is_none() && layer != Type::Dynamic;
-        doubtful += usize::from(is_doubtful);
-        if is_doubtful && doubtful > MOST_DOUBTFUL_LAYERS {
+        let is_open = layer.length().is_none() && layer != Type::Dynamic;
+        open_layers += usize::from(is_open);
+        if is_open && open_layers > MOST_OPEN_LAYERS {
             candidates = candidates.into_iter().map(MergedType::without_keys).collect();
         }
         candidates = MergedType::overlay_each(candidates, layer.alternatives(), query.may_be_null(index));
@@ -195,7 +195,8 @@ impl MergedType {
             }
         }
         for (name, ty) in fixed.into_iter().flat_map(|object| object.attributes()) {
-            // A null argument is skipped, and then the attribute keeps its earlier type.
+            // A null argument is skipped, and then the attribute keeps its earlier type. One with no earlier type
+            // still counts as present, as it does for `tofu validate`.
             let beneath = may_be_null.then(|| self.attributes.get(name).unwrap_or(&self.rest).clone());
             self.attributes.insert(name.clone(), ty.clone().join(beneath.unwrap_or(Type::Never)));
         }

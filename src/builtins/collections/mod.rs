@@ -10,6 +10,7 @@ pub(super) mod set;
 
 use std::mem::discriminant;
 
+use super::any_list;
 use crate::diagnostic::{Code, Fault};
 use crate::function::Query;
 use crate::types::Type;
@@ -17,10 +18,6 @@ use crate::value::Value;
 
 const NEEDS_SEQUENCE: &str = "the argument must be a list, a set or a tuple";
 const NEEDS_MAPPING: &str = "the argument must be a map or an object";
-
-fn any_list() -> Type {
-    Type::list(Type::Dynamic)
-}
 
 fn no_arguments() -> Fault {
     Fault::new(Code::ArgumentCount, "the call needs at least one argument")

@@ -21,7 +21,7 @@ builtins! {
     #[nullable]
     fn element(call: &Call, #[shallow] list: &Value, index: i64) -> Value {
         let (View::List(items) | View::Tuple(items)) = list.view() else { return Err(call.misfit()) };
-        Ok(items[wrapped(index, items.len())?].clone())
+        Ok(items[wrap_index(index, items.len())?].clone())
     }
 
     /// Takes the elements from position `start` up to, but not including, `end`.
@@ -104,7 +104,7 @@ builtins! {
             None => (Number::from_f64(0.0)?, start),
         };
         let by_one = Number::from(if end.compare(&start).is_lt() { -1 } else { 1 });
-        Ok(Value::list_of(Type::Number, count(start, end, step.0.unwrap_or(&by_one))?))
+        Ok(Value::list_of(Type::Number, numbers_between(start, end, step.0.unwrap_or(&by_one))?))
     }
 }
 
@@ -113,7 +113,7 @@ fn whole_number(query: &Query, index: usize) -> Result<Option<i64>, Fault> {
     query.value(index).map(i64::from_value).transpose().map_err(|fault| fault.blame(index))
 }
 
-fn wrapped(index: i64, length: usize) -> Result<usize, Fault> {
+fn wrap_index(index: i64, length: usize) -> Result<usize, Fault> {
     let position = index.checked_rem_euclid(length as i64).map(|position| position as usize);
     position.ok_or_else(|| Fault::new(Code::InvalidIndex, "an empty list has no element to take").blame(0))
 }
@@ -127,7 +127,7 @@ fn element_type(query: &Query) -> Result<Type, Fault> {
         _ => return Err(not_ordered(query, 0)),
     };
     let item = match (whole_number(query, 1)?, list.length()) {
-        (Some(index), Some(length)) => tuple.items().get(wrapped(index, length)?),
+        (Some(index), Some(length)) => tuple.items().get(wrap_index(index, length)?),
         (Some(index), None) => usize::try_from(index).ok().and_then(|index| tuple.items().get(index)),
         (None, _) => None,
     };
@@ -218,7 +218,7 @@ fn chunklist_type(query: &Query) -> Result<Type, Fault> {
     Ok(Type::list(query.ty(0).clone()))
 }
 
-fn count(mut next: Number, end: &Number, step: &Number) -> Result<Vec<Value>, Fault> {
+fn numbers_between(mut next: Number, end: &Number, step: &Number) -> Result<Vec<Value>, Fault> {
     let before_end = if step.is_negative() { Ordering::Greater } else { Ordering::Less };
     if next.compare(end) == before_end.reverse() {
         return Err(Fault::argument(2, "the step must lead from the start toward the end")

@@ -1,6 +1,7 @@
 //! The algebra of sets.
 
 use super::{NEEDS_SEQUENCE, any_list, no_arguments, settled_type, with_any_spread};
+use crate::builtins::any_set;
 use crate::diagnostic::{Code, Fault};
 use crate::function::{Call, Query, Rest};
 use crate::types::{Mismatch, Problem, Type, unify};
@@ -13,7 +14,7 @@ builtins! {
     #[gives(Type::set(Type::Any))]
     #[spreads]
     fn setunion(call: &Call, #[of(any_set())] sets: Rest<&Value>) -> Value {
-        combine(call, &sets, |items, other| items.extend_from_slice(other))
+        combine(call, &sets, Operation::Union)
     }
 
     /// Gives the set of the elements that are in every argument, converted to a common type.
@@ -21,8 +22,8 @@ builtins! {
     #[returns(common_set_type)]
     #[gives(Type::set(Type::Any))]
     #[spreads]
-    fn setintersection(call: &Call, #[of(any_set()), wholly_known] sets: Rest<&Value>) -> Value {
-        combine(call, &sets, |items, other| retain_by_membership(items, other, true))
+    fn setintersection(call: &Call, #[of(any_set())] sets: Rest<&Value>) -> Value {
+        combine(call, &sets, Operation::Intersection)
     }
 
     /// Gives the set of the elements of `set` that are not in `removed`, converted to a common type.
@@ -31,10 +32,10 @@ builtins! {
     #[gives(Type::set(Type::Any))]
     fn setsubtract(
         call: &Call,
-        #[of(any_set()), wholly_known] set: &Value,
-        #[of(any_set()), wholly_known] removed: &Value,
+        #[of(any_set())] set: &Value,
+        #[of(any_set())] removed: &Value,
     ) -> Value {
-        combine(call, &[set, removed], |items, other| retain_by_membership(items, other, false))
+        combine(call, &[set, removed], Operation::Difference)
     }
 
     /// Makes a tuple for each way to take one element from each of two or more sequences. They come in a
@@ -46,15 +47,12 @@ builtins! {
         if !sets.iter().all(|set| set.is_known() && set.element_count().is_known()) {
             return Ok(unknown_product(&ty, &sets));
         }
-        let mut tuples = product(call, &sets)?;
-        let element = settled_type(ty.collection_element().unwrap_or(&Type::Dynamic), &mut tuples)?;
+        let tuple_type = ty.collection_element().unwrap_or(&Type::Dynamic);
+        let mut tuples = product(call, &sets, tuple_type)?;
+        let element = settled_type(tuple_type, &mut tuples)?;
         let collection = if matches!(ty, Type::Set(_)) { Value::set_of } else { Value::list_of };
         Ok(collection(element, tuples))
     }
-}
-
-fn any_set() -> Type {
-    Type::set(Type::Dynamic)
 }
 
 fn common_set_type(query: &Query) -> Result<Type, Fault> {
@@ -91,26 +89,39 @@ fn element_beside_empty_sets(query: &Query) -> Option<Type> {
     unify(&Vec::from_iter(query.types().enumerate().map(element))).map(|common| common.without_null())
 }
 
-/// Converts `sets` to one type, and lets `apply` change the elements of the first by those of each other.
-fn combine(call: &Call, sets: &[&Value], apply: impl Fn(&mut Vec<Value>, &[Value])) -> Result<Value, Fault> {
-    let ty = call.return_type()?;
-    let convert = |index: usize| sets[index].convert(&ty).map_err(|mismatch| mixed_elements(index, mismatch));
-    let first = convert(0)?;
-    let mut items = first.elements().unwrap_or_default().to_vec();
-    for index in 1..sets.len() {
-        let other = convert(index)?;
-        // Sets that unify only to `dynamic` keep their own types.
-        if other.element_type() != first.element_type() {
-            return Err(mixed_elements(index, Mismatch::kind(&first.ty(), &other.ty())));
-        }
-        apply(&mut items, other.elements().unwrap_or_default());
-    }
-    Ok(Value::set_of(first.element_type().map_or(Type::Dynamic, Type::clone), items))
+#[derive(Clone, Copy, PartialEq)]
+enum Operation {
+    Union,
+    Intersection,
+    Difference,
 }
 
-fn retain_by_membership(items: &mut Vec<Value>, set: &[Value], keep_members: bool) {
-    let members: foldhash::HashSet<&Value> = set.iter().collect();
-    items.retain(|item| members.contains(item) == keep_members);
+/// Converts `sets` to one type, and combines them from left to right.
+fn combine(call: &Call, sets: &[&Value], operation: Operation) -> Result<Value, Fault> {
+    let ty = call.return_type()?;
+    let (mut items, mut first_type) = (Vec::new(), None);
+    for (index, set) in sets.iter().enumerate() {
+        let set = set.convert_by_plan(&ty).map_err(|mismatch| mixed_elements(index, mismatch))?;
+        if operation != Operation::Union && !set.is_wholly_known() {
+            return Ok(Value::unknown(&ty));
+        }
+        // Sets that unify only to `dynamic` keep their own types, and so does a set of unknown length inside one.
+        let own = set.ty();
+        let first = first_type.get_or_insert_with(|| own.clone());
+        if own != *first || !own.conforms_to(&ty) {
+            let wanted = if index == 0 { &ty } else { &*first };
+            return Err(mixed_elements(index, Mismatch::kind(wanted, &own)));
+        }
+        let elements = set.elements().unwrap_or_default();
+        if index == 0 || operation == Operation::Union {
+            items.extend_from_slice(elements);
+        } else {
+            let members: foldhash::HashSet<&Value> = elements.iter().collect();
+            items.retain(|item| members.contains(item) == (operation == Operation::Intersection));
+        }
+    }
+    let element = first_type.as_ref().and_then(Type::collection_element).unwrap_or(&Type::Dynamic);
+    Ok(Value::set_of(element.clone(), items))
 }
 
 fn mixed_elements(index: usize, mismatch: Mismatch) -> Fault {
@@ -154,14 +165,17 @@ fn unknown_product(ty: &Type, sets: &[&Value]) -> Value {
 }
 
 /// Every combination, with the last argument's element changing fastest.
-fn product(call: &Call, sets: &[&Value]) -> Result<Vec<Value>, Fault> {
+fn product(call: &Call, sets: &[&Value], tuple_type: &Type) -> Result<Vec<Value>, Fault> {
     if sets.iter().any(|set| set.elements() == Some(&[])) {
         return Ok(Vec::new());
     }
-    let uniform = sets.iter().enumerate().map(|(index, set)| match set.view() {
-        View::Tuple(_) => set.convert(&any_list()).map_err(|mismatch| mixed_elements(index, mismatch)),
-        _ => Ok(Value::clone(set)),
-    });
+    let uniform =
+        sets.iter().zip(tuple_type.parts()).enumerate().map(|(index, (set, element))| match set.view() {
+            View::Tuple(_) => {
+                set.convert(&Type::list(element.clone())).map_err(|mismatch| mixed_elements(index, mismatch))
+            }
+            _ => Ok(Value::clone(set)),
+        });
     let uniform = uniform.collect::<Result<Vec<_>, _>>()?;
     let factors: Vec<&[Value]> = uniform.iter().filter_map(Value::elements).collect();
     let count = factors.iter().map(|factor| factor.len()).fold(1, usize::saturating_mul);

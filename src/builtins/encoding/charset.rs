@@ -11,13 +11,13 @@ pub(super) enum Charset {
     Latin1,
     /// ISO-8859-9, which the web reads as windows-1254.
     Latin5,
-    /// One byte for each character. The web fills the gaps with control characters, and we do not.
-    Narrow(&'static Encoding),
+    /// The web fills the gaps in these with control characters, and IANA does not.
+    SingleByte(&'static Encoding),
     /// ASCII, and these characters for the upper half.
     Dos(&'static [char; 128]),
     /// IBM037, with these changes.
     Ebcdic(&'static [(u8, char)]),
-    Wide(&'static Encoding),
+    MultiByte(&'static Encoding),
     Utf16(&'static Encoding),
     /// UTF-16 with a byte order mark, and big-endian unless that says otherwise.
     MarkedUtf16,
@@ -33,7 +33,7 @@ impl Charset {
     /// The bytes for `text`, unless the encoding lacks one of its characters.
     pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
         match *self {
-            Wide(encoding) => {
+            MultiByte(encoding) => {
                 // These encoders replace characters that they lack, so decoding the result again detects that.
                 let bytes = encoding.encode(text).0;
                 (encoding.decode_without_bom_handling(&bytes).0 == text).then(|| bytes.into_owned())
@@ -54,7 +54,7 @@ impl Charset {
     /// The text in `bytes`, unless they are malformed. U+FFFD counts as a sign of that.
     pub fn decode(&self, bytes: &[u8]) -> Option<String> {
         match (self, bytes) {
-            (Wide(encoding) | Utf16(encoding), _) => {
+            (MultiByte(encoding) | Utf16(encoding), _) => {
                 let text = encoding.decode_without_bom_handling(bytes).0;
                 (!text.contains(char::REPLACEMENT_CHARACTER)).then(|| text.into_owned())
             }
@@ -75,9 +75,9 @@ impl Charset {
                 Some(changed.map_or(IBM037[usize::from(byte)].into(), |(_, character)| *character))
             }
             (_, ..0x80) | (Latin1, _) | (Latin5, ..0xA0) => Some(byte.into()),
-            (Latin5, _) => Narrow(web::WINDOWS_1254).character(byte),
+            (Latin5, _) => SingleByte(web::WINDOWS_1254).character(byte),
             (Dos(upper_half), _) => Some(upper_half[usize::from(byte - 0x80)]),
-            (Narrow(encoding), _) => encoding
+            (SingleByte(encoding), _) => encoding
                 .decode_without_bom_handling_and_without_replacement(&[byte])
                 .and_then(|text| text.chars().find(|character| !character.is_control())),
             _ => None,
@@ -90,7 +90,7 @@ impl Charset {
 static CHARSETS: &[(Charset, &str)] = &[
     (Ascii,
         "us-ascii iso-ir-6 ansi_x3.4-1968 ansi_x3.4-1986 iso_646.irv:1991 iso646-us us ibm367 cp367 csascii"),
-    (Wide(web::UTF_8), "utf-8 csutf8"),
+    (MultiByte(web::UTF_8), "utf-8 csutf8"),
     (MarkedUtf16, "utf-16 csutf16"),
     (Utf16(web::UTF_16BE), "utf-16be csutf16be"),
     (Utf16(web::UTF_16LE), "utf-16le csutf16le"),
@@ -104,50 +104,52 @@ static CHARSETS: &[(Charset, &str)] = &[
     (Dos(&dos::DECODING_TABLE_CP862), "ibm862 cp862 862 cspc862latinhebrew"),
     (Dos(&dos::DECODING_TABLE_CP863), "ibm863 cp863 863 csibm863"),
     (Dos(&dos::DECODING_TABLE_CP865), "ibm865 cp865 865 csibm865"),
-    (Narrow(web::IBM866), "ibm866 cp866 866 csibm866"),
+    (SingleByte(web::IBM866), "ibm866 cp866 866 csibm866"),
     (Ebcdic(IBM1047_CHANGES), "ibm1047 ibm-1047 csibm1047"),
     (Ebcdic(&[(0x9F, '€')]), "ibm01140 ccsid01140 cp01140 ebcdic-us-37+euro csibm01140"),
     (Latin1, "iso_8859-1:1987 iso-ir-100 iso_8859-1 iso-8859-1 latin1 l1 ibm819 cp819 csisolatin1"),
-    (Narrow(web::ISO_8859_2), "iso_8859-2:1987 iso-ir-101 iso_8859-2 iso-8859-2 latin2 l2 csisolatin2"),
-    (Narrow(web::ISO_8859_3), "iso_8859-3:1988 iso-ir-109 iso_8859-3 iso-8859-3 latin3 l3 csisolatin3"),
-    (Narrow(web::ISO_8859_4), "iso_8859-4:1988 iso-ir-110 iso_8859-4 iso-8859-4 latin4 l4 csisolatin4"),
-    (Narrow(web::ISO_8859_5), "iso_8859-5:1988 iso-ir-144 iso_8859-5 iso-8859-5 cyrillic csisolatincyrillic"),
-    (Narrow(web::ISO_8859_6),
+    (SingleByte(web::ISO_8859_2), "iso_8859-2:1987 iso-ir-101 iso_8859-2 iso-8859-2 latin2 l2 csisolatin2"),
+    (SingleByte(web::ISO_8859_3), "iso_8859-3:1988 iso-ir-109 iso_8859-3 iso-8859-3 latin3 l3 csisolatin3"),
+    (SingleByte(web::ISO_8859_4), "iso_8859-4:1988 iso-ir-110 iso_8859-4 iso-8859-4 latin4 l4 csisolatin4"),
+    (SingleByte(web::ISO_8859_5),
+        "iso_8859-5:1988 iso-ir-144 iso_8859-5 iso-8859-5 cyrillic csisolatincyrillic"),
+    (SingleByte(web::ISO_8859_6),
         "iso_8859-6:1987 iso-ir-127 iso_8859-6 iso-8859-6 ecma-114 asmo-708 arabic csisolatinarabic"),
-    (Narrow(web::ISO_8859_6), "iso_8859-6-e csiso88596e iso-8859-6-e"),
-    (Narrow(web::ISO_8859_6), "iso_8859-6-i csiso88596i iso-8859-6-i"),
-    (Narrow(web::ISO_8859_7),
+    (SingleByte(web::ISO_8859_6), "iso_8859-6-e csiso88596e iso-8859-6-e"),
+    (SingleByte(web::ISO_8859_6), "iso_8859-6-i csiso88596i iso-8859-6-i"),
+    (SingleByte(web::ISO_8859_7),
         "iso_8859-7:1987 iso-ir-126 iso_8859-7 iso-8859-7 elot_928 ecma-118 greek greek8 csisolatingreek"),
-    (Narrow(web::ISO_8859_8), "iso_8859-8:1988 iso-ir-138 iso_8859-8 iso-8859-8 hebrew csisolatinhebrew"),
-    (Narrow(web::ISO_8859_8), "iso_8859-8-e csiso88598e iso-8859-8-e"),
-    (Narrow(web::ISO_8859_8), "iso_8859-8-i csiso88598i iso-8859-8-i"),
+    (SingleByte(web::ISO_8859_8), "iso_8859-8:1988 iso-ir-138 iso_8859-8 iso-8859-8 hebrew csisolatinhebrew"),
+    (SingleByte(web::ISO_8859_8), "iso_8859-8-e csiso88598e iso-8859-8-e"),
+    (SingleByte(web::ISO_8859_8), "iso_8859-8-i csiso88598i iso-8859-8-i"),
     (Latin5, "iso_8859-9:1989 iso-ir-148 iso_8859-9 iso-8859-9 latin5 l5 csisolatin5"),
-    (Narrow(web::ISO_8859_10), "iso-8859-10 iso-ir-157 l6 iso_8859-10:1992 csisolatin6 latin6"),
-    (Narrow(web::ISO_8859_13), "iso-8859-13 csiso885913"),
-    (Narrow(web::ISO_8859_14),
+    (SingleByte(web::ISO_8859_10), "iso-8859-10 iso-ir-157 l6 iso_8859-10:1992 csisolatin6 latin6"),
+    (SingleByte(web::ISO_8859_13), "iso-8859-13 csiso885913"),
+    (SingleByte(web::ISO_8859_14),
         "iso-8859-14 iso-ir-199 iso_8859-14:1998 iso_8859-14 latin8 iso-celtic l8 csiso885914"),
-    (Narrow(web::ISO_8859_15), "iso-8859-15 iso_8859-15 latin-9 csiso885915"),
-    (Narrow(web::ISO_8859_16), "iso-8859-16 iso-ir-226 iso_8859-16:2001 iso_8859-16 latin10 l10 csiso885916"),
-    (Narrow(web::KOI8_R), "koi8-r cskoi8r"),
-    (Narrow(web::KOI8_U), "koi8-u cskoi8u"),
-    (Narrow(web::MACINTOSH), "macintosh mac csmacintosh"),
-    (Narrow(web::WINDOWS_874), "windows-874 cswindows874"),
-    (Narrow(web::WINDOWS_1250), "windows-1250 cswindows1250"),
-    (Narrow(web::WINDOWS_1251), "windows-1251 cswindows1251"),
-    (Narrow(web::WINDOWS_1252), "windows-1252 cswindows1252"),
-    (Narrow(web::WINDOWS_1253), "windows-1253 cswindows1253"),
-    (Narrow(web::WINDOWS_1254), "windows-1254 cswindows1254"),
-    (Narrow(web::WINDOWS_1255), "windows-1255 cswindows1255"),
-    (Narrow(web::WINDOWS_1256), "windows-1256 cswindows1256"),
-    (Narrow(web::WINDOWS_1257), "windows-1257 cswindows1257"),
-    (Narrow(web::WINDOWS_1258), "windows-1258 cswindows1258"),
-    (Wide(web::EUC_JP), "extended_unix_code_packed_format_for_japanese cseucpkdfmtjapanese euc-jp"),
-    (Wide(web::ISO_2022_JP), "iso-2022-jp csiso2022jp"),
-    (Wide(web::SHIFT_JIS), "shift_jis ms_kanji csshiftjis"),
-    (Wide(web::EUC_KR), "euc-kr cseuckr"),
-    (Wide(web::GB18030), "gb18030 csgb18030"),
-    (Wide(web::GBK), "gbk cp936 ms936 windows-936 csgbk"),
-    (Wide(web::BIG5), "big5 csbig5"),
+    (SingleByte(web::ISO_8859_15), "iso-8859-15 iso_8859-15 latin-9 csiso885915"),
+    (SingleByte(web::ISO_8859_16),
+        "iso-8859-16 iso-ir-226 iso_8859-16:2001 iso_8859-16 latin10 l10 csiso885916"),
+    (SingleByte(web::KOI8_R), "koi8-r cskoi8r"),
+    (SingleByte(web::KOI8_U), "koi8-u cskoi8u"),
+    (SingleByte(web::MACINTOSH), "macintosh mac csmacintosh"),
+    (SingleByte(web::WINDOWS_874), "windows-874 cswindows874"),
+    (SingleByte(web::WINDOWS_1250), "windows-1250 cswindows1250"),
+    (SingleByte(web::WINDOWS_1251), "windows-1251 cswindows1251"),
+    (SingleByte(web::WINDOWS_1252), "windows-1252 cswindows1252"),
+    (SingleByte(web::WINDOWS_1253), "windows-1253 cswindows1253"),
+    (SingleByte(web::WINDOWS_1254), "windows-1254 cswindows1254"),
+    (SingleByte(web::WINDOWS_1255), "windows-1255 cswindows1255"),
+    (SingleByte(web::WINDOWS_1256), "windows-1256 cswindows1256"),
+    (SingleByte(web::WINDOWS_1257), "windows-1257 cswindows1257"),
+    (SingleByte(web::WINDOWS_1258), "windows-1258 cswindows1258"),
+    (MultiByte(web::EUC_JP), "extended_unix_code_packed_format_for_japanese cseucpkdfmtjapanese euc-jp"),
+    (MultiByte(web::ISO_2022_JP), "iso-2022-jp csiso2022jp"),
+    (MultiByte(web::SHIFT_JIS), "shift_jis ms_kanji csshiftjis"),
+    (MultiByte(web::EUC_KR), "euc-kr cseuckr"),
+    (MultiByte(web::GB18030), "gb18030 csgb18030"),
+    (MultiByte(web::GBK), "gbk cp936 ms936 windows-936 csgbk"),
+    (MultiByte(web::BIG5), "big5 csbig5"),
 ];
 
 /// The code point for each byte.

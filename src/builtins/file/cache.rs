@@ -8,8 +8,8 @@ use crate::diagnostic::Fault;
 use crate::function::Call;
 use crate::value::{IntoValue, Value};
 
-/// The cache starts afresh when it holds this part of the memory limit.
-const SHARE_OF_MEMORY: usize = 8;
+/// The cache is emptied when it outgrows the memory limit divided by this.
+const MEMORY_DIVISOR: usize = 8;
 
 #[derive(Default)]
 struct Cache {
@@ -32,7 +32,7 @@ pub(super) fn once<T: IntoValue>(
     call.context.allocate(result.weight())?;
     call.context.spend_on_bytes(result.weight())?;
     cache.weight.update(|weight| weight + key.1.weight() + result.weight());
-    if cache.weight.get() > call.context.limits.memory / SHARE_OF_MEMORY {
+    if cache.weight.get() > call.context.limits.memory / MEMORY_DIVISOR {
         results.clear();
         cache.weight.set(0);
     }

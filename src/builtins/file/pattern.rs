@@ -87,7 +87,7 @@ impl NamePattern {
         Ok(Self(pieces))
     }
 
-    /// On a mismatch only the last `*` takes more, which is enough and keeps the time polynomial.
+    /// On a mismatch it backtracks only to the last `*`, which is enough and keeps the time polynomial.
     pub fn matches(&self, name: &str) -> bool {
         let (mut pieces, mut rest) = (self.0.as_slice(), name.chars());
         let mut last_star = None;

@@ -90,11 +90,15 @@ fn common_length(mut lengths: impl Iterator<Item = (usize, usize)>) -> Result<Op
 fn format_rows(format: &str, values: &[&Value], rows: usize, context: &Context) -> Result<Value, Fault> {
     let mut results = Vec::with_capacity(rows);
     let (mut row, mut text, mut bytes) = (Vec::new(), String::new(), 0);
-    for index in 0..rows {
+    let mut columns =
+        Vec::from_iter(values.iter().map(|value| value.as_sequence().unwrap_or_default().iter()));
+    for _ in 0..rows {
+        // As in OpenTofu, a row ends at its first unknown, so the lists after that one fall an element behind.
+        let cells = columns.iter_mut().zip(values).map(|(column, &value)| column.next().unwrap_or(value));
         row.clear();
-        row.extend(values.iter().map(|&value| value.as_sequence().map_or(value, |items| &items[index])));
-        context.spend(row.len())?;
-        if !all_known(&row) {
+        row.extend(cells.take_while(|cell| cell.is_wholly_known()));
+        context.spend(values.len())?;
+        if row.len() < values.len() {
             results.push(Value::unknown_not_null(&Type::String));
             continue;
         }

@@ -81,6 +81,21 @@ pub fn check(console: &Console, expr: &str, case: &Json) -> Result<(), String> {
     }
 }
 
+/// OpenTofu panics on these, so they have no recorded answer.
+#[test]
+fn a_set_of_unknown_length_takes_the_type_of_a_functions_result() {
+    let set = "toset([1, var.unknown_number])";
+    let cases = [
+        format!(r#"concat(tolist([{set}]), tolist([var.zones]))[0]"#),
+        format!(r#"lookup(tomap({{ a = var.zones }}), "b", {set})"#),
+        format!(r#"setproduct([{set}, var.zones], [1])[0][0]"#),
+    ];
+    assert_all(&cases, |expr| match console().eval(expr).map(|answer| answer.value.ty().to_string()) {
+        Ok(ty) if ty == "list(string)" => Ok(()),
+        other => Err(format!("{expr}\n  gives {other:?}")),
+    });
+}
+
 #[test]
 fn a_byte_order_mark_is_named_as_the_cause() {
     let cases = [

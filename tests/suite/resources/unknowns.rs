@@ -100,6 +100,14 @@ fn only_a_repetition_that_no_first_plan_can_know_is_a_risk() {
 }
 
 #[test]
+fn a_set_of_attributes_without_a_schema_passes_as_a_list_of_strings() {
+    let main = r#"resource "other_thing" "x" {}
+      output "ids" { value = join(",", toset([other_thing.x.id, other_thing.x.arn])) }"#;
+    let findings = check(main);
+    assert!(findings.iter().all(|finding| !finding.starts_with("error")), "{findings:?}");
+}
+
+#[test]
 fn one_such_mistake_gets_one_warning_also_from_a_run() {
     let main = "resource \"terraform_data\" \"a\" {}\nmodule \"m\" {\nsource = \"./m\"\ncount = 2\nid = terraform_data.a.id\n}";
     let child = r#"variable "id" {}
