@@ -44,6 +44,7 @@ macro_rules! builtins {
 }
 
 mod assume;
+mod cache;
 mod collections;
 mod control;
 mod conversion;

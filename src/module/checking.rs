@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::check::{Ignores, Rule, sorted, with_places_grouped};
-use super::inputs::{Gathered, Inputs};
+use super::inputs::{GatheredInputs, Inputs};
 use super::model::Kind;
 use super::{Module, defaults, validation};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -41,7 +41,7 @@ impl Module {
     }
 
     /// All findings, for a module whose variables keep their defaults unless they are `gathered`.
-    pub(super) fn check_given(&self, gathered: &Gathered) -> Vec<Diagnostic> {
+    pub(super) fn check_given(&self, gathered: &GatheredInputs) -> Vec<Diagnostic> {
         let (blueprint, environment) = (&self.blueprint, &*self.environment);
         let mut findings =
             [self.errors(), self.findings(), blueprint.deprecations(&environment.limits)].concat();

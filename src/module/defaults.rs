@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::environment::Environment;
 use super::eval::{Instance, Phase, Run, sampled_risks, unknown_repetitions};
-use super::inputs::Gathered;
+use super::inputs::GatheredInputs;
 use super::model::{Argument, Blueprint, Slot, SourceExpr, Variable};
 use crate::check::fails_on_purpose;
 use crate::diagnostic::{Code, Diagnostic, Location, Span};
@@ -19,7 +19,7 @@ const MOST_NAMED: usize = 3;
 pub(super) fn risks(root: &Arc<Blueprint>, given: &[Slot], environment: &Environment) -> Vec<Diagnostic> {
     let (context, checking) =
         (environment.running(&root.host).deferring_effects(), environment.checking(&root.host));
-    let inputs = Gathered::allowing_unset();
+    let inputs = GatheredInputs::allowing_unset();
     let (mut instance, mut run) =
         (Instance::new(root.clone(), true), Run::new(Phase::Plan, &context, &checking, &inputs));
     instance.given.extend(given.iter().filter_map(|&slot| Some((slot, Ok(root.variable(slot)?.unknown())))));

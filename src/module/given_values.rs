@@ -3,7 +3,7 @@
 use super::Module;
 use super::check::for_showing;
 use super::eval::{Instance, Phase, Run};
-use super::inputs::{Gathered, Inputs};
+use super::inputs::{GatheredInputs, Inputs};
 use crate::diagnostic::Diagnostic;
 
 impl Module {
@@ -13,13 +13,13 @@ impl Module {
         self.redact(for_showing(self.check_values(&self.gather_for_check(inputs))))
     }
 
-    pub(super) fn gather_for_check(&self, inputs: &Inputs) -> Gathered {
+    pub(super) fn gather_for_check(&self, inputs: &Inputs) -> GatheredInputs {
         let mut gathered = inputs.gather(&self.blueprint, &self.environment, !self.is_plain);
         gathered.allows_unset = true;
         gathered
     }
 
-    pub(super) fn check_values(&self, gathered: &Gathered) -> Vec<Diagnostic> {
+    pub(super) fn check_values(&self, gathered: &GatheredInputs) -> Vec<Diagnostic> {
         let (blueprint, environment) = (&self.blueprint, &*self.environment);
         let mut findings = [gathered.diagnostics.clone(), gathered.dropped_attributes(blueprint)].concat();
         let given = Vec::from_iter(gathered.accepted(blueprint, &environment.limits));

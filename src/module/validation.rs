@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::environment::Environment;
 use super::eval::{Phase, Run, validate};
-use super::inputs::Gathered;
+use super::inputs::GatheredInputs;
 use super::model::{Blueprint, Validation};
 use crate::diagnostic::Diagnostic;
 use crate::host::{EntryKind, Host};
@@ -34,7 +34,7 @@ fn of(module: &Arc<Blueprint>, root: &dyn Host, environment: &Environment) -> Va
     let (context, checking) =
         (environment.running(&host).deferring_effects(), environment.checking(&module.host));
     let validation =
-        validate(module, &mut Run::new(Phase::Validate, &context, &checking, &Gathered::default()));
+        validate(module, &mut Run::new(Phase::Validate, &context, &checking, &GatheredInputs::default()));
     if host.is_used.load(Ordering::Relaxed) {
         validation
     } else {
@@ -72,11 +72,19 @@ impl Host for Watched<'_> {
         self.used().working_folder()
     }
 
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        self.used().real_path(path)
+    }
+
     fn home_folder(&self) -> io::Result<PathBuf> {
         self.host.home_folder()
     }
 
     fn display(&self, path: &Path) -> String {
         self.host.display(path)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.host.is_cancelled()
     }
 }

@@ -1,6 +1,5 @@
 //! Files and paths. Files are reached through the host alone.
 
-mod cache;
 mod glob;
 mod pattern;
 
@@ -12,7 +11,7 @@ use sha1::Sha1;
 use sha2::digest::Output;
 use sha2::{Digest, Sha256, Sha512};
 
-use self::cache::once;
+use super::cache::once;
 use super::encoding::to_base64;
 use super::hash::{HASHED_PER_STEP, to_hex};
 use crate::diagnostic::{Code, Fault, unreadable};

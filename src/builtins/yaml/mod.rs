@@ -9,6 +9,7 @@ mod write;
 pub(crate) use self::outline::outline_yaml;
 pub(crate) use self::read::read_yaml;
 use self::write::write_yaml;
+use super::cache::once;
 use crate::diagnostic::{Bounded, Code, Fault, Limit};
 use crate::function::Call;
 use crate::value::Value;
@@ -26,10 +27,13 @@ builtins! {
     /// `<<` merges one mapping into another.
     #[example(r#"yamldecode("ports: [80, 443]\ntls: on")"# => "{ ports = [80, 443], tls = true }")]
     #[nullable]
+    #[selects]
     fn yamldecode(call: &Call, yaml: &str) -> Value {
-        call.context.spend(yaml.len())?;
-        read_yaml(yaml, &call.context.limits, call.context.memory_left())
-            .map_err(|error| error.in_argument(yaml, "the string must be one valid YAML document"))
+        once(call, || {
+            call.context.spend(yaml.len())?;
+            read_yaml(yaml, &call.context.limits, call.context.memory_left())
+                .map_err(|error| error.in_argument(yaml, "the string must be one valid YAML document"))
+        })
     }
 }
 

@@ -105,6 +105,12 @@ impl Terms {
         self.collection(Kind::Mapping, entries)
     }
 
+    /// The position of the first one's origin, if each of the `collections` holds the instances of a block.
+    pub(super) fn block_of_all(&self, collections: &[Term]) -> Option<usize> {
+        let blocks = collections.iter().map(|&term| self.as_collection(term)?.block);
+        blocks.reduce(|first, next| next.and(first))?
+    }
+
     pub(super) fn as_collection(&self, term: Term) -> Option<&Rc<Collection>> {
         if let Node::Collection(collection) = self.node(term) { Some(collection) } else { None }
     }
@@ -113,7 +119,7 @@ impl Terms {
     pub(super) fn kind(&self, term: Term) -> Option<Kind> {
         let kind = |term| match self.node(term) {
             Node::Collection(collection) => Some(collection.kind),
-            Node::Instance(_) => Some(Kind::Mapping),
+            Node::Instance => Some(Kind::Mapping),
             Node::Input(position) => kind_of_type(self.inputs[*position].ty()),
             Node::Constant(value) if value.is_null() => None,
             Node::Constant(value) => Some(match value.view() {
@@ -123,7 +129,7 @@ impl Terms {
                 _ => Kind::Primitive,
             }),
             Node::Apply(Operation::Call(function), _) => {
-                kind_of_type(self.functions[*function].result_type())
+                kind_of_type(self.function_at(*function).result_type())
             }
             Node::Apply(Operation::Template | Operation::Arithmetic(_) | Operation::Key, _) => {
                 Some(Kind::Primitive)

@@ -71,8 +71,9 @@ impl<'a> Walker<'_, 'a> {
                     .into_iter()
                     .flat_map(|argument| self.terms().entries_within(argument))
                     .collect();
-                self.terms()
-                    .collection(if builtin == "merge" { Kind::Mapping } else { Kind::Sequence }, entries)
+                let kind = if builtin == "merge" { Kind::Mapping } else { Kind::Sequence };
+                let block = self.risks.terms.block_of_all(&values).filter(|_| !call.expands);
+                self.terms().collection_for(block, kind, entries)
             }
             _ if call.expands => self.terms().opaque(),
             _ if let Some(checked) = CheckedRoutine::of(function) => match checked.is_costly() {
@@ -119,6 +120,11 @@ impl<'a> Walker<'_, 'a> {
                     Entry { guard: self.terms().all(conditions), ..Entry::item(list) }
                 };
                 let candidates: Vec<Entry> = values.iter().map(candidate).collect();
+                if let Some(block) = self.risks.terms.block_of_all(values) {
+                    let all = values.iter().flat_map(|&list| self.terms().entries(list)).collect();
+                    let all = self.terms().collection_for(Some(block), Kind::Sequence, all);
+                    self.require_instance(all, Term::ZERO, span, span);
+                }
                 self.first_candidate(&candidates)
             }
             ("lookup", &[mapping, key, ref default @ ..]) => {

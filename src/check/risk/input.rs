@@ -50,7 +50,7 @@ pub(super) struct Input {
     /// The value that it has if it is left out.
     pub default: Option<Value>,
     /// What its variable's default has in this place, and where that default is written.
-    written_default: Option<(Value, Location)>,
+    written_default: Option<Box<(Value, Location)>>,
     pub is_nullable: bool,
     /// The position of the origin, if the code announces that it can be null.
     pub origin: Option<usize>,
@@ -83,14 +83,14 @@ impl Terms {
 
     pub fn variable(&mut self, declaration: Declaration<'_>) -> Term {
         let Declaration { name, constraint, default, location, is_nullable, is_secret } = declaration;
-        let written_default = default.cloned().zip(location);
+        let written_default = default.cloned().zip(location).map(Box::new);
         let input = Input {
             term: Term::FAILED,
             parent: None,
             step: Step::Variable(name.clone()),
             constraint: constraint.clone(),
             default: default.cloned(),
-            origin: self.null_default(name, written_default.as_ref()),
+            origin: self.null_default(name, written_default.as_deref()),
             written_default,
             is_nullable,
             is_secret,
@@ -108,8 +108,9 @@ impl Terms {
     fn declare(&mut self, input: Input) -> Term {
         let entry = self.inputs.entry((input.parent, input.step.clone()));
         let position = entry.index();
-        entry.or_insert(input);
-        self.inputs[position].term = self.add(Node::Input(position));
+        if entry.or_insert(input).term == Term::FAILED {
+            self.inputs[position].term = self.add_new(Node::Input(position));
+        }
         self.inputs[position].term
     }
 
@@ -139,9 +140,9 @@ impl Terms {
         };
         match &step {
             Step::Attribute(name) => {
-                let written = whole.written_default.as_ref();
+                let written = whole.written_default.as_deref();
                 input.written_default =
-                    written.and_then(|(value, at)| Some((value.attribute(name)?, at.clone())));
+                    written.and_then(|(value, at)| Some(Box::new((value.attribute(name)?, at.clone()))));
                 if let Type::Object(object) = &ty {
                     let Some(position) = object.keys().position(name) else { return Term::FAILED };
                     let (constraint, default) = whole.constraint.part(position);
@@ -153,7 +154,7 @@ impl Terms {
                     }
                 }
                 input.origin =
-                    input.origin.or_else(|| self.null_default(name, input.written_default.as_ref()));
+                    input.origin.or_else(|| self.null_default(name, input.written_default.as_deref()));
             }
             Step::Element if ty.collection_element().is_some() => {
                 input.constraint = whole.constraint.part(0).0

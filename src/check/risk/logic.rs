@@ -16,7 +16,7 @@ impl Terms {
             (Term::FALSE, _) => Term::TRUE,
             (_, Some(opposite)) => opposite,
             (_, None) => {
-                let opposite = self.add(Node::Not(condition));
+                let opposite = self.add_new(Node::Not(condition));
                 self.summaries[condition.index()].negation = Some(opposite);
                 self.summaries[opposite.index()].negation = Some(condition);
                 opposite
@@ -135,7 +135,7 @@ impl Terms {
                 Node::Constant(constant) => return truth(constant.is_null()),
                 Node::Input(position) => terms.inputs[*position].is_nullable,
                 Node::Opaque { is_nullable, .. } => *is_nullable,
-                Node::Apply(Operation::Call(function), _) => terms.functions[*function].may_give_null,
+                Node::Apply(Operation::Call(function), _) => terms.function_at(*function).may_give_null,
                 Node::Apply(operation, _) => matches!(operation, Operation::Get | Operation::Element),
                 _ => false,
             };

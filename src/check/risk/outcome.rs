@@ -230,7 +230,7 @@ impl Search<'_> {
         }
         let result = match (operation, &values[..]) {
             (Operation::Call(function) | Operation::Succeeds(function), _) => {
-                let function = Some(&self.terms.functions[function]).filter(|function| function.is_foldable);
+                let function = Some(self.terms.function_at(function)).filter(|function| function.is_foldable);
                 match function.ok_or(Open::Opaque)?.call(&mut values, self.context, self.registry) {
                     Err(fault) if fault.is_fatal() => return Err(Open::Opaque),
                     result if matches!(operation, Operation::Succeeds(_)) => Some(result.is_ok().into()),

@@ -77,7 +77,8 @@ impl Terms {
             }
             _ => return None,
         };
-        let result = self.collection(kind, entries);
+        let block = self.block_of_all(&[value]).filter(|_| name != "compact" && name != "flatten");
+        let result = self.collection_for(block, kind, entries);
         Some(if matches!(name, "toset" | "tolist") { self.unless_null(value, result) } else { result })
     }
 

@@ -57,11 +57,11 @@ impl Terms {
         let of = |term: &Term| self.summary(*term).provable;
         match node {
             Node::Constant(_) | Node::Null(_) | Node::Input(_) | Node::Collection(_) => Provable::both(true),
-            Node::Failed | Node::Opaque { .. } | Node::Instance(_) | Node::Apply(Operation::Key, _) => {
+            Node::Failed | Node::Opaque { .. } | Node::Instance | Node::Apply(Operation::Key, _) => {
                 Provable::both(false)
             }
             Node::Apply(Operation::Call(function) | Operation::Succeeds(function), _) => {
-                Provable::both(are_parts_known && self.functions[*function].is_foldable)
+                Provable::both(are_parts_known && self.function_at(*function).is_foldable)
             }
             Node::Apply(..) => Provable::both(are_parts_known),
             Node::IsTrue(_) | Node::IsNull(_) | Node::Equal(_) | Node::Less(_) => {

@@ -1,10 +1,12 @@
 //! Symbolic values. Equal terms are stored once, so comparing two is comparing numbers.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
-use indexmap::{IndexMap, IndexSet};
+use hashbrown::HashTable;
+use indexmap::IndexMap;
 
 use super::collection::Collection;
 use super::hazard::{Origin, OriginKind};
@@ -50,11 +52,10 @@ pub(super) enum Node {
     Input(usize),
     /// Something that the analysis cannot follow.
     Opaque {
-        id: usize,
         is_nullable: bool,
     },
     /// An instance of a resource: an object whose attributes are opaque.
-    Instance(usize),
+    Instance,
     /// A condition, and the values for true and for false.
     Choice([Term; 3]),
     Collection(Rc<Collection>),
@@ -72,9 +73,9 @@ pub(super) enum Node {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
     /// A call, by the position of its function.
-    Call(usize),
+    Call(u32),
     /// Whether that call succeeds.
-    Succeeds(usize),
+    Succeeds(u32),
     Arithmetic(BinaryOp),
     Template,
     Get,
@@ -109,11 +110,14 @@ pub(super) enum Query {
 type OriginKey = (OriginKind, Str, Option<(usize, Span)>);
 
 pub(crate) struct Terms {
-    nodes: IndexSet<Node, RandomState>,
+    nodes: Vec<Node>,
+    /// The terms that can be made a second time, each with a part of its node's hash.
+    shared: HashTable<(u32, Term)>,
+    hasher: RandomState,
     /// One for each node.
     pub(super) summaries: Vec<Summary>,
     pub(super) inputs: IndexMap<(Option<Term>, Step), Input, RandomState>,
-    pub(super) functions: IndexMap<usize, Arc<Function>, RandomState>,
+    functions: IndexMap<usize, Arc<Function>, RandomState>,
     pub(super) origins: IndexMap<OriginKey, Origin, RandomState>,
     answers: foldhash::HashMap<(Query, Term, Term), Term>,
     pub(super) is_strict: bool,
@@ -138,7 +142,7 @@ impl Node {
             | Node::Null(_)
             | Node::Input(_)
             | Node::Opaque { .. }
-            | Node::Instance(_) => &[],
+            | Node::Instance => &[],
         };
         parts.iter().for_each(|&part| visit(part));
     }
@@ -154,8 +158,19 @@ impl Node {
 impl Terms {
     /// `is_strict` tells whether the search may guess the outcome of a test that it cannot follow.
     pub(super) fn new(is_strict: bool) -> Self {
-        let (nodes, summaries, inputs, functions, origins, answers) = Default::default();
-        let mut terms = Self { nodes, summaries, inputs, functions, origins, answers, is_strict, steps: 0 };
+        let (nodes, shared, hasher, summaries, inputs, functions, origins, answers) = Default::default();
+        let mut terms = Self {
+            nodes,
+            shared,
+            hasher,
+            summaries,
+            inputs,
+            functions,
+            origins,
+            answers,
+            is_strict,
+            steps: 0,
+        };
         for value in [false.into(), true.into(), 0.into(), 1.into()] {
             terms.constant(value);
         }
@@ -163,19 +178,37 @@ impl Terms {
         terms
     }
 
+    /// The term of an equal node, or else a new one.
     pub(super) fn add(&mut self, node: Node) -> Term {
         node.for_each_part(|_| self.steps += 1);
-        let term = Term(self.nodes.insert_full(node).0 as u32);
-        if term.index() < self.summaries.len() {
+        // The table reads both ends of a hash.
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let hash = self.hasher.hash_one(&node) as u32;
+        let is_equal = |&(other, term): &(u32, Term)| other == hash && *self.node(term) == node;
+        if let Some(&(_, term)) = self.shared.find(widened(hash), is_equal) {
             return term;
         }
-        let summary = self.summarize(self.node(term));
+        let term = self.push(node);
+        if let Ok(term) = term {
+            self.shared.insert_unique(widened(hash), (hash, term), |&(hash, _)| widened(hash));
+        }
+        term.unwrap_or_else(|opaque| opaque)
+    }
+
+    /// A term that differs from all others.
+    pub(super) fn add_new(&mut self, node: Node) -> Term {
+        self.push(node).unwrap_or_else(|opaque| opaque)
+    }
+
+    /// Stores a node, or gives an opaque term in place of one that is too deep.
+    fn push(&mut self, node: Node) -> Result<Term, Term> {
+        let summary = self.summarize(&node);
         if summary.depth > MOST_DEPTH {
-            let is_condition = self.nodes.pop().is_some_and(|node| node.is_condition());
-            return if is_condition { self.opaque_condition() } else { self.opaque() };
+            return Err(if node.is_condition() { self.opaque_condition() } else { self.opaque() });
         }
         self.summaries.push(summary);
-        term
+        self.nodes.push(node);
+        Ok(Term(self.nodes.len() as u32 - 1))
     }
 
     pub(super) fn count(&self) -> usize {
@@ -208,17 +241,17 @@ impl Terms {
 
     /// A new value about which nothing is known.
     pub fn opaque(&mut self) -> Term {
-        self.add(Node::Opaque { id: self.nodes.len(), is_nullable: true })
+        self.add_new(Node::Opaque { is_nullable: true })
     }
 
     /// A new instance of a resource.
     pub fn instance(&mut self) -> Term {
-        self.add(Node::Instance(self.nodes.len()))
+        self.add_new(Node::Instance)
     }
 
     /// A new value of which it is only known that it is not null.
     pub fn opaque_value(&mut self) -> Term {
-        self.add(Node::Opaque { id: self.nodes.len(), is_nullable: false })
+        self.add_new(Node::Opaque { is_nullable: false })
     }
 
     pub(super) fn opaque_condition(&mut self) -> Term {
@@ -238,8 +271,15 @@ impl Terms {
         self.add(Node::Null(position))
     }
 
-    pub(super) fn function(&mut self, function: &Arc<Function>) -> usize {
-        self.functions.insert_full(Arc::as_ptr(function).addr(), function.clone()).0
+    pub(super) fn function(&mut self, function: &Arc<Function>) -> u32 {
+        let entry = self.functions.entry(Arc::as_ptr(function).addr());
+        let position = entry.index();
+        entry.or_insert_with(|| function.clone());
+        position as u32
+    }
+
+    pub(super) fn function_at(&self, position: u32) -> &Function {
+        &self.functions[position as usize]
     }
 
     pub(super) fn apply(&mut self, operation: Operation, operands: &[Term]) -> Term {

@@ -5,7 +5,7 @@ use super::hazard::{Hazard, Origin, OriginKind, Place, Risks, Symbols, Use};
 use super::term::{Operation, Term, Terms};
 use crate::diagnostic::{Source, Span, descend};
 use crate::function::{Form, Registry};
-use crate::syntax::{self, BinaryOp, Expr, ExprKind, UnaryOp};
+use crate::syntax::{self, BinaryOp, Expr, ExprKind, Step, StepKind, UnaryOp};
 use crate::text::Str;
 use crate::value::Number;
 
@@ -178,11 +178,15 @@ impl<'r, 'a> Walker<'r, 'a> {
     }
 }
 
-/// True if nothing in the expression uses a value in a way that fails on null, as in `try(var.a.b, null)`.
+/// True if nothing in the expression uses a value in a way that fails on null, as in `try(var.a.b, var.c)`.
 pub(super) fn has_no_hazard(expr: &Expr, registry: &Registry) -> bool {
     let is_safe = |inner: &Expr| descend(usize::MAX, || has_no_hazard(inner, registry));
     match &expr.kind {
         ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => true,
+        ExprKind::Path(root, steps) => {
+            matches!(&root.kind, ExprKind::Name(name) if matches!(&**name, "var" | "local" | "each"))
+                && matches!(&steps[..], [Step { kind: StepKind::Attribute(_), .. }])
+        }
         ExprKind::Wrapped(inner) => is_safe(inner),
         ExprKind::Tuple(items) => items.iter().all(is_safe),
         ExprKind::Object(items) => {

@@ -136,13 +136,19 @@ impl Policy {
 
     /// The absolute path with no link in it, so that a folder is the same however it is reached.
     pub(super) fn real_folder(&self, folder: &Path) -> PathBuf {
-        let resolve = || {
-            self.working_folder
-                .join(folder)
-                .canonicalize()
-                .unwrap_or_else(|_| self.working_folder.join(folder))
+        if let Some(real) = self.cache().real_folders.get(folder) {
+            return real.clone();
+        }
+        let whole = self.working_folder.join(folder);
+        // Resolving the whole path would ask about each of its ancestors again.
+        let real = match (folder.parent(), folder.file_name()) {
+            (Some(parent), Some(name)) if whole.symlink_metadata().is_ok_and(|it| it.is_dir()) => {
+                self.real_folder(parent).join(name)
+            }
+            _ => whole.canonicalize().unwrap_or(whole),
         };
-        self.cache().real_folders.entry(folder.to_owned()).or_insert_with(resolve).clone()
+        self.cache().real_folders.insert(folder.to_owned(), real.clone());
+        real
     }
 
     /// The file's own name in its real folder.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use hclx::{Code, Diagnostic, Fault, FileKind};
 
@@ -132,11 +132,11 @@ impl Targets {
             _ => Target::Syntax(file.clone()),
         });
         // Any one file of a symbol library stands for all of it.
-        let mut libraries = BTreeSet::new();
-        let is_first = |file: &&PathBuf| {
-            FileKind::of(file) == FileKind::Library && libraries.insert(file.parent().map(Path::to_owned))
-        };
-        let libraries = files.iter().filter(is_first).map(|file| Target::File(file.clone()));
+        let mut libraries =
+            Vec::from_iter(files.iter().filter(|file| FileKind::of(file) == FileKind::Library));
+        libraries.sort_by_key(|file| (file.parent(), file.file_name()));
+        libraries.dedup_by_key(|file| file.parent());
+        let libraries = libraries.into_iter().map(|file| Target::File(file.clone()));
         let modules = modules.iter().map(|folder| Target::Module(Path::new(".").join(folder)));
         let found = Vec::from_iter(modules.chain(libraries).chain(foreign));
         self.faults.extend(found.is_empty().then(|| no_module(root).nowhere().into_warning()));
@@ -157,11 +157,20 @@ impl Targets {
             let is_excluded = is_folder && shared.excludes(entry.path(), true);
             !is_tool_folder(entry.file_name()) && !is_excluded
         });
+        let is_wanted = |file: &Path| is_hcl(file) && !policy.excludes(file, false);
+        let (sender, entries) = mpsc::channel();
+        walk.build_parallel().run(|| {
+            Box::new(|entry| {
+                if entry.as_ref().map_or(true, |entry| is_file(entry) && is_wanted(entry.path())) {
+                    _ = sender.send(entry);
+                }
+                ignore::WalkState::Continue
+            })
+        });
         let mut files = Vec::new();
-        for entry in walk.build() {
+        for entry in entries.try_iter() {
             match entry {
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
-                Ok(entry) => files.extend(is_hcl(entry.path()).then(|| entry.into_path())),
+                Ok(entry) => files.push(entry.into_path()),
                 Err(error) if error.is_io() => self
                     .faults
                     .push(Fault::new(Code::Unreadable, "the folder cannot be read").detail(error).nowhere()),
@@ -171,12 +180,9 @@ impl Targets {
         let listed =
             git.and_then(|git| git.wait_with_output().ok()).map(|output| output.stdout).unwrap_or_default();
         let listed = String::from_utf8_lossy(&listed);
-        let tracked = listed
-            .split_terminator('\0')
-            .map(Path::new)
-            .filter(|file| is_hcl(file) && !file.iter().any(is_tool_folder));
-        files.extend(tracked.map(|file| root.join(file)));
-        files.retain(|file| file.is_file() && !policy.excludes(file, false));
+        let tracked =
+            listed.split_terminator('\0').map(Path::new).filter(|file| !file.iter().any(is_tool_folder));
+        files.extend(tracked.map(|file| root.join(file)).filter(|file| is_wanted(file) && file.is_file()));
         files
     }
 }
@@ -190,6 +196,11 @@ fn list_tracked_but_ignored(root: &Path) -> Option<Child> {
     // In a commit hook these name the repository relative to the hook's own folder.
     git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
     git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()
+}
+
+/// Whether it is a regular file, or a link to one.
+fn is_file(entry: &ignore::DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_file() || (kind.is_symlink() && entry.path().is_file()))
 }
 
 fn is_tool_folder(name: &OsStr) -> bool {

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io;
-
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 

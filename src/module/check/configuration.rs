@@ -247,7 +247,7 @@ fn wrong_labels(block: &MergedBlock, nested: &NestedBlock, count: usize) -> Opti
     (count != label_count(nested)).then(|| {
         let need = if label_count(nested) == 0 { "takes no label" } else { "needs one label" };
         Fault::new(Code::InvalidBlock, "the block has the wrong number of labels")
-            .detail(format_args!("a `{}` block {need}", block.generated_kind().text))
+            .detail(format_args!("the `{}` block {need}", block.generated_kind().text))
             .at(block.location())
     })
 }

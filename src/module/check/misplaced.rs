@@ -97,7 +97,7 @@ impl<'a> Misplaced<'a> {
                 self.meant.push(meant.clone());
                 Some(Help::did_you_mean(name, &meant))
             }
-            (None, Some((holder, _))) => Some(Help::new(format_args!("a `{holder}` block has a `{name}`"))),
+            (None, Some((holder, _))) => Some(Help::new(format_args!("the `{holder}` block takes `{name}`"))),
             (None, None) if is_block => suggest(name, blocks),
             (None, None) => suggest(name, arguments),
         };
@@ -108,7 +108,7 @@ impl<'a> Misplaced<'a> {
         match self.block.labels.first() {
             Some(label) if self.block.schema.is_some() => format!("`{}`", label.text),
             _ if self.block.is("content") => "this block".to_owned(),
-            _ => format!("a `{}` block", self.block.kind.text),
+            _ => format!("the `{}` block", self.block.kind.text),
         }
     }
 

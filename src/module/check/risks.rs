@@ -1,5 +1,7 @@
 //! The risks of a module. Its own variables are the inputs, and each child is followed as it is called.
 
+use std::cell::{Cell, OnceCell};
+
 use crate::check::risk::{
     Declaration, Origin, OriginKind, Place, RiskReport, Risks, Rounds, Symbols, Term, Use,
 };
@@ -9,7 +11,8 @@ use crate::host::path::clean;
 use crate::host::read_source;
 use crate::module::environment::Environment;
 use crate::module::model::{
-    Assertion, Blueprint, BuiltinValue, Call, Dynamic, Kind, MergedBlock, Mode, Slot, SourceExpr, Variable,
+    Assertion, Blueprint, BuiltinValue, Call, Dynamic, Kind, MergedBlock, Mode, Selection, Slot, SourceExpr,
+    Variable,
 };
 use crate::schema::{BlockSchema, Presence};
 use crate::syntax::{self, Expr, Reference};
@@ -34,8 +37,8 @@ impl Blueprint {
     }
 
     fn walked(&self, mut risks: Risks, context: &Context<'_>) -> Risks {
-        ModuleWalk::new(self, Place::default(), 0, &mut Shared { limits: context.limits, definitions: 0 })
-            .all(&mut risks);
+        let shared = Shared { limits: context.limits, definitions: Cell::new(0) };
+        ModuleWalk::new(self, Place::default(), 0, &shared, None).all(&mut risks);
         risks
     }
 }
@@ -44,8 +47,11 @@ impl Blueprint {
 struct Shared {
     limits: Limits,
     /// The number of definitions in the modules that have been entered, which gives each its own number.
-    definitions: usize,
+    definitions: Cell<usize>,
 }
+
+/// Gives what a caller sets a variable to, by the variable's slot. Many are never asked for.
+type Arguments<'a> = &'a mut dyn FnMut(&mut Risks, Slot) -> Option<Term>;
 
 /// One module, with the values that one caller gives it.
 struct ModuleWalk<'a> {
@@ -54,7 +60,11 @@ struct ModuleWalk<'a> {
     place: Place,
     /// The number of calls that lead here.
     level: usize,
-    shared: &'a mut Shared,
+    shared: &'a Shared,
+    /// The root module has none. Its variables are the inputs.
+    arguments: Option<Arguments<'a>>,
+    /// For each slot, whether some definition refers to it.
+    is_used: OnceCell<Vec<bool>>,
     values: Vec<Option<Term>>,
     rounds: foldhash::HashMap<Slot, Rounds>,
 }
@@ -77,12 +87,17 @@ impl Symbols for ModuleWalk<'_> {
 }
 
 impl<'a> ModuleWalk<'a> {
-    fn new(blueprint: &'a Blueprint, mut place: Place, level: usize, shared: &'a mut Shared) -> Self {
-        place.definition = shared.definitions;
+    fn new(
+        blueprint: &'a Blueprint,
+        mut place: Place,
+        level: usize,
+        shared: &'a Shared,
+        arguments: Option<Arguments<'a>>,
+    ) -> Self {
+        place.definition = shared.definitions.replace(shared.definitions.get() + blueprint.definitions.len());
         place.names.clear();
-        shared.definitions += blueprint.definitions.len();
-        let values = vec![None; blueprint.definitions.len()];
-        Self { blueprint, place, level, shared, values, rounds: Default::default() }
+        let (values, (is_used, rounds)) = (vec![None; blueprint.definitions.len()], Default::default());
+        Self { blueprint, place, level, shared, arguments, is_used, values, rounds }
     }
 
     fn all(&mut self, risks: &mut Risks) {
@@ -103,8 +118,11 @@ impl<'a> ModuleWalk<'a> {
                         self.body(risks, block, schema, &round.place);
                     }
                 }
-                // It is walked if its value is needed.
+                // These are walked if their value is needed.
                 Kind::Local(value) if risks.is_harmless(&value.expr, self.registry()) => {}
+                Kind::Output(output)
+                    if output.preconditions.is_empty()
+                        && risks.is_harmless(&output.value.expr, self.registry()) => {}
                 Kind::Local(_) | Kind::Output(_) | Kind::Call(_) => _ = self.value(risks, slot),
                 _ => {}
             }
@@ -144,7 +162,13 @@ impl<'a> ModuleWalk<'a> {
         let opaque = *self.values[slot].insert(risks.terms.opaque());
         let definition = &self.blueprint.definitions[slot];
         let value = match &definition.kind {
-            Kind::Variable(variable) => risks.terms.variable(self.declaration(slot, variable)),
+            Kind::Variable(variable) => {
+                let declaration = self.declaration(slot, variable);
+                match self.arguments.as_mut().map(|arguments| arguments(risks, slot)) {
+                    Some(given) => risks.terms.argument(given, &declaration),
+                    None => risks.terms.variable(declaration),
+                }
+            }
             _ if !self.is_sound(slot) => opaque,
             Kind::Local(value) => self.expression(risks, value, &self.place_of(slot)),
             Kind::Output(output) => {
@@ -220,39 +244,63 @@ impl<'a> ModuleWalk<'a> {
         risks.gather(&rounds, values, origin)
     }
 
-    /// Walks one instance of a child module, and gives its outputs.
+    /// Walks one instance of a child module, and gives those of its outputs that this module reads.
     fn child(&mut self, risks: &mut Risks, slot: Slot, call: &'a Call, place: &Place) -> Term {
-        let mut arguments = foldhash::HashMap::default();
-        for (&variable, &input) in &call.inputs {
-            let declared = call.child.variable(variable).filter(|_| self.is_sound(input));
-            let value = match (&self.blueprint.definitions[input].kind, declared) {
-                (Kind::Input { argument, .. }, Some(declared))
-                    if !declared.is_nullable && declared.default.is_none() =>
-                {
-                    let SourceExpr { source, expr } = &argument.value;
-                    risks.required_value(expr, source, self, place, Use::Input(declared.name.clone()))
-                }
-                (Kind::Input { argument, .. }, Some(_)) => self.expression(risks, &argument.value, place),
-                _ => risks.terms.opaque(),
-            };
-            arguments.insert(variable, value);
+        let mut walked = foldhash::HashMap::default();
+        for &variable in call.inputs.keys() {
+            if self.may_have_hazard(risks, call, variable) {
+                walked.insert(variable, self.argument(risks, call, variable, place));
+            }
         }
-        let mut place = place.clone();
+        let mut inner = place.clone();
         // The witness names the root's variables, so a report shows the root's call.
-        if place.call.is_none() || (call.child.is_downloaded && !self.blueprint.is_downloaded) {
-            place.call =
+        if inner.call.is_none() || (call.child.is_downloaded && !self.blueprint.is_downloaded) {
+            inner.call =
                 self.blueprint.definitions[slot].location.clone().map(|at| (at, call.child.is_downloaded));
         }
-        let mut child = ModuleWalk::new(&call.child, place, self.level + 1, self.shared);
-        for (_, slot) in call.child.variables() {
-            let declaration = call.child.variable(slot).map(|variable| child.declaration(slot, variable));
-            child.values[slot] = declaration
-                .map(|declaration| risks.terms.argument(arguments.get(&slot).copied(), &declaration));
-        }
+        let (reads_all, level, shared) = (self.reads_all_outputs(call), self.level + 1, self.shared);
+        let mut arguments = |risks: &mut Risks, variable: Slot| {
+            walked.remove(&variable).unwrap_or_else(|| self.argument(risks, call, variable, place))
+        };
+        let mut child = ModuleWalk::new(&call.child, inner, level, shared, Some(&mut arguments));
         child.all(risks);
-        let outputs: Vec<_> =
-            call.child.outputs.iter().map(|(name, &slot)| (name.clone(), child.value(risks, slot))).collect();
+        let is_read = |slot| reads_all || call.views.contains_key(&Selection::One(slot));
+        let outputs = call.child.outputs.iter().filter(|(_, slot)| is_read(**slot));
+        let outputs = Vec::from_iter(outputs.map(|(name, &slot)| (name.clone(), child.value(risks, slot))));
         risks.terms.object(outputs)
+    }
+
+    fn reads_all_outputs(&self, call: &Call) -> bool {
+        let is_used = self.is_used.get_or_init(|| {
+            let definitions = &self.blueprint.definitions;
+            let mut is_used = vec![false; definitions.len()];
+            definitions.iter().flat_map(|one| &one.dependencies).for_each(|&slot| is_used[slot] = true);
+            is_used
+        });
+        call.views.get(&Selection::All).is_some_and(|&view| is_used[view])
+    }
+
+    /// Whether the argument for a child's variable must be walked, even if the child never reads it.
+    fn may_have_hazard(&self, risks: &Risks, call: &Call, variable: Slot) -> bool {
+        let Kind::Input { argument, .. } = &self.blueprint.definitions[call.inputs[&variable]].kind else {
+            return false;
+        };
+        call.child.variable(variable).is_some_and(refuses_null)
+            || !risks.is_harmless(&argument.value.expr, self.registry())
+    }
+
+    /// What a call gives to a variable of its child, if anything.
+    fn argument(&mut self, risks: &mut Risks, call: &Call, variable: Slot, place: &Place) -> Option<Term> {
+        let input = *call.inputs.get(&variable)?;
+        let declared = call.child.variable(variable).filter(|_| self.is_sound(input));
+        Some(match (&self.blueprint.definitions[input].kind, declared) {
+            (Kind::Input { argument, .. }, Some(declared)) if refuses_null(declared) => {
+                let SourceExpr { source, expr } = &argument.value;
+                risks.required_value(expr, source, self, place, Use::Input(declared.name.clone()))
+            }
+            (Kind::Input { argument, .. }, Some(_)) => self.expression(risks, &argument.value, place),
+            _ => risks.terms.opaque(),
+        })
     }
 
     fn body(&mut self, risks: &mut Risks, block: &MergedBlock, schema: Option<&BlockSchema>, place: &Place) {
@@ -296,4 +344,8 @@ impl<'a> ModuleWalk<'a> {
         risks.assume(&condition.expr, &condition.source, self, place);
         risks.required_value(&message.expr, &message.source, self, place, Use::Setting("error_message"));
     }
+}
+
+fn refuses_null(variable: &Variable) -> bool {
+    !variable.is_nullable && variable.default.is_none()
 }

@@ -10,7 +10,7 @@ use crate::check::prevents_running;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::function::Context;
 use crate::module::check::concerns_a_run;
-use crate::module::inputs::Gathered;
+use crate::module::inputs::GatheredInputs;
 use crate::module::model::document::Member;
 use crate::module::model::{Blueprint, Checked, Definition, Kind, Slot, in_order};
 use crate::value::Value;
@@ -19,7 +19,7 @@ use crate::value::Value;
 pub(crate) struct Run<'a> {
     pub context: &'a Context<'a>,
     pub checking: &'a Context<'a>,
-    pub inputs: &'a Gathered,
+    pub inputs: &'a GatheredInputs,
     pub supplies: Option<&'a Supplies>,
     pub phase: Phase,
     /// Whether some block has had no instance, so that its expressions have not been run.
@@ -40,7 +40,7 @@ impl<'a> Run<'a> {
         phase: Phase,
         context: &'a Context<'a>,
         checking: &'a Context<'a>,
-        inputs: &'a Gathered,
+        inputs: &'a GatheredInputs,
     ) -> Self {
         let (diagnostics, unreached) = Default::default();
         Self {

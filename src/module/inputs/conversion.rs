@@ -1,13 +1,13 @@
 //! Converts each given value to its variable's type, and shows a mistake where the value was given.
 
-use super::precedence::{Candidate, Gathered};
+use super::precedence::{Candidate, GatheredInputs};
 use crate::diagnostic::{Diagnostic, Limits, Source};
 use crate::module::check::Dropped;
 use crate::module::model::{Blueprint, Slot, SourceExpr, Variable, constant, locate};
 use crate::text::Str;
 use crate::value::Value;
 
-impl Gathered {
+impl GatheredInputs {
     /// The value of each variable that is given one, converted to its type, or why it cannot be.
     pub fn accepted<'a>(
         &'a self,

@@ -8,6 +8,6 @@ mod streaming;
 mod value_file;
 
 pub use given::Inputs;
-pub(super) use precedence::Gathered;
+pub(super) use precedence::GatheredInputs;
 pub use state::State;
 pub(crate) use state::StoredInstance;

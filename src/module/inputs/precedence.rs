@@ -23,13 +23,13 @@ pub(super) enum Candidate {
     Value(Value),
     /// Where a text comes from, such as `TF_VAR_size`, and the text.
     Text(String, String),
-    /// An index into [`Gathered::files`], and a value of that file.
+    /// An index into [`GatheredInputs::files`], and a value of that file.
     FromFile(usize, Value),
 }
 
 /// The value that wins for each name, from the environment, files and options.
 #[derive(Default)]
-pub(crate) struct Gathered {
+pub(crate) struct GatheredInputs {
     pub(super) candidates: IndexMap<Str, Candidate>,
     pub(super) files: Vec<ValueFile>,
     pub(super) secrets: SecretVariables,
@@ -46,9 +46,10 @@ impl Inputs {
         blueprint: &Blueprint,
         environment: &Environment,
         with_own_files: bool,
-    ) -> Gathered {
+    ) -> GatheredInputs {
         let limits = &environment.limits;
-        let gathered = Gathered { secrets: SecretVariables::of(blueprint), ..Gathered::default() };
+        let gathered =
+            GatheredInputs { secrets: SecretVariables::of(blueprint), ..GatheredInputs::default() };
         let mut resolver = Resolver { blueprint, limits, gathered, candidates: IndexMap::new() };
         for (name, text) in self.environment.iter().filter(|(name, _)| blueprint.takes(name)) {
             resolver.add(name, Candidate::Text(format!("TF_VAR_{name}"), text.clone()));
@@ -74,7 +75,7 @@ impl Inputs {
         let selected = || selected_workspace(&blueprint.host, environment);
         let workspace =
             self.workspace.clone().or_else(|| with_own_files.then(selected)?).unwrap_or("default".into());
-        Gathered { workspace, allows_unset: self.allows_unset, ..resolver.finish() }
+        GatheredInputs { workspace, allows_unset: self.allows_unset, ..resolver.finish() }
     }
 }
 
@@ -121,7 +122,7 @@ impl Blueprint {
 struct Resolver<'a> {
     blueprint: &'a Blueprint,
     limits: &'a Limits,
-    gathered: Gathered,
+    gathered: GatheredInputs,
     /// The strongest candidate so far for each name. One that cannot be evaluated is an error only if it wins.
     candidates: IndexMap<Str, Result<Candidate, Diagnostic>>,
 }
@@ -139,7 +140,7 @@ impl Resolver<'_> {
     }
 
     fn source(&mut self, source: Source) {
-        let Gathered { files, diagnostics, secrets, .. } = &mut self.gathered;
+        let GatheredInputs { files, diagnostics, secrets, .. } = &mut self.gathered;
         match ValueFile::read(source, self.blueprint, secrets, self.limits) {
             Ok((file, values)) => {
                 let candidate = |(name, value): (Str, Result<_, _>)| {
@@ -152,7 +153,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn finish(self) -> Gathered {
+    fn finish(self) -> GatheredInputs {
         let (Self { blueprint, mut gathered, candidates, .. }, mut undeclared) = (self, 0);
         for (name, candidate) in candidates {
             match (candidate, blueprint.takes(&name)) {
@@ -176,7 +177,7 @@ impl Resolver<'_> {
     }
 }
 
-impl Gathered {
+impl GatheredInputs {
     /// No values, for a run in which every required variable is unknown.
     pub fn allowing_unset() -> Self {
         Self { allows_unset: true, ..Self::default() }

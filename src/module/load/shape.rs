@@ -158,6 +158,6 @@ fn no_place_in(block: &MergedBlock, summary: &'static str, name: &str) -> Fault 
     let fault = Fault::new(Code::InvalidBlock, summary);
     match block.kind.text.as_str() {
         "" => fault.detail(format_args!("`{name}` has no place at the top level of this file")),
-        kind => fault.detail(format_args!("`{name}` has no place in a `{kind}` block")),
+        kind => fault.detail(format_args!("`{name}` has no place in this `{kind}` block")),
     }
 }

@@ -11,7 +11,7 @@ use super::link::link;
 use crate::diagnostic::{Code, Diagnostic, Error, Fault};
 use crate::module::environment::Environment;
 use crate::module::eval::{Instance, Phase, Run};
-use crate::module::inputs::Gathered;
+use crate::module::inputs::GatheredInputs;
 use crate::module::model::{Blueprint, BuiltinValue, Kind, MergedBlock, SourceExpr, Variable};
 use crate::text::Str;
 use crate::value::Value;
@@ -110,7 +110,7 @@ impl Caller for StaticModule<'_> {
     fn evaluate(&self, written: &SourceExpr) -> Result<Value, Diagnostic> {
         let mut instance = self.instance.get_or_init(|| RefCell::new(self.declare())).borrow_mut();
         let blueprint = instance.blueprint.clone();
-        let (context, inputs) = (self.environment.checking(&blueprint.host), Gathered::default());
+        let (context, inputs) = (self.environment.checking(&blueprint.host), GatheredInputs::default());
         let references = crate::syntax::references(&written.expr);
         for slot in
             blueprint.behind(references.iter().filter_map(|&found| Some(blueprint.target(found)?.slot)))

@@ -95,7 +95,7 @@ impl BlockGroup {
         (count < least).then(|| {
             let fault = Fault::new(Code::InvalidBlock, "the block lacks a required block");
             match least {
-                1 => fault.detail(format_args!("a `{kind}` block is missing")),
+                1 => fault.detail(format_args!("the `{kind}` block is missing")),
                 _ => fault.detail(format_args!("it needs {least} `{kind}` blocks, and has {count}")),
             }
             .at(self.outer.clone())

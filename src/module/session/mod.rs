@@ -16,7 +16,7 @@ use super::environment::Environment;
 use super::eval::{
     Instance, Phase, Place, Prepared, Run, Supplies, address, unknown_repetitions, validate_skipped,
 };
-use super::inputs::{Gathered, Inputs};
+use super::inputs::{GatheredInputs, Inputs};
 use super::model::{Slot, SourceExpr};
 use super::{Answer, Module};
 use crate::check::{Facts, Index};
@@ -34,7 +34,7 @@ pub struct Session {
     environment: Arc<Environment>,
     module: Module,
     pub(super) root: Instance,
-    inputs: Arc<Gathered>,
+    inputs: Arc<GatheredInputs>,
     supplies: Arc<Supplies>,
     /// The call and the instance at each level from the root to the module that expressions see.
     scope: Vec<(Slot, usize)>,

@@ -411,3 +411,30 @@ fn a_search_that_runs_out_of_steps_says_so() {
     assert_eq!(unchecked("m0"), [hclx::UncheckedKind::Risks]);
     assert_eq!(unchecked("m10"), []);
 }
+
+#[test]
+fn instances_are_followed_through_functions_that_reshape_them() {
+    let with_blocks = |expr: &str| {
+        format!(
+            r#"resource "terraform_data" "a" {{ count = var.on ? 1 : 0 }}
+            resource "terraform_data" "b" {{ count = var.off ? 1 : 0 }}
+            resource "terraform_data" "not_a" {{ count = var.on ? 0 : 1 }}
+            resource "terraform_data" "pool" {{ for_each = var.pools }}
+            locals {{ x = {expr} }}"#
+        )
+    };
+    let cases: [(&str, &[&str]); 9] = [
+        ("values(terraform_data.pool)[0].id", &["the defaults"]),
+        ("length(var.pools) > 0 ? values(terraform_data.pool)[0].id : null", &[]),
+        ("tolist(terraform_data.b[*].id)[0]", &["the defaults"]),
+        ("concat(terraform_data.a[*].id, terraform_data.b[*].id)[0]", &["`on = false`"]),
+        ("concat(terraform_data.a[*].id, terraform_data.not_a[*].id)[0]", &[]),
+        (r#"concat(terraform_data.b[*].id, [""])[0]"#, &[]),
+        ("coalescelist(terraform_data.a[*].id, terraform_data.b[*].id)", &["`on = false`"]),
+        ("coalescelist(terraform_data.a[*].id, terraform_data.not_a[*].id)[0]", &[]),
+        (r#"coalescelist(terraform_data.b[*].id, [""])[0]"#, &[]),
+    ];
+    for (expr, expected) in cases {
+        assert_eq!(triggers(&with_blocks(expr), false), expected, "{expr}");
+    }
+}

@@ -206,9 +206,12 @@ fn a_new_finding_has_a_quick_fix_although_the_baseline_has_its_like() {
 fn a_change_to_the_nearest_configuration_takes_effect() {
     let text = "variable \"on\" { default = false }\nvariable \"name\" {\n type = string\n default = null\n}\n\
                 output \"o\" { value = var.on ? upper(var.name) : \"\" }";
-    let folder = folder_with([(".hclx.hcl", ""), ("app/main.tf", text)]);
-    let [main, config] = ["app/main.tf", "app/.hclx.hcl"].map(|name| folder.path().join(name));
-    let mut client = Client::ready(folder.path(), json!({}));
+    // The workspace is not the home folder itself, which is trusted.
+    let home = folder_with([("work/.hclx.hcl", ""), ("work/app/main.tf", text)]);
+    let folder = home.path().join("work");
+    let [main, config] = ["app/main.tf", "app/.hclx.hcl"].map(|name| folder.join(name));
+    let mut client = Client::start(home.path());
+    client.request("initialize", json!({"capabilities": {}, "rootUri": uri(&folder)}));
     client.open(&uri(&main), text);
     assert_eq!(client.diagnostics(&uri(&main)), [] as [Json; 0]);
     let mut configure = |settings: &str, shown_in| {
@@ -222,7 +225,7 @@ fn a_change_to_the_nearest_configuration_takes_effect() {
     assert_eq!(configure("strict = true", &main), json!(["possible-null"]));
     assert_eq!(configure("strict = false", &main), json!([]));
     // It lies outside the configuration's folder, but came with the workspace.
-    let plugins = folder.path().join("plugins");
+    let plugins = folder.join("plugins");
     std::fs::create_dir(&plugins).unwrap();
     assert_eq!(configure(&format!("plugin_dirs = [{plugins:?}]"), &config), json!(["invalid-block"]));
 }

@@ -1,4 +1,4 @@
-//! What one run has learnt of files. A loop, or each instance of a block, often reads the same one.
+//! The results of slow functions in one run. A loop, or each instance of a block, often reads the same file.
 
 use std::cell::{Cell, RefCell};
 
@@ -13,12 +13,14 @@ const MEMORY_DIVISOR: usize = 8;
 
 #[derive(Default)]
 struct Cache {
-    /// Results, by the function's address and the path.
+    /// Results, by the function's address and its argument.
     results: RefCell<HashMap<(usize, Value), Value>>,
     weight: Cell<usize>,
 }
 
-/// The result of `read`, or the one that this function gave earlier in the run for the same path.
+/// The result of `read`, or the one that this function gave earlier in the run for the same argument.
+///
+/// It counts the result's memory, so the function must be declared with `#[selects]`.
 pub(super) fn once<T: IntoValue>(
     call: &Call,
     read: impl FnOnce() -> Result<T, Fault>,
