@@ -78,9 +78,18 @@ fn distance(wrong: &str, name: &str) -> Option<usize> {
     let one_holds_the_other = (shorter >= 3 && name.starts_with(wrong))
         || (shorter >= 4 && (wrong.contains(name) || name.contains(wrong)));
     let most = if one_holds_the_other { usize::MAX } else { (shorter + 1) / 3 };
-    let may_be_close = wrong.chars().count().abs_diff(name.chars().count()) <= most;
+    let may_be_close = least_distance(wrong, name) <= most;
     let edits = may_be_close.then(|| strsim::osa_distance(wrong, name)).filter(|edits| *edits <= most)?;
     (one_holds_the_other || !differ_in_one_unlike_word(wrong, name)).then_some(edits)
+}
+
+/// A quick lower bound of the distance: each character that one name has more often than the other needs an edit.
+fn least_distance(a: &str, b: &str) -> usize {
+    let mut surplus = [0isize; 64];
+    a.chars().for_each(|letter| surplus[letter as usize % 64] += 1);
+    b.chars().for_each(|letter| surplus[letter as usize % 64] -= 1);
+    let total = |sign: isize| surplus.iter().map(|count| (sign * count).max(0)).sum::<isize>();
+    total(1).max(total(-1)).unsigned_abs()
 }
 
 /// Whether two names differ in just one word, and by more than a typo, as `tag_keys` and `kms_keys` do.

@@ -9,4 +9,4 @@ pub(crate) use graphemes::{grapheme_count, reverse_graphemes, split_graphemes};
 pub(crate) use keys::Keys;
 pub(crate) use quote::{Literal, Quoted};
 pub use string::Str;
-pub(crate) use string::sort_by_text;
+pub(crate) use string::{same_text, sort_by_text, swaps_for};

@@ -34,7 +34,7 @@ impl Str {
 
 /// Most strings are short names, for which a call of `memcmp` costs more than the comparison.
 #[inline(always)]
-pub(super) fn same_text(a: &str, b: &str) -> bool {
+pub(crate) fn same_text(a: &str, b: &str) -> bool {
     #[inline(always)]
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
@@ -66,16 +66,22 @@ pub(crate) fn sort_by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
         }
         return;
     }
-    let mut order = sorted_order(items.iter().map(text).collect());
-    for index in 0..items.len() {
+    let order = sorted_order(items.iter().map(text).collect());
+    let swaps = swaps_for(order.iter().map(|&(_, source)| source));
+    swaps.into_iter().enumerate().for_each(|(index, source)| items.swap(index, source));
+}
+
+/// What to swap each position with in turn, so that it gets the item that stood at its `source`.
+pub(crate) fn swaps_for(sources: impl ExactSizeIterator<Item = usize>) -> Vec<usize> {
+    let mut swaps = Vec::with_capacity(sources.len());
+    for mut source in sources {
         // An item that has been swapped away is found where its first place now points.
-        let mut source = order[index].1;
-        while source < index {
-            source = order[source].1;
+        while let Some(&moved_to) = swaps.get(source) {
+            source = moved_to;
         }
-        order[index].1 = source;
-        items.swap(index, source);
+        swaps.push(source);
     }
+    swaps
 }
 
 /// The position of each text, in their order, after a number that stands for it.
@@ -138,10 +144,30 @@ fn copy(text: &str) -> EcoString {
     copy
 }
 
-#[inline]
+/// The text in normal form, unless it is plainly in that form already.
+#[inline(always)]
 fn normalized(text: &str) -> Option<Str> {
-    let is_normal = text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes;
-    (!is_normal).then(|| Str(text.nfc().collect::<String>().into()))
+    #[cold]
+    fn beyond_ascii(text: &str) -> Option<Str> {
+        let is_normal = is_nfc_quick(text.chars()) == IsNormalized::Yes;
+        (!is_normal).then(|| Str(text.nfc().collect::<String>().into()))
+    }
+    if is_ascii(text.as_bytes()) { None } else { beyond_ascii(text) }
+}
+
+/// For a short text, this looks at two overlapping words and needs no loop.
+#[inline(always)]
+fn is_ascii(bytes: &[u8]) -> bool {
+    #[inline(always)]
+    fn has_ascii_ends<const N: usize>(bytes: &[u8]) -> bool {
+        let high_bits = |end: Option<&[u8; N]>| end.into_iter().flatten().fold(0, |all, byte| all | byte);
+        (high_bits(bytes.first_chunk()) | high_bits(bytes.last_chunk())).is_ascii()
+    }
+    match bytes.len() {
+        4..8 => has_ascii_ends::<4>(bytes),
+        8..=16 => has_ascii_ends::<8>(bytes),
+        _ => bytes.is_ascii(),
+    }
 }
 
 impl From<&str> for Str {

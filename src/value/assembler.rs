@@ -1,14 +1,13 @@
 //! Builds a value from the events of a decoder, without recursion and within the limits.
 
 use std::borrow::Cow;
-use std::mem;
 
-use foldhash::HashMap;
+use indexmap::IndexMap;
 
 use super::Value;
 use super::access_rule::{BYTE_ORDER_MARK, WITHOUT_BYTE_ORDER_MARK};
 use crate::diagnostic::{Code, Fault, Limit, Limits, Position, Source};
-use crate::text::{Keys, Str};
+use crate::text::{Keys, Str, same_text, swaps_for};
 
 /// An object with more keys than this is unlikely to have the same keys as another, so they are not shared.
 const MOST_SHARED_KEYS: usize = 64;
@@ -45,12 +44,14 @@ struct Layout {
     keys: Keys,
     /// For each key, the position of the last entry that has it.
     sources: Vec<usize>,
+    /// For each key in turn, the position to swap its value in from.
+    swaps: Vec<usize>,
 }
 
 impl Layout {
     fn of(names: &[Cow<'_, str>]) -> Self {
         let (keys, sources) = Keys::split(names.iter().map(|name| Str::from(&**name)).zip(0..).collect());
-        Self { keys, sources }
+        Self { keys, swaps: swaps_for(sources.iter().copied()), sources }
     }
 }
 
@@ -62,15 +63,22 @@ pub(crate) struct Assembler<'a> {
     starts: Vec<usize>,
     values: Vec<Value>,
     names: Vec<Cow<'a, str>>,
-    layouts: HashMap<Vec<Cow<'a, str>>, Layout>,
-    sorted: Vec<Value>,
+    layouts: IndexMap<Vec<Cow<'a, str>>, Layout, foldhash::fast::RandomState>,
+    /// The positions of recent layouts, by their objects' depth and size. Records mostly follow their like.
+    recent: [usize; 32],
 }
 
 impl<'a> Assembler<'a> {
     /// An assembler for a value that may take `room` bytes.
     pub fn new(limits: &'a Limits, room: usize) -> Self {
-        let (starts, values, names, layouts, sorted) = Default::default();
-        Self { limits, room, starts, values, names, layouts, sorted }
+        let (starts, values, names, layouts, recent) = Default::default();
+        Self { limits, room, starts, values, names, layouts, recent }
+    }
+
+    /// How many containers are open.
+    #[inline]
+    pub fn depth(&self) -> usize {
+        self.starts.len()
     }
 
     /// Starts a tuple or an object.
@@ -87,13 +95,13 @@ impl<'a> Assembler<'a> {
     }
 
     /// Adds an element that was not assembled here.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: Value) -> Result<(), Fault> {
         let bytes = value.weight();
         self.place(value, bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, value: Value, bytes: usize) -> Result<(), Fault> {
         self.values.push(value);
         self.room = self.room.checked_sub(bytes).ok_or_else(|| self.limits.exceeded(Limit::Memory))?;
@@ -119,9 +127,20 @@ impl<'a> Assembler<'a> {
         let values = &mut self.values[start..];
         let first_name = self.names.len() - values.len();
         let names = &self.names[first_name..];
-        let mut new_layout = None;
-        let layout = (names.len() <= MOST_SHARED_KEYS).then(|| self.layouts.get(names)).flatten();
-        let Layout { keys, sources } = layout.unwrap_or_else(|| new_layout.insert(Layout::of(names)));
+        let recent = &mut self.recent[(7 * self.starts.len() + names.len()) % 32];
+        let are_same = |known: &[Cow<'_, str>]| {
+            known.len() == names.len() && known.iter().zip(names).all(|(a, b)| same_text(a, b))
+        };
+        let Layout { keys, sources, swaps } = match self.layouts.get_index(*recent) {
+            Some((known, layout)) if are_same(known) => layout,
+            _ if names.len() > MOST_SHARED_KEYS => &Layout::of(names),
+            _ if let Some((position, _, layout)) = self.layouts.get_full(names) => {
+                *recent = position;
+                layout
+            }
+            _ if self.layouts.len() == MOST_LAYOUTS => &Layout::of(names),
+            _ => self.layouts.entry(names.to_vec()).or_insert(Layout::of(names)),
+        };
         if keys.len() < names.len() {
             for (index, name) in names.iter().enumerate() {
                 let last = keys.position(&Str::from(&**name)).map(|position| sources[position]);
@@ -130,18 +149,12 @@ impl<'a> Assembler<'a> {
                 }
             }
         }
-        self.sorted.extend(sources.iter().map(|&source| mem::replace(&mut values[source], false.into())));
-        let object = Value::object_from(keys.clone(), self.sorted.drain(..));
+        swaps.iter().enumerate().for_each(|(index, &source)| values.swap(index, source));
+        self.values.truncate(start + keys.len());
+        let object = Value::object_from(keys.clone(), self.values.drain(start..));
         let bytes =
             object.own_weight() - size_of::<Value>() * keys.len() + size_of::<Value>() + keys.weight();
-        if let Some(layout) = new_layout
-            && names.len() <= MOST_SHARED_KEYS
-            && self.layouts.len() < MOST_LAYOUTS
-        {
-            self.layouts.insert(names.to_vec(), layout);
-        }
         self.names.truncate(first_name);
-        self.values.truncate(start);
         self.place(object, bytes)
     }
 

@@ -101,7 +101,11 @@ impl NameTree {
     }
 
     fn child(&self, name: &str) -> Option<&NameTree> {
-        self.children.get(name).or_else(|| self.children.get(&Str::from(name)))
+        if self.children.is_empty() {
+            return None;
+        }
+        // A name in the source is not yet in normal form.
+        self.children.get(name).or_else(|| (!name.is_ascii()).then(|| self.children.get(&Str::from(name)))?)
     }
 
     /// The children that `wrong` may have been meant for.

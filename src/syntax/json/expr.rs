@@ -1,6 +1,6 @@
 //! Reads a JSON value as an expression.
 
-use super::reader::decode_string;
+use super::scan::decode_string;
 use super::{Node, NodeKind, Property};
 use crate::diagnostic::{Diagnostic, Error, Limits, Source, Span};
 use crate::syntax::Text;

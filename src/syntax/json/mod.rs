@@ -6,9 +6,9 @@
 mod body;
 mod expr;
 mod reader;
-mod token;
+mod scan;
 mod tree;
 
 pub use body::Role;
-pub(crate) use reader::{Event, Malformed, Reader};
+pub(crate) use reader::{Malformed, Reader, Token};
 pub use tree::{Node, NodeKind, Property, parse};

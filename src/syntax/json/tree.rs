@@ -1,6 +1,6 @@
 //! A JSON text as a tree with spans.
 
-use super::{Event, Malformed, Reader};
+use super::{Malformed, Reader, Token};
 use crate::diagnostic::{Diagnostic, Error, Limit, Limits, Source, Span};
 use crate::syntax::Text;
 use crate::syntax::ast::Name;
@@ -45,9 +45,8 @@ pub struct Property {
 /// Parses a JSON file.
 pub fn parse(source: &Source, limits: &Limits) -> Result<Node, Error> {
     let input = Input::whole(source, limits)?;
-    let mut parser = Parser { input, reader: Reader::for_file(input.text), events: 0 };
-    let first = parser.read()?;
-    let root = limits.with_stack(|| parser.node(first))?;
+    let mut parser = Parser { input, reader: Reader::for_file(input.text), tokens: 0 };
+    let root = limits.with_stack(|| parser.node(0))?;
     parser.reader.finish().map_err(|malformed| malformed.in_source(source))?;
     Ok(root)
 }
@@ -63,57 +62,47 @@ impl Malformed {
 struct Parser<'a> {
     input: Input<'a>,
     reader: Reader<'a>,
-    events: usize,
+    tokens: usize,
 }
 
 impl<'a> Parser<'a> {
-    fn read(&mut self) -> Result<(Event<'a>, Span), Diagnostic> {
-        let (event, span) = self.reader.read().map_err(|malformed| malformed.in_source(self.input.source))?;
-        if self.reader.depth() > self.input.limits.nesting {
-            return Err(self.input.limits.exceeded(Limit::Nesting).at(self.input.locate(span)));
-        }
-        // Most events come with a comma or a colon.
-        self.events += 1;
-        if 2 * self.events > self.input.max_tokens() {
+    /// Reads a value that stands in `depth` others.
+    fn node(&mut self, depth: usize) -> Result<Node, Diagnostic> {
+        let (token, start) = (self.read(Reader::value)?, self.reader.span());
+        let kind = match token {
+            Token::Null => NodeKind::Null,
+            Token::Bool(value) => NodeKind::Bool(value),
+            Token::Number(text) => NodeKind::Number(text.into()),
+            Token::String(text) => NodeKind::String(text.into()),
+            _ if depth == self.input.limits.nesting => {
+                return Err(self.input.limits.exceeded(Limit::Nesting).at(self.input.locate(start)));
+            }
+            Token::Array => {
+                let mut elements = Vec::new();
+                while self.read(Reader::has_element)? {
+                    elements.push(self.node(depth + 1)?);
+                }
+                NodeKind::Array(elements)
+            }
+            Token::Object => {
+                let mut properties = Vec::new();
+                while let Some((text, span)) = self.read(Reader::key)? {
+                    // These are the name and its colon.
+                    self.tokens += 2;
+                    let name = Name { text: text.into(), span };
+                    properties.push(Property { name, value: self.node(depth + 1)? });
+                }
+                NodeKind::Object(properties)
+            }
+        };
+        Ok(Node { kind, span: start.to(self.reader.span()) })
+    }
+
+    fn read<T>(&mut self, step: fn(&mut Reader<'a>) -> Result<T, Malformed>) -> Result<T, Diagnostic> {
+        self.tokens += 1;
+        if self.tokens > self.input.max_tokens() {
             return Err(self.input.too_many_tokens());
         }
-        Ok((event, span))
-    }
-
-    fn node(&mut self, (event, span): (Event, Span)) -> Result<Node, Diagnostic> {
-        let kind = match event {
-            Event::Null => NodeKind::Null,
-            Event::Bool(value) => NodeKind::Bool(value),
-            Event::Number(text) => NodeKind::Number(text.into()),
-            Event::String(text) => NodeKind::String(text.into()),
-            Event::StartArray => return self.array(span),
-            Event::StartObject => return self.object(span),
-            Event::Key(_) | Event::EndArray | Event::EndObject => unreachable!("events are well nested"),
-        };
-        Ok(Node { kind, span })
-    }
-
-    fn array(&mut self, open: Span) -> Result<Node, Diagnostic> {
-        let mut elements = Vec::new();
-        loop {
-            match self.read()? {
-                (Event::EndArray, close) => {
-                    return Ok(Node { kind: NodeKind::Array(elements), span: open.to(close) });
-                }
-                first => elements.push(self.node(first)?),
-            }
-        }
-    }
-
-    fn object(&mut self, open: Span) -> Result<Node, Diagnostic> {
-        let mut properties = Vec::new();
-        loop {
-            let (event, span) = self.read()?;
-            let Event::Key(text) = event else {
-                return Ok(Node { kind: NodeKind::Object(properties), span: open.to(span) });
-            };
-            let first = self.read()?;
-            properties.push(Property { name: Name { text: text.into(), span }, value: self.node(first)? });
-        }
+        step(&mut self.reader).map_err(|malformed| malformed.in_source(self.input.source))
     }
 }

@@ -19,16 +19,13 @@ impl FromStr for Number {
 
     #[inline]
     fn from_str(text: &str) -> Result<Self, NumberError> {
-        let (negative, text) = split_sign(text);
-        if let Some(number) = parse_inline(negative, text) {
-            return Ok(number);
-        }
-        parse_in_general(negative, text)
+        Self::from_short_text(text).map_or_else(|| parse_in_general(text), Ok)
     }
 }
 
 #[inline(never)]
-fn parse_in_general(negative: bool, text: &str) -> Result<Number, NumberError> {
+fn parse_in_general(text: &str) -> Result<Number, NumberError> {
+    let (negative, text) = split_sign(text);
     if matches!(text, "Inf" | "inf") {
         return Ok(Number::from_float(Float::infinity(negative, TEXT_PRECISION)));
     }
@@ -36,6 +33,13 @@ fn parse_in_general(negative: bool, text: &str) -> Result<Number, NumberError> {
 }
 
 impl Number {
+    /// What `text` parses to, if it is a decimal of few digits with no exponent.
+    #[inline(always)]
+    pub(crate) fn from_short_text(text: &str) -> Option<Self> {
+        let (negative, text) = split_sign(text);
+        parse_inline(negative, text)
+    }
+
     /// What the text of `digits / 10^places` parses to. There may be at most 18 places.
     #[inline]
     pub(crate) fn from_decimal(mut digits: i64, mut places: u32) -> Self {
@@ -88,7 +92,7 @@ fn split_sign(text: &str) -> (bool, &str) {
 }
 
 /// Reads the usual kind of number, a few digits and perhaps a point, in one pass.
-#[inline]
+#[inline(always)]
 fn parse_inline(negative: bool, text: &str) -> Option<Number> {
     if text.len() > SHORT_DIGITS + 1 || matches!(text, "" | ".") {
         return None;

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Resources, StoredInstance, malformed};
-use crate::diagnostic::{Code, Fault, Limit, Limits, Source, Span};
-use crate::syntax::json::{Event, Malformed, Reader};
+use crate::diagnostic::{Code, Fault, Limit, Limits, Source, Span, descend};
+use crate::syntax::json::{Malformed, Reader, Token};
 use crate::syntax::{self, ExprKind, StepKind};
 use crate::text::Literal;
 use crate::value::{Number, Value};
@@ -18,10 +18,10 @@ pub(super) fn resources(source: &Source, limits: &Limits) -> Result<Resources, F
     if source.text().trim().is_empty() {
         return Err(refuse("the state file is empty", "has no text"));
     }
-    let mut scanner = Scanner { source, limits, reader: Reader::for_file(source.text()), offset: 0 };
+    let mut scanner = Scanner { source, limits, reader: Reader::for_file(source.text()) };
     let (mut resources, mut version, mut is_rendered) = (Resources::default(), None, false);
-    scanner.expect(Event::StartObject, "a state must be an object")?;
-    while let Some(key) = scanner.key()? {
+    scanner.open_object("a state must be an object")?;
+    while let Some((key, _)) = scanner.read(Reader::key)? {
         match &*key {
             "version" => version = Some(source.slice(scanner.skip()?)),
             "encrypted_data" | "encryption_version" => {
@@ -56,16 +56,14 @@ struct Scanner<'a> {
     source: &'a Source,
     limits: &'a Limits,
     reader: Reader<'a>,
-    /// Where the latest event starts.
-    offset: usize,
 }
 
 impl<'a> Scanner<'a> {
     /// Reads the rest of a resource's object.
     fn resource(&mut self, resources: &mut Resources) -> Result<(), Fault> {
-        let start = self.offset;
+        let start = self.offset();
         let (mut module, mut mode, mut ty, mut name, mut instances) = (None, None, None, None, Vec::new());
-        while let Some(key) = self.key()? {
+        while let Some((key, _)) = self.read(Reader::key)? {
             match &*key {
                 "module" => module = self.text()?,
                 "mode" => mode = self.text()?,
@@ -98,9 +96,9 @@ impl<'a> Scanner<'a> {
 
     /// Reads the rest of an instance's object. A deposed one is about to be destroyed, and does not count.
     fn instance(&mut self) -> Result<Option<StoredInstance>, Fault> {
-        let start = self.offset;
+        let start = self.offset();
         let (mut key, mut attributes, mut sensitive_paths, mut is_deposed) = (None, None, None, false);
-        while let Some(name) = self.key()? {
+        while let Some((name, _)) = self.read(Reader::key)? {
             match &*name {
                 "index_key" => key = self.instance_key()?,
                 "deposed" => is_deposed = self.text()?.is_some_and(|id| !id.is_empty()),
@@ -118,10 +116,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn instance_key(&mut self) -> Result<Option<Value>, Fault> {
-        match self.next()?.0 {
-            Event::Null => Ok(None),
-            Event::String(key) => Ok(Some((*key).into())),
-            Event::Number(text) if let Ok(index) = text.parse::<u32>() => {
+        match self.read(Reader::value)? {
+            Token::Null => Ok(None),
+            Token::String(key) => Ok(Some((*key).into())),
+            Token::Number(text) if let Ok(index) = text.parse::<u32>() => {
                 Ok(Some(Number::from(index).into()))
             }
             _ => Err(self.wrong("an `index_key` must be a string or a whole number")),
@@ -130,61 +128,63 @@ impl<'a> Scanner<'a> {
 
     /// Reads null or an array of objects. `rest` reads each one after its opening brace.
     fn objects(&mut self, mut rest: impl FnMut(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
-        match self.next()?.0 {
-            Event::Null => return Ok(()),
-            Event::StartArray => {}
+        match self.read(Reader::value)? {
+            Token::Null => return Ok(()),
+            Token::Array => {}
             _ => return Err(self.wrong("expected an array")),
         }
-        loop {
-            match self.next()?.0 {
-                Event::EndArray => return Ok(()),
-                Event::StartObject => rest(self)?,
-                _ => return Err(self.wrong("expected an object")),
-            }
+        while self.read(Reader::has_element)? {
+            self.open_object("expected an object")?;
+            rest(self)?;
         }
+        Ok(())
     }
 
-    /// The name of the open object's next property, or nothing at its end.
-    fn key(&mut self) -> Result<Option<Cow<'a, str>>, Fault> {
-        Ok(if let Event::Key(key) = self.next()?.0 { Some(key) } else { None })
+    fn open_object(&mut self, problem: &str) -> Result<(), Fault> {
+        if self.read(Reader::value)? == Token::Object { Ok(()) } else { Err(self.wrong(problem)) }
     }
 
     /// A string, or nothing for null.
     fn text(&mut self) -> Result<Option<Cow<'a, str>>, Fault> {
-        match self.next()?.0 {
-            Event::String(text) => Ok(Some(text)),
-            Event::Null => Ok(None),
+        match self.read(Reader::value)? {
+            Token::String(text) => Ok(Some(text)),
+            Token::Null => Ok(None),
             _ => Err(self.wrong("expected a string")),
         }
     }
 
     /// Passes over one value, and gives its span.
     fn skip(&mut self) -> Result<Span, Fault> {
-        let depth = self.reader.depth();
-        let mut span = self.next()?.1;
-        while self.reader.depth() > depth {
-            if self.reader.depth() - depth > self.limits.depth {
+        self.skip_within(0)
+    }
+
+    fn skip_within(&mut self, depth: usize) -> Result<Span, Fault> {
+        let (token, start) = (self.read(Reader::value)?, self.reader.span());
+        while match token {
+            Token::Array | Token::Object if depth == self.limits.depth => {
                 return Err(self.limits.exceeded(Limit::Depth));
             }
-            span = span.to(self.next()?.1);
+            Token::Array => self.read(Reader::has_element)?,
+            Token::Object => self.read(Reader::key)?.is_some(),
+            _ => false,
+        } {
+            descend(depth, || self.skip_within(depth + 1))?;
         }
-        Ok(span)
+        Ok(start.to(self.reader.span()))
     }
 
-    fn expect(&mut self, event: Event<'_>, problem: &str) -> Result<(), Fault> {
-        if self.next()?.0 == event { Ok(()) } else { Err(self.wrong(problem)) }
+    fn read<T>(&mut self, step: impl FnOnce(&mut Reader<'a>) -> Result<T, Malformed>) -> Result<T, Fault> {
+        step(&mut self.reader)
+            .map_err(|Malformed { offset, message }| malformed(self.source, offset, message))
     }
 
-    fn next(&mut self) -> Result<(Event<'a>, Span), Fault> {
-        let read = self.reader.read();
-        let (event, span) =
-            read.map_err(|Malformed { offset, message }| malformed(self.source, offset, message))?;
-        self.offset = span.start as usize;
-        Ok((event, span))
+    /// Where the last token starts.
+    fn offset(&self) -> usize {
+        self.reader.span().start as usize
     }
 
     fn wrong(&self, problem: &str) -> Fault {
-        malformed(self.source, self.offset, problem)
+        malformed(self.source, self.offset(), problem)
     }
 }
 
