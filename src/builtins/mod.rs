@@ -71,7 +71,7 @@ mod yaml;
 pub(crate) use self::template::Template;
 #[cfg(feature = "yaml")]
 pub(crate) use self::yaml::{outline_yaml, read_yaml};
-use crate::function::{Builtin, Registry};
+use crate::function::{Builtin, Builtins, Registry};
 use crate::types::Type;
 
 const FAMILIES: &[&[Builtin]] = &[
@@ -109,7 +109,8 @@ const FAMILIES: &[&[Builtin]] = &[
 
 /// A registry of every built-in function.
 pub(crate) fn registry() -> Registry {
-    Registry::new(FAMILIES)
+    static BUILTINS: Builtins = Builtins::new(FAMILIES);
+    Registry::new(&BUILTINS)
 }
 
 fn any_list() -> Type {

@@ -24,39 +24,46 @@ impl<'a> Evaluator<'a> {
     fn plain_number(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Number> {
         match self.plain_arithmetic(first, rest, loops) {
             Some(whole) => Some(whole.into()),
-            None => self.running_arithmetic(first, rest, loops)?.finish().ok(),
+            None => {
+                let mut total = Running::ZERO;
+                self.running_arithmetic(first, rest, loops, &mut total)?;
+                total.finish().ok()
+            }
         }
     }
 
     #[inline(always)]
-    fn running(&self, node: &Node, loops: Loops<'_>) -> Option<Running> {
+    fn running(&self, node: &Node, loops: Loops<'_>, result: &mut Running) -> Option<()> {
         match &node.kind {
-            NodeKind::Binary { first, rest, .. } => self.running_arithmetic(first, rest, loops),
-            NodeKind::Conditional(choice) => Running::of(self.plain_choice(choice, loops)?),
-            _ => Running::of(self.peek(node, loops)?.as_number()?),
+            NodeKind::Binary { first, rest, .. } => self.running_arithmetic(first, rest, loops, result),
+            NodeKind::Conditional(choice) => result.set(self.plain_choice(choice, loops)?),
+            _ => result.set(self.peek(node, loops)?.as_number()?),
         }
     }
 
     /// The number that a simple conditional such as `member ? 0.85 : 1` gives.
     fn plain_choice<'v>(&'v self, choice: &'v Conditional, loops: Loops<'v>) -> Option<&'v Number> {
-        let holds = match &choice.condition.kind {
-            NodeKind::Binary { first, rest, .. } if let [Operation { op, operand, .. }] = &**rest => {
-                operators::plain_comparison(*op, self.peek(first, loops)?, self.peek(operand, loops)?)?
-            }
-            _ => self.peek(&choice.condition, loops)?.as_bool()?,
-        };
+        let holds = self.plain_truth(&choice.condition, loops)?;
         let [then, otherwise] =
             choice.branches.each_ref().map(|branch| self.peek(branch, loops)?.as_number());
         then.zip(otherwise).map(|(then, otherwise)| if holds { then } else { otherwise })
     }
 
     /// Arithmetic on numbers that need not be whole.
-    fn running_arithmetic(&self, first: &Node, rest: &[Operation], loops: Loops<'_>) -> Option<Running> {
-        let mut left = self.running(first, loops)?;
+    fn running_arithmetic(
+        &self,
+        first: &Node,
+        rest: &[Operation],
+        loops: Loops<'_>,
+        result: &mut Running,
+    ) -> Option<()> {
+        self.running(first, loops, result)?;
+        let mut right = Running::ZERO;
         for Operation { op, operand, .. } in rest {
-            operators::on_running(*op, &mut left, &self.running(operand, loops)?)?;
+            self.running(operand, loops, &mut right)?;
+            operators::on_running(*op, result, &right)?;
         }
-        Some(left)
+        Some(())
     }
 
     #[inline(always)]

@@ -149,12 +149,28 @@ impl Function {
         let ready = arguments.iter().enumerate().take_while(|(index, argument)| {
             self.parameter(*index).is_some_and(|parameter| prepared.take_as_it_is(argument, parameter))
         });
-        let ready = ready.count();
+        match ready.count() {
+            // With no flag set, most of `run` falls away here.
+            all if all == arguments.len() => {
+                self.check_count(all, false)?;
+                self.run(arguments, &prepared, context, registry)
+            }
+            ready => self.prepare_and_run(arguments, ready, prepared, context, registry),
+        }
+    }
+
+    #[inline(never)]
+    fn prepare_and_run(
+        &self,
+        arguments: &mut [Value],
+        ready: usize,
+        mut prepared: Prepared,
+        context: &Context<'_>,
+        registry: &Registry,
+    ) -> Result<Value, Fault> {
         let has_secret = arguments[ready..].iter().any(|argument| argument.deep_marks().any());
         self.check_count(arguments.len(), false)
-            .and_then(|()| {
-                if ready < arguments.len() { self.prepare(arguments, ready, &mut prepared) } else { Ok(()) }
-            })
+            .and_then(|()| self.prepare(arguments, ready, &mut prepared))
             .and_then(|()| self.run(arguments, &prepared, context, registry))
             .map_err(|fault| fault.withheld_if(has_secret))
     }
@@ -199,7 +215,6 @@ impl Function {
     }
 
     /// Converts and unmarks the arguments from the one at `first`.
-    #[inline(never)]
     fn prepare(&self, arguments: &mut [Value], first: usize, prepared: &mut Prepared) -> Result<(), Fault> {
         for (index, argument) in arguments.iter_mut().enumerate().skip(first) {
             let Some(parameter) = self.parameter(index) else { break };

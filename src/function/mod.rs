@@ -21,6 +21,6 @@ pub(crate) use definition::{Form, Reduction};
 pub(crate) use infer::Operand;
 pub use infer::Query;
 pub use parameter::{Arity, Parameter};
-pub(crate) use registry::{Builtin, Registry};
+pub(crate) use registry::{Builtin, Builtins, Registry};
 pub use registry::{Provider, ProviderLookup};
 pub(crate) use symbols::{Import, Library, NamedType, Symbols, Table, no_such_symbol, split_symbol};

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
@@ -34,13 +34,34 @@ pub(crate) struct Builtin {
     pub function: fn() -> &'static Arc<Function>,
 }
 
+/// Families of built-ins, with an index that is made at the first look-up.
+pub(crate) struct Builtins {
+    families: &'static [&'static [Builtin]],
+    index: OnceLock<foldhash::HashMap<&'static str, &'static Builtin>>,
+}
+
+impl Builtins {
+    pub const fn new(families: &'static [&'static [Builtin]]) -> Self {
+        Self { families, index: OnceLock::new() }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
+        self.families.iter().copied().flatten()
+    }
+
+    fn get(&self, name: &str) -> Option<&'static Arc<Function>> {
+        let index = self.index.get_or_init(|| self.all().map(|builtin| (builtin.name, builtin)).collect());
+        index.get(name).map(|builtin| (builtin.function)())
+    }
+}
+
 /// The functions that a piece of source can call. Cloning is cheap.
 #[derive(Clone)]
 pub(crate) struct Registry(Arc<Tables>);
 
 #[derive(Clone)]
 struct Tables {
-    builtins: &'static [&'static [Builtin]],
+    builtins: &'static Builtins,
     /// The host's own functions. `None` removes a built-in.
     overrides: IndexMap<Str, Option<Arc<Function>>, foldhash::fast::RandomState>,
     providers: Option<Arc<dyn ProviderLookup>>,
@@ -48,7 +69,13 @@ struct Tables {
 }
 
 impl Registry {
-    pub fn new(builtins: &'static [&'static [Builtin]]) -> Self {
+    /// A registry with no functions at all.
+    pub fn empty() -> Self {
+        static NONE: Builtins = Builtins::new(&[]);
+        Self::new(&NONE)
+    }
+
+    pub fn new(builtins: &'static Builtins) -> Self {
         Self(Arc::new(Tables {
             builtins,
             overrides: IndexMap::default(),
@@ -89,7 +116,7 @@ impl Registry {
 
     /// The built-in of that name, whatever the host has changed.
     pub fn builtin(&self, name: &str) -> Option<&'static Arc<Function>> {
-        self.builtins().find(|builtin| builtin.name == name).map(|builtin| (builtin.function)())
+        self.0.builtins.get(name)
     }
 
     /// The function that a call names, such as `upper`, `core::upper` or `provider::time::rfc3339_parse`.
@@ -140,8 +167,12 @@ impl Registry {
 
     /// The names of all functions outside providers, sorted.
     pub fn names(&self) -> Vec<&str> {
-        let builtins =
-            self.builtins().map(|builtin| builtin.name).filter(|name| !self.0.overrides.contains_key(*name));
+        let builtins = self
+            .0
+            .builtins
+            .all()
+            .map(|builtin| builtin.name)
+            .filter(|name| !self.0.overrides.contains_key(*name));
         let added =
             self.0.overrides.iter().filter_map(|(name, function)| function.as_ref().map(|_| name.as_str()));
         let mut names: Vec<&str> = added.collect();
@@ -152,11 +183,7 @@ impl Registry {
 
     /// Whether the name is neither built in, nor removed by the host, where there are built-ins at all.
     fn lacks_builtin(&self, name: &str) -> bool {
-        !self.0.builtins.is_empty() && !self.0.overrides.contains_key(name)
-    }
-
-    fn builtins(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        self.0.builtins.iter().copied().flatten()
+        !self.0.builtins.families.is_empty() && !self.0.overrides.contains_key(name)
     }
 }
 

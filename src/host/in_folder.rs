@@ -1,5 +1,5 @@
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -10,17 +10,36 @@ use super::{EntryKind, Host};
 pub(crate) struct InFolder {
     pub host: Arc<dyn Host>,
     pub folder: PathBuf,
+    /// How many `..` a relative path must start with for its file to be opened.
+    least_ascent: usize,
 }
 
 impl InFolder {
+    pub fn new(host: Arc<dyn Host>, folder: &Path) -> Self {
+        Self { host, folder: folder.to_owned(), least_ascent: 0 }
+    }
+
+    /// Makes it stand for every folder from which `path` leads to the same place. It then opens only the files
+    /// that all of those find alike.
+    pub fn stand_for_all_with(&mut self, path: &Path) {
+        self.least_ascent = ascent(path);
+    }
+
     fn outside(&self, path: &Path) -> PathBuf {
         // Cleaning the two together would take `..` across a symbolic link in the folder's own path.
         if self.folder == Path::new(".") { path.to_owned() } else { self.folder.join(path) }
     }
 }
 
+fn ascent(path: &Path) -> usize {
+    path.components().take_while(|part| *part == Component::ParentDir).count()
+}
+
 impl Host for InFolder {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        if path.is_relative() && ascent(path) < self.least_ascent {
+            return Err(io::ErrorKind::NotFound.into());
+        }
         self.host.open(&self.outside(path))
     }
 

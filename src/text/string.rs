@@ -25,6 +25,15 @@ impl Str {
         normalized(text).unwrap_or_else(|| Self(text.clone()))
     }
 
+    /// A copy that `change` has edited in place, if the text is ASCII.
+    #[inline]
+    pub(crate) fn map_ascii(&self, change: impl FnOnce(&mut str)) -> Option<Self> {
+        let mut text = is_ascii(self.as_bytes())
+            .then(|| if self.0.is_inline() { self.0.clone() } else { copy(self) })?;
+        change(text.make_mut());
+        Some(Self(text))
+    }
+
     /// The text.
     #[inline]
     pub fn as_str(&self) -> &str {
@@ -50,10 +59,13 @@ pub(crate) fn same_text(a: &str, b: &str) -> bool {
         }
 }
 
-/// The order of two texts by their bytes. The first byte most often settles it, without a call.
+/// The order of two texts by their bytes. The first few most often settle it, without a call.
 #[inline]
 pub(super) fn text_order(a: &str, b: &str) -> Ordering {
-    a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
+    match (a.as_bytes().first_chunk(), b.as_bytes().first_chunk()) {
+        (Some(&x), Some(&y)) => u64::from_be_bytes(x).cmp(&u64::from_be_bytes(y)).then_with(|| a.cmp(b)),
+        _ => a.bytes().cmp(b.bytes()),
+    }
 }
 
 /// Sorts by a text that each item has, and keeps the order of equal ones.

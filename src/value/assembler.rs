@@ -91,7 +91,7 @@ impl<'a> Assembler<'a> {
     /// Names the next element of the open object.
     #[inline]
     pub fn key(&mut self, name: Cow<'a, str>) {
-        self.names.push(name);
+        push_in_place(&mut self.names, name);
     }
 
     /// Adds an element that was not assembled here.
@@ -103,7 +103,7 @@ impl<'a> Assembler<'a> {
 
     #[inline(always)]
     fn place(&mut self, value: Value, bytes: usize) -> Result<(), Fault> {
-        self.values.push(value);
+        push_in_place(&mut self.values, value);
         self.room = self.room.checked_sub(bytes).ok_or_else(|| self.limits.exceeded(Limit::Memory))?;
         Ok(())
     }
@@ -168,4 +168,10 @@ impl<'a> Assembler<'a> {
     pub fn take_last(&mut self) -> Value {
         self.values.pop().unwrap_or(Value::NULL)
     }
+}
+
+/// `Vec::push` first puts the item on the stack, in pieces. Reading it back whole stalls the processor.
+#[inline(always)]
+fn push_in_place<T>(items: &mut Vec<T>, item: T) {
+    items.extend(std::iter::once(item));
 }

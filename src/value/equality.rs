@@ -12,6 +12,7 @@ impl Value {
         match (&self.0, &other.0) {
             (Repr::String(a), Repr::String(b)) => Some(a == b),
             (Repr::Number(a), Repr::Number(b)) => Some(a == b),
+            (Repr::Bool(a), Repr::Bool(b)) => Some(a == b),
             _ => self.equals_in_general(other),
         }
     }

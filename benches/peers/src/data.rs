@@ -42,6 +42,14 @@ records! {
     Workload { pod: Pod }
     Pod { name: String, namespace: String, labels: HashMap<String, String>, containers: Vec<Container> }
     Container { name: String, image: String, privileged: bool, cpu: i64, arguments: Vec<String> }
+    Subscription { account: Account, plans: HashMap<String, Plan> }
+    Account { name: String, plan: String, trial: bool, calls: i64 }
+    Plan { title: String, limit: i64, seats: i64 }
+    Rollout { flag: Flag, visitor: String, bucket: i64 }
+    Flag { name: String, enabled: bool, percent: i64, testers: Vec<String> }
+    Ledger { invoices: Vec<Invoice>, today: i64 }
+    Invoice { number: String, customer: String, cents: i64, due: i64, paid: bool }
+    Latency { samples: Vec<i64>, budget: i64 }
 }
 
 impl Input for Access {
@@ -235,4 +243,64 @@ pub fn workload() -> Workload {
         containers: ["server", "proxy", "logs"].map(container).into(),
     };
     Workload { pod }
+}
+
+impl Input for Subscription {
+    const VARIABLES: &[(&str, &str)] = &[
+        ("account", "object({ name = string, plan = string, trial = bool, calls = number })"),
+        ("plans", "map(object({ title = string, limit = number, seats = number }))"),
+    ];
+}
+
+pub fn subscription() -> Subscription {
+    let plan = |(name, seats): (&str, i64)| {
+        (name.to_owned(), Plan { title: format!("The {name} plan"), limit: 1000 * seats, seats })
+    };
+    let account =
+        Account { name: "analytical-engines".into(), plan: "team".into(), trial: false, calls: 7312 };
+    let plans = [("free", 1), ("solo", 2), ("team", 10), ("business", 50)].map(plan).into();
+    Subscription { account, plans }
+}
+
+impl Input for Rollout {
+    const VARIABLES: &[(&str, &str)] = &[
+        ("flag", "object({ name = string, enabled = bool, percent = number, testers = list(string) })"),
+        ("visitor", "string"),
+        ("bucket", "number"),
+    ];
+}
+
+pub fn rollout() -> Rollout {
+    let testers = (0..12).map(|n| format!("u-{}", 40_100 + n * 71)).collect();
+    let flag = Flag { name: "new-checkout".into(), enabled: true, percent: 25, testers };
+    Rollout { flag, visitor: "u-58213".into(), bucket: 90_417 }
+}
+
+impl Input for Ledger {
+    const VARIABLES: &[(&str, &str)] = &[
+        (
+            "invoices",
+            "list(object({ number = string, customer = string, cents = number, due = number, paid = bool }))",
+        ),
+        ("today", "number"),
+    ];
+}
+
+pub fn ledger() -> Ledger {
+    let invoice = |n: i64| Invoice {
+        number: format!("INV-{}", 7000 + n),
+        customer: format!("customer-{}", n % 7),
+        cents: 1500 + n * 811,
+        due: 20_000 + n * 2,
+        paid: n % 3 == 0,
+    };
+    Ledger { invoices: (0..30).map(invoice).collect(), today: 20_050 }
+}
+
+impl Input for Latency {
+    const VARIABLES: &[(&str, &str)] = &[("samples", "list(number)"), ("budget", "number")];
+}
+
+pub fn latency() -> Latency {
+    Latency { samples: (0..50).map(|n| 20 + n * 67 % 230).collect(), budget: 240 }
 }

@@ -6,56 +6,57 @@ use crate::data;
 
 pub fn compare(table: &mut Table) -> Outcome {
     let rule = Rule {
-        name: "a fraud score",
-        hcl: r#"(payment.amount > 1000.0 ? 40 : 0) + (contains(blocked, payment.card.country) ? 50 : 0) + payment.attempts * 5"#,
-        cel: r#"(payment.amount > 1000.0 ? 40 : 0) + (payment.card.country in blocked ? 50 : 0) + payment.attempts * 5"#,
-        rhai: r#"(if payment.amount > 1000.0 { 40 } else { 0 }) + (if payment.card.country in blocked { 50 } else { 0 }) + payment.attempts * 5"#,
-        zen: r#"(payment.amount > 1000.0 ? 40 : 0) + (payment.card.country in blocked ? 50 : 0) + payment.attempts * 5"#,
+        name: "a rate limit from a table of plans",
+        hcl: "account.calls + 1 <= plans[account.plan].limit * (account.trial ? 1 : 2)",
+        cel: "account.calls + 1 <= plans[account.plan].limit * (account.trial ? 1 : 2)",
+        rhai: "account.calls + 1 <= plans[account.plan].limit * (if account.trial { 1 } else { 2 })",
+        zen: "account.calls + 1 <= plans[account.plan].limit * (account.trial ? 1 : 2)",
     };
-    table.compare(&data::payment(), rule)?;
+    table.compare(&data::subscription(), rule)?;
 
     let rule = Rule {
-        name: "a fee between a floor and a cap",
-        hcl: "min(max(order.subtotal * 0.029 + 0.3, 1.5), 25.0)",
-        cel: "math.least(math.greatest(order.subtotal * 0.029 + 0.3, 1.5), 25.0)",
-        rhai: "min(max(order.subtotal * 0.029 + 0.3, 1.5), 25.0)",
-        zen: "min([max([order.subtotal * 0.029 + 0.3, 1.5]), 25.0])",
+        name: "a feature flag with a list and a percentage",
+        hcl: "flag.enabled && (contains(flag.testers, visitor) || bucket % 100 < flag.percent)",
+        cel: "flag.enabled && (visitor in flag.testers || bucket % 100 < flag.percent)",
+        rhai: "flag.enabled && (visitor in flag.testers || bucket % 100 < flag.percent)",
+        zen: "flag.enabled and (visitor in flag.testers or bucket % 100 < flag.percent)",
     };
-    table.compare(&data::checkout(2), rule)?;
+    table.compare(&data::rollout(), rule)?;
 
     let rule = Rule {
-        name: "the times of the high ones among 60 readings",
-        hcl: "[for reading in readings : reading.at if reading.celsius > limit]",
-        cel: "readings.map(reading, reading.celsius > limit, reading.at)",
-        rhai: "readings.filter(|| this.celsius > limit).map(|| this.at)",
-        zen: "map(filter(readings, #.celsius > limit), #.at)",
+        name: "a shipping label with a condition inside",
+        hcl: r#""${lower(order.country)}/${order.weight > 2.0 ? "freight" : "letter"}/${order.id}""#,
+        cel: r#"order.country.lowerAscii() + "/" + (order.weight > 2.0 ? "freight" : "letter") + "/" + order.id"#,
+        rhai: r#"`${order.country.to_lower()}/${if order.weight > 2.0 { "freight" } else { "letter" }}/${order.id}`"#,
+        zen: r#"lower(order.country) + "/" + (order.weight > 2.0 ? "freight" : "letter") + "/" + order.id"#,
     };
-    table.compare(&data::telemetry(), rule)?;
+    table.compare(&data::checkout(3), rule)?;
 
     let rule = Rule {
-        name: "admit a pod by its images",
-        hcl: r#"alltrue([for c in pod.containers : startswith(c.image, "registry.example.com/") && !c.privileged])"#,
-        cel: r#"pod.containers.all(c, c.image.startsWith("registry.example.com/") && !c.privileged)"#,
-        rhai: r#"pod.containers.all(|| this.image.starts_with("registry.example.com/") && !this.privileged)"#,
-        zen: r#"all(pod.containers, startsWith(#.image, "registry.example.com/") and not #.privileged)"#,
+        name: "the numbers of the overdue ones among 30 invoices",
+        hcl: "[for invoice in invoices : invoice.number if !invoice.paid && today - invoice.due > 14]",
+        cel: "invoices.map(invoice, !invoice.paid && today - invoice.due > 14, invoice.number)",
+        rhai: "invoices.filter(|| !this.paid && today - this.due > 14).map(|| this.number)",
+        zen: "map(filter(invoices, not #.paid and today - #.due > 14), #.number)",
     };
-    table.compare(&data::workload(), rule)?;
+    table.compare(&data::ledger(), rule)?;
 
     let rule = Rule {
-        name: "a selector on two labels and a list of literals",
-        hcl: r#"pod.labels["tier"] == "frontend" && pod.labels["release"] != "canary" && contains(["staging", "production"], pod.namespace)"#,
-        cel: r#"pod.labels["tier"] == "frontend" && pod.labels["release"] != "canary" && pod.namespace in ["staging", "production"]"#,
-        rhai: r#"pod.labels["tier"] == "frontend" && pod.labels["release"] != "canary" && pod.namespace in ["staging", "production"]"#,
-        zen: r#"pod.labels["tier"] == "frontend" and pod.labels["release"] != "canary" and pod.namespace in ["staging", "production"]"#,
+        name: "the slowest of 50 samples against a budget",
+        hcl: "max(samples...) > budget",
+        cel: "math.greatest(samples) > budget",
+        rhai: "samples.reduce(|most| max(most, this), 0) > budget",
+        zen: "max(samples) > budget",
     };
-    table.compare(&data::workload(), rule)?;
+    table.compare(&data::latency(), rule)?;
 
+    let discount = "order.subtotal - order.subtotal * 0.15 >= 200.0";
     let rule = Rule {
-        name: "a routing key from a split path",
-        hcl: r#""${upper(action)} ${split("/", resource.path)[3]} for ${user.groups[0]}""#,
-        cel: r#"action.upperAscii() + " " + resource.path.split("/")[3] + " for " + user.groups[0]"#,
-        rhai: r#"`${action.to_upper()} ${resource.path.split("/")[3]} for ${user.groups[0]}`"#,
-        zen: r#"upper(action) + " " + split(resource.path, "/")[3] + " for " + user.groups[0]"#,
+        name: "a minimum after a discount",
+        hcl: discount,
+        cel: discount,
+        rhai: discount,
+        zen: discount,
     };
-    table.compare(&data::access(), rule)
+    table.compare(&data::checkout(3), rule)
 }

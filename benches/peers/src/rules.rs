@@ -1,4 +1,4 @@
-//! The rules that hclx was tuned with. They were written before the tuning.
+//! The rules that hclx was tuned with. Each was written before the tuning that it served.
 
 use crate::Outcome;
 use crate::comparison::{Rule, Table};

@@ -56,11 +56,8 @@ builtins! {
         if !list.is_wholly_known() {
             return call.unknown();
         }
-        let running = |item: &Value| Running::of(item.as_number()?);
-        if let Some(mut total) = running(first)
-            && others.iter().try_for_each(|item| total.add(&running(item)?)).is_some()
-        {
-            return Ok(total.finish()?.into());
+        if let Some(total) = running_sum(first, others) {
+            return Ok(total?.into());
         }
         let mut total = term(first, 0)?;
         for (item, index) in others.iter().zip(1..) {
@@ -115,6 +112,17 @@ fn float(number: &Number, index: usize) -> Result<f64, Fault> {
     Some(number.to_f64())
         .filter(|float| float.is_finite() || number.is_infinite())
         .ok_or_else(|| Fault::argument(index, "the number must fit a 64-bit float"))
+}
+
+/// The sum, unless a term is unusual.
+fn running_sum(first: &Value, others: &[Value]) -> Option<Result<Number, NumberError>> {
+    let (mut total, mut term) = (Running::ZERO, Running::ZERO);
+    total.set(first.as_number()?)?;
+    for item in others {
+        term.set(item.as_number()?)?;
+        total.add(&term)?;
+    }
+    Some(total.finish())
 }
 
 fn nothing_to_sum() -> Fault {

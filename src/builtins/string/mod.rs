@@ -14,15 +14,15 @@ builtins! {
     /// Turns every letter into upper case. A letter with no single capital, such as `ß`, stays.
     #[example(r#"upper("Zürich")"# => r#""ZÜRICH""#)]
     #[total]
-    fn upper(#[untyped] text: &str) -> String {
-        Ok(if text.is_ascii() { text.to_ascii_uppercase() } else { text.chars().map(case::upper).collect() })
+    fn upper(#[untyped] text: &Str) -> Str {
+        Ok(text.map_ascii(str::make_ascii_uppercase).unwrap_or_else(|| map_chars(text, case::upper)))
     }
 
     /// Turns every letter into lower case.
     #[example(r#"lower("EU-West")"# => r#""eu-west""#)]
     #[total]
-    fn lower(#[untyped] text: &str) -> String {
-        Ok(if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().map(case::lower).collect() })
+    fn lower(#[untyped] text: &Str) -> Str {
+        Ok(text.map_ascii(str::make_ascii_lowercase).unwrap_or_else(|| map_chars(text, case::lower)))
     }
 
     /// Capitalises the first letter of each word. A word starts after white space, or after ASCII
@@ -159,7 +159,7 @@ fn separates_words(c: char) -> bool {
 }
 
 fn list_of_parts<'a>(call: &Call, parts: impl Iterator<Item = &'a str>) -> Result<Value, Fault> {
-    let mut items = Vec::new();
+    let mut items = Vec::with_capacity(8);
     for part in parts {
         call.context.ensure_room(size_of_val(items.as_slice()))?;
         items.push(Str::normal(part).into());
@@ -173,6 +173,10 @@ fn split_at_byte(text: &str, separator: u8) -> impl Iterator<Item = &str> {
         let from = std::mem::replace(start, *start + piece.len() + 1);
         Some(&text[from..from + piece.len()])
     })
+}
+
+fn map_chars(text: &str, change: fn(char) -> char) -> Str {
+    String::from_iter(text.chars().map(change)).into()
 }
 
 fn nothing_to_join() -> Fault {

@@ -147,7 +147,7 @@ impl Policy {
             }
             _ => whole.canonicalize().unwrap_or(whole),
         };
-        self.cache().real_folders.insert(folder.to_owned(), real.clone());
+        self.cache().real_folders.extend([folder, &real].map(|path| (path.to_owned(), real.clone())));
         real
     }
 

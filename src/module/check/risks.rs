@@ -8,7 +8,7 @@ use crate::check::risk::{
 use crate::diagnostic::{Diagnostic, Limits, Location, Source, descend};
 use crate::function::{Context, Registry};
 use crate::host::path::clean;
-use crate::host::read_source;
+use crate::host::{Host, read_source};
 use crate::module::environment::Environment;
 use crate::module::model::{
     Assertion, Blueprint, BuiltinValue, Call, Dynamic, Kind, MergedBlock, Mode, Selection, Slot, SourceExpr,
@@ -37,14 +37,16 @@ impl Blueprint {
     }
 
     fn walked(&self, mut risks: Risks, context: &Context<'_>) -> Risks {
-        let shared = Shared { limits: context.limits, definitions: Cell::new(0) };
+        let shared = Shared { host: &self.host, limits: context.limits, definitions: Cell::new(0) };
         ModuleWalk::new(self, Place::default(), 0, &shared, None).all(&mut risks);
         risks
     }
 }
 
 /// What the walks of all modules in one tree share.
-struct Shared {
+struct Shared<'a> {
+    /// The root module's, since the paths of templates start there.
+    host: &'a dyn Host,
     limits: Limits,
     /// The number of definitions in the modules that have been entered, which gives each its own number.
     definitions: Cell<usize>,
@@ -60,7 +62,7 @@ struct ModuleWalk<'a> {
     place: Place,
     /// The number of calls that lead here.
     level: usize,
-    shared: &'a Shared,
+    shared: &'a Shared<'a>,
     /// The root module has none. Its variables are the inputs.
     arguments: Option<Arguments<'a>>,
     /// For each slot, whether some definition refers to it.
@@ -80,7 +82,7 @@ impl Symbols for ModuleWalk<'_> {
     }
 
     fn template(&self, path: &str) -> Option<(Source, Expr)> {
-        let source = read_source(&self.blueprint.host, &clean(path), &self.shared.limits).ok()?;
+        let source = read_source(self.shared.host, &clean(path), &self.shared.limits).ok()?;
         let expr = syntax::parse_template(&source, &self.shared.limits).ok()?;
         Some((source, expr))
     }
@@ -91,7 +93,7 @@ impl<'a> ModuleWalk<'a> {
         blueprint: &'a Blueprint,
         mut place: Place,
         level: usize,
-        shared: &'a Shared,
+        shared: &'a Shared<'a>,
         arguments: Option<Arguments<'a>>,
     ) -> Self {
         place.definition = shared.definitions.replace(shared.definitions.get() + blueprint.definitions.len());

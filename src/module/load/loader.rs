@@ -13,6 +13,8 @@ use super::memo::Memo;
 use super::overrides::merged_blocks;
 use super::plain;
 use super::requirements::requirements;
+use super::reuse::Reuse;
+use super::source::Remote;
 use super::static_eval::InputSource;
 use super::symbols::{Importer, is_import};
 use super::tree::{Group, Tree};
@@ -40,8 +42,16 @@ struct Shared {
     /// Whether a requirement changes the version that is chosen.
     narrowing: Memo<Requirement, bool>,
     files: Memo<PathBuf, Result<Files, Fault>>,
-    /// The folder that a call's source leads to from another one.
+    /// The folder that a call's source leads to from another one. A root has an empty source.
     folders: Memo<(PathBuf, String), Folder>,
+    outlines: Memo<PathBuf, Arc<Outline>>,
+}
+
+/// What a module's text tells without loading it.
+struct Outline {
+    constraints: Vec<Requirement>,
+    /// The folders of the calls whose `source` is a local path, written out.
+    children: Vec<Folder>,
 }
 
 /// All that decides which version of each provider a tree gets.
@@ -58,8 +68,7 @@ struct ProviderChoice {
 pub(super) struct Files {
     pub parsed: Vec<Arc<ParsedFile>>,
     pub unreadable: Vec<Diagnostic>,
-    /// Whether checking them needs the way from the root module.
-    pub depend_on_location: bool,
+    pub reuse: Reuse,
 }
 
 impl Loader {
@@ -94,8 +103,8 @@ impl Loader {
             let make = || Arc::new(Group::new(Root::sealed(folder.to_owned(), &choice.constraints)));
             load(&shared.groups.get_or_make(choice.clone(), make))
         };
-        // Only loading tells the children's constraints. They seldom add to those of the root.
-        let mut choice = self.provider_choice(folder, &merged_blocks(&files.parsed, &mut Vec::new()));
+        // Only loading tells the constraints of fetched children, and of those with a computed source.
+        let mut choice = self.provider_choice(folder, shared);
         let guess = self.decisive(&choice, shared, folder);
         let blueprint = load_with(&guess)?;
         choice
@@ -121,19 +130,49 @@ impl Loader {
         decisive
     }
 
-    fn provider_choice(&self, root: &Path, blocks: &[Arc<MergedBlock>]) -> ProviderChoice {
+    fn provider_choice(&self, root: &Path, shared: &Shared) -> ProviderChoice {
         let Environment { host, limits, data_folder, .. } = &*self.environment;
         let is_installed = host.kind(&root.join(data_folder)).is_ok();
         ProviderChoice {
-            constraints: constraints(blocks).collect(),
+            constraints: self.evident_constraints(self.root_folder(root), shared),
             lock_file: host.read(&root.join(LOCK_FILE), limits).ok(),
             installed_in: is_installed.then(|| root.to_owned()),
         }
     }
 
+    /// The constraints of a module, and of the children that its outline leads to.
+    fn evident_constraints(&self, root: Folder, shared: &Shared) -> BTreeSet<Requirement> {
+        let (mut found, mut seen, mut pending) = (BTreeSet::new(), foldhash::HashSet::default(), vec![root]);
+        while let Some(folder) = pending.pop() {
+            if seen.insert(folder.real.as_os_str().to_owned()) {
+                let outline =
+                    shared.outlines.get_or_make(folder.path.clone(), || self.outline(&folder).into());
+                found.extend(outline.constraints.iter().cloned());
+                pending.extend(outline.children.iter().cloned());
+            }
+        }
+        found
+    }
+
+    fn outline(&self, folder: &Folder) -> Outline {
+        let blocks =
+            merged_blocks(&self.read_files(&folder.path).unwrap_or_default().parsed, &mut Vec::new());
+        let calls = blocks.iter().filter(|block| block.is("module"));
+        let sources = calls.filter_map(|call| call.get("source")?.literal_text());
+        let local = sources.filter(|source| matches!(Remote::parse(source), Ok(None)));
+        let children = local.map(|source| self.called_folder(folder, source)).collect();
+        Outline { constraints: constraints(&blocks).collect(), children }
+    }
+
     pub(super) fn read_files(&self, folder: &Path) -> Result<Files, Fault> {
         let read = || self.read_listed(folder, files::module_files, language::module());
         self.shared.as_ref().map_or_else(read, |shared| shared.files.get_or_make(folder.to_owned(), read))
+    }
+
+    pub(super) fn root_folder(&self, path: &Path) -> Folder {
+        let (resolve, key) =
+            (|| Folder::new(path, &*self.environment.host), (path.to_owned(), String::new()));
+        self.shared.as_ref().map_or_else(resolve, |shared| shared.folders.get_or_make(key, resolve))
     }
 
     /// The folder that the local `source` of a call leads to.
@@ -160,8 +199,9 @@ impl Loader {
                 Err(error) => read.unreadable.push(error),
             }
         }
-        read.depend_on_location =
-            !self.shares_modules() || read.parsed.iter().any(|file| file.depends_on_location());
+        if self.shares_modules() {
+            read.reuse = read.parsed.iter().map(|file| Reuse::of(file)).fold(Reuse::InGroup, Ord::min);
+        }
         Ok(read)
     }
 
@@ -187,8 +227,7 @@ impl Loader {
     }
 
     fn importer(&self, root: &Path) -> (Importer<'_>, Folder) {
-        let (folder, manifest) =
-            (Folder::new(root, &*self.environment.host), Manifest::read(root, &self.environment));
+        let (folder, manifest) = (self.root_folder(root), Manifest::read(root, &self.environment));
         (Importer::new(self, folder.clone(), manifest.into()), folder)
     }
 
@@ -222,8 +261,7 @@ impl Loader {
     ) -> Blueprint {
         let Environment { registry, providers, host, .. } = &*self.environment;
         let providers = providers.lookup(root.clone(), (!blocks.is_empty()).then(|| requirements(blocks)));
-        let host = InFolder { host: host.clone(), folder: start.to_owned() };
-        Blueprint::new(host, registry.clone(), providers, path.into())
+        Blueprint::new(InFolder::new(host.clone(), start), registry.clone(), providers, path.into())
     }
 }
 

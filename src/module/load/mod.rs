@@ -13,6 +13,7 @@ mod memo;
 mod overrides;
 mod plain;
 mod requirements;
+mod reuse;
 mod rules;
 mod shape;
 mod source;

@@ -4,7 +4,8 @@
 //! holds is a property of the module alone, so the order in which trees are loaded changes no result.
 
 use std::cell::{Cell, RefCell};
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -15,20 +16,21 @@ use super::loader::{Files, Loader};
 use super::manifest::Manifest;
 use super::memo::Memo;
 use super::overrides::merged_blocks;
+use super::reuse::Reuse;
 use super::source::{self, Remote};
 use super::static_eval::{InputSource, StaticModule};
 use super::symbols::{self, Importer};
 use super::{rules, shape, unread};
 use crate::diagnostic::{Code, Diagnostic, Fault, Limit};
-use crate::host::path::{relative, with_slashes};
+use crate::host::path::{clean, relative, with_slashes};
 use crate::module::model::{Blueprint, MergedBlock};
 use crate::providers::Root;
 
 /// The most modules that one root may have made for it alone. Only computed sources come near it.
 const MOST_MODULES: usize = 5000;
 
-/// A module's folder, and whether `init` has fetched it.
-type Place = (PathBuf, bool);
+/// A module's folder, whether `init` has fetched it, and its `path.module` if that matters to it.
+type Place = (OsString, bool, Option<String>);
 
 /// The modules of the trees that have the same providers.
 pub(super) struct Group {
@@ -50,16 +52,6 @@ struct Loaded {
     reuse: Reuse,
 }
 
-/// Which other calls of a module's folder can take the same blueprint.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reuse {
-    /// None: it depends on the call's inputs or name, or on the chain of calls that led to it.
-    Never,
-    /// Those under the same root: it depends on the path from there.
-    InTree,
-    InGroup,
-}
-
 pub(super) struct Tree<'a> {
     loader: &'a Loader,
     group: &'a Group,
@@ -74,6 +66,8 @@ pub(super) struct Tree<'a> {
 #[derive(Clone, Copy)]
 struct Descent<'a> {
     folder: &'a Folder,
+    /// The value of `path.module`.
+    path: &'a str,
     /// The names of the calls, joined by dots.
     key: &'a str,
     is_downloaded: bool,
@@ -90,13 +84,20 @@ impl Descent<'_> {
 impl<'a> Tree<'a> {
     pub fn new(loader: &'a Loader, group: &'a Group, root: &Path) -> Self {
         let manifest = Rc::new(Manifest::read(root, &loader.environment));
-        let root = Folder::new(root, &*loader.environment.host);
+        let root = loader.root_folder(root);
         let importer = Importer::new(loader, root.clone(), manifest.clone());
         Self { loader, group, root, manifest, importer, modules: RefCell::default(), unshared: Cell::new(0) }
     }
 
     pub fn load(&self, files: Files, inputs_from: InputSource<'_>) -> Result<Arc<Blueprint>, Fault> {
-        let root = Descent { folder: &self.root, key: "", is_downloaded: false, inputs_from, caller: None };
+        let root = Descent {
+            folder: &self.root,
+            path: ".",
+            key: "",
+            is_downloaded: false,
+            inputs_from,
+            caller: None,
+        };
         Ok(self.module(&root, || Ok(files))?.blueprint)
     }
 
@@ -106,9 +107,12 @@ impl<'a> Tree<'a> {
         files: impl FnOnce() -> Result<Files, Fault>,
     ) -> Result<Loaded, Fault> {
         let limits = &self.loader.environment.limits;
-        let (place, depth) =
-            ((descent.folder.path.clone(), descent.is_downloaded), descent.callers().count());
-        let earlier = self.modules.borrow().get(&place).cloned().or_else(|| self.group.modules.get(&place));
+        let place = |path: Option<&str>| {
+            (descent.folder.path.as_os_str().to_owned(), descent.is_downloaded, path.map(str::to_owned))
+        };
+        let (anywhere, here, depth) = (place(None), place(Some(descent.path)), descent.callers().count());
+        let in_group = || [&anywhere, &here].into_iter().find_map(|place| self.group.modules.get(place));
+        let earlier = self.modules.borrow().get(&here).cloned().or_else(in_group);
         if let Some(earlier) = earlier.filter(|earlier| depth + earlier.height <= limits.nesting) {
             return Ok(earlier);
         }
@@ -124,31 +128,38 @@ impl<'a> Tree<'a> {
         let loaded = limits.with_stack(|| self.read(descent, files));
         match loaded.reuse {
             Reuse::Never => self.unshared.update(|count| count + 1),
-            Reuse::InTree => drop(self.modules.borrow_mut().insert(place, loaded.clone())),
-            Reuse::InGroup => return Ok(self.group.modules.get_or_make(place, || loaded)),
+            // A path that does not climb leads here from one root alone.
+            Reuse::AtPath if descent.path.starts_with("..") => {
+                return Ok(self.group.modules.get_or_make(here, || loaded));
+            }
+            Reuse::AtPath | Reuse::InTree => drop(self.modules.borrow_mut().insert(here, loaded.clone())),
+            Reuse::InGroup => return Ok(self.group.modules.get_or_make(anywhere, || loaded)),
         }
         Ok(loaded)
     }
 
     fn read(&self, descent: &Descent<'_>, files: Files) -> Loaded {
-        let Files { parsed: files, unreadable, depend_on_location: is_placed } = files;
+        let Files { parsed: files, unreadable, reuse: own_reuse } = files;
         let environment = &*self.loader.environment;
         let (unread, mut errors) = (unread::of(&files, &unreadable), unreadable);
         errors.extend(files.iter().flat_map(|file| file.errors.iter().cloned()));
         let blocks = merged_blocks(&files, &mut errors);
-        let (start, path) = if is_placed {
-            (&self.root.path, with_slashes(&relative(&descent.folder.real, &self.root.real)))
+        let (start, path) = if own_reuse == Reuse::InGroup {
+            (&descent.folder.path, ".")
         } else {
-            (&descent.folder.path, ".".to_owned())
+            (&self.root.path, descent.path)
         };
         let imported = self.importer.imports(&blocks, descent.folder, descent.key);
         errors.extend_from_slice(&imported.errors);
-        let blank = || imported.add_to(self.loader.blank(start, &path, &self.group.providers, &blocks));
+        let blank = || imported.add_to(self.loader.blank(start, path, &self.group.providers, &blocks));
         let mut blueprint = Blueprint { errors, unread, is_downloaded: descent.is_downloaded, ..blank() };
+        if own_reuse == Reuse::AtPath {
+            blueprint.host.stand_for_all_with(path.as_ref());
+        }
         blueprint.warnings.extend(symbols::without_experiment(&blocks));
         files.iter().for_each(|file| shape::check_file(&file.body, &mut blueprint));
         let statics = StaticModule::new(&blocks, &blank, environment, descent.inputs_from);
-        let (mut height, mut reuse) = (0, if is_placed { Reuse::InTree } else { Reuse::InGroup });
+        let (mut height, mut reuse) = (0, own_reuse);
         if !self.manifest.is_empty() && blocks.iter().any(|block| symbols::is_import(block)) {
             // A library may come from the manifest, where each import has an entry of its own.
             reuse = Reuse::Never;
@@ -206,10 +217,19 @@ impl<'a> Tree<'a> {
         let Some(folder) = &folder else { return Ok(Child::Missing(Some(source.clone()))) };
         let (is_downloaded, inputs_from) =
             (caller.is_downloaded || remote.is_some(), InputSource::Call(statics, call));
-        let descent = Descent { folder, key: &key, is_downloaded, inputs_from, caller: Some(caller) };
+        // OpenTofu joins the sources as they are written, unless a symbolic link is on the way.
+        let written_path = clean(Path::new(caller.path).join(source.replace('\\', "/")));
+        let is_as_written = remote.is_none() && clean(self.root.real.join(&written_path)) == folder.real;
+        let path =
+            with_slashes(&if is_as_written { written_path } else { relative(&folder.real, &self.root.real) });
+        let descent =
+            Descent { folder, path: &path, key: &key, is_downloaded, inputs_from, caller: Some(caller) };
         match self.module(&descent, || self.loader.read_files(&folder.path)) {
             Ok(child) => {
-                (*height, *reuse) = ((*height).max(child.height + 1), (*reuse).min(child.reuse));
+                // From another root, the same caller could reach the child by another path.
+                let is_from_root = child.reuse == Reuse::AtPath && !is_as_written;
+                *reuse = (*reuse).min(if is_from_root { Reuse::InTree } else { child.reuse });
+                *height = (*height).max(child.height + 1);
                 Ok(Child::Loaded(child.blueprint))
             }
             // A manifest that is out of date is no reason to stop: the module is then as unknown as without one.

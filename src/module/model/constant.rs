@@ -25,7 +25,7 @@ pub(crate) fn evaluate_with(
         ExprKind::String(text) => return Ok(Str::from(text).into()),
         _ => {}
     }
-    let registry = symbols.cloned().into_iter().fold(Registry::new(&[]), Registry::with_symbols);
+    let registry = symbols.cloned().into_iter().fold(Registry::empty(), Registry::with_symbols);
     let context = Context::new(&Sealed, *limits);
     let is_about_symbol = |error: &Error| {
         symbols.is_some()

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::merged_block::MergedBlock;
-use super::names::attribute_name;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::syntax::{self, Expr, ExprKind, Visitor};
 
 /// The two ways of writing a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,29 +26,6 @@ pub(crate) struct ParsedFile {
 impl ParsedFile {
     pub fn source(&self) -> &Source {
         &self.body.source
-    }
-
-    /// Whether checking it needs the way from the root module: it uses `path.module`, or reads a template.
-    pub fn depends_on_location(&self) -> bool {
-        let mut search = LocationSearch(false);
-        self.body.for_each_argument(&mut |argument| search.visit_expr(&argument.value.expr));
-        search.0
-    }
-}
-
-struct LocationSearch(bool);
-
-impl Visitor<'_> for LocationSearch {
-    fn visit_expr(&mut self, expr: &Expr) {
-        self.0 |= match &expr.kind {
-            ExprKind::Call(call) => call.name.text.ends_with("templatefile"),
-            ExprKind::Path(root, steps) => {
-                matches!(&root.kind, ExprKind::Name(name) if name == "path")
-                    && steps.first().and_then(attribute_name) == Some("module")
-            }
-            _ => false,
-        };
-        syntax::walk_expr(self, expr);
     }
 }
 

@@ -43,7 +43,7 @@ fn decode_tfvars(call: &Call<'_>) -> Result<Value, Fault> {
 
 /// Evaluates with no name and no function. As in OpenTofu, only what the run reaches can fail.
 fn constant(expr: &Expr, source: &Source, context: &Context<'_>) -> Result<Value, Error> {
-    let (registry, checking) = (Registry::new(&[]), Context::for_checking(context.host, context.limits));
+    let (registry, checking) = (Registry::empty(), Context::for_checking(context.host, context.limits));
     let compiled =
         Checking::new(&registry, &checking, &mut Vec::new()).compile(expr, source, &mut &Names::default());
     compiled.run(&[], context)

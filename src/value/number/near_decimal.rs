@@ -39,6 +39,8 @@ struct Drift {
 }
 
 impl NearDecimal {
+    pub const ZERO: Self = Self { digits: 0, places: 0, steps: 0 };
+
     #[inline(always)]
     pub fn of(number: &Number) -> Option<Self> {
         match number.0 {
@@ -56,7 +58,7 @@ impl NearDecimal {
         Self { digits: self.digits.wrapping_neg(), ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sum(self, other: Self) -> Option<Self> {
         let places = self.places.max(other.places);
         let aligned = |number: Self| number.digits.checked_mul(power_of_ten((places - number.places).into()));
@@ -69,7 +71,7 @@ impl NearDecimal {
         Self::rounded(digits, places, drift)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn product(self, other: Self) -> Option<Self> {
         let (digits, a, b) = (self.digits.checked_mul(other.digits)?, self.drift()?, other.drift()?);
         let (x, y) = (self.roughly(), other.roughly());

@@ -3,7 +3,8 @@
 use super::{Float512, MAX_MAGNITUDE, NearDecimal, Number, NumberError, Repr, TEXT_PRECISION, Whole};
 
 /// A number between two operations. Each gives `None` where it needs the general arithmetic of [`Number`].
-#[derive(Clone, Copy)]
+///
+/// It is only ever changed in place. Moving it would take longer than most operations.
 pub(crate) struct Running(Form);
 
 #[derive(Clone, Copy)]
@@ -14,14 +15,17 @@ enum Form {
 }
 
 impl Running {
+    pub const ZERO: Self = Self(Form::Near(NearDecimal::ZERO));
+
     #[inline(always)]
-    pub fn of(number: &Number) -> Option<Self> {
-        Some(Self(match &number.0 {
-            Repr::Whole { .. } => Form::Whole(Whole::of(number)?),
-            Repr::Short { .. } | Repr::Near { .. } => Form::Near(NearDecimal::of(number)?),
-            Repr::Fraction(float) => Form::Wide(**float),
+    pub fn set(&mut self, number: &Number) -> Option<()> {
+        match &number.0 {
+            Repr::Whole { .. } => self.0 = Form::Whole(Whole::of(number)?),
+            Repr::Short { .. } | Repr::Near { .. } => self.0 = Form::Near(NearDecimal::of(number)?),
+            Repr::Fraction(float) => self.0 = Form::Wide(**float),
             Repr::Big(_) => return None,
-        }))
+        }
+        Some(())
     }
 
     pub fn add(&mut self, other: &Self) -> Option<()> {
@@ -44,7 +48,7 @@ impl Running {
         self.apply(other, Whole::remainder, |_, _| None, |_, _| None)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn finish(&self) -> Result<Number, NumberError> {
         match self.0 {
             Form::Whole(whole) => Ok(whole.into()),
@@ -69,14 +73,15 @@ impl Running {
             }
             (a.precision().max(b.precision()) == TEXT_PRECISION).then_some(())?;
         }
-        self.0 = match self.near().zip(other.near()).and_then(|(a, b)| near(a, b)) {
-            Some(near) => Form::Near(near),
-            None => {
-                let result = wide(&self.wide()?, &other.wide()?)?;
-                (u64::from(result.magnitude.unsigned_abs()) <= MAX_MAGNITUDE).then_some(Form::Wide(result))?
-            }
-        };
-        Some(())
+        if let (Some(a), Some(b)) = (self.near(), other.near())
+            && let Some(near) = near(a, b)
+        {
+            self.0 = Form::Near(near);
+            return Some(());
+        }
+        let result = wide(&self.wide()?, &other.wide()?)?;
+        self.0 = Form::Wide(result);
+        (u64::from(result.magnitude.unsigned_abs()) <= MAX_MAGNITUDE).then_some(())
     }
 
     #[inline(always)]

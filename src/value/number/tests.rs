@@ -250,7 +250,7 @@ fn chains_of_short_decimals_agree_with_the_general_arithmetic() {
                 (quick(&a, &b).unwrap(), general(&a.float(), &b.float(), TEXT_PRECISION).unwrap());
             assert!(*result.float() == expected, "{a} and {b}");
             let running =
-                Running::of(&a).zip(Running::of(&b)).and_then(|(mut a, b)| in_place(&mut a, &b).map(|()| a));
+                as_running(&a).zip(as_running(&b)).and_then(|(mut a, b)| in_place(&mut a, &b).map(|()| a));
             assert!(
                 running.is_none_or(|running| *running.finish().unwrap().float() == expected),
                 "{a} and {b}"
@@ -265,4 +265,9 @@ fn chains_of_short_decimals_agree_with_the_general_arithmetic() {
         }
     }
     assert!(near > 4000, "only {near} results took the short way");
+}
+
+fn as_running(number: &Number) -> Option<Running> {
+    let mut running = Running::ZERO;
+    running.set(number).map(|()| running)
 }

@@ -72,3 +72,43 @@ fn a_block_from_a_newer_release_stops_only_whole_runs() {
     assert_eq!(are_errors(module.errors()), [true, true]);
     assert_eq!(are_errors(module.errors_for_expressions()), [false, true]);
 }
+
+#[test]
+fn roots_that_share_a_child_each_get_their_own_templates() {
+    let child = r#"
+        locals { of_root = "motd.tftpl" }
+        output "own" { value = templatefile("${path.module}/own.tftpl", { a = 1 }) }
+        output "computed" { value = templatefile(local.of_root, { a = 1 }) }"#;
+    let versions = |constraint| {
+        format!("terraform {{\nrequired_providers {{\nx = {{ version = \"{constraint}\" }}\n}}\n}}\n")
+    };
+    let files = [
+        ("m0/main.tf", call("child") + &versions(">= 1.0")),
+        ("m0/motd.tftpl", "${a}".into()),
+        ("m1/main.tf", call("child") + &versions(">= 1.2")),
+        ("m1/motd.tftpl", "${in_m1}".into()),
+        ("child/main.tf", child.into()),
+        ("child/own.tftpl", "%{ if false }${in_child}%{ endif }".into()),
+    ]
+    .map(|(name, text)| (name.to_owned(), text));
+    let named = |order: &[usize]| {
+        let findings = survey(&files, Limits::default(), order).concat();
+        ["in_child", "in_m1"].map(|name| findings.contains(name))
+    };
+    assert_eq!([named(&[0]), named(&[1]), named(&[0, 1])], [[true, false], [true, true], [true, true]]);
+    assert_eq!(survey(&files, Limits::default(), &[0, 1]), survey(&files, Limits::default(), &[1, 0]));
+}
+
+#[test]
+fn the_path_of_a_module_follows_the_sources_that_lead_to_it() {
+    let passing_on =
+        |source| format!("module \"m\" {{ source = \"{source}\" }}\noutput \"p\" {{ value = module.m.p }}");
+    let folder = folder_with([
+        ("modules/a/main.tf", passing_on("../..").as_str()),
+        ("main.tf", &passing_on("./modules/b")),
+        ("modules/b/main.tf", "output \"p\" { value = path.module }"),
+    ]);
+    let module = engine_in(folder.path()).build().unwrap().load("modules/a").unwrap();
+    let path = module.session(&Inputs::new()).unwrap().eval(&"module.m.p".into()).unwrap().value;
+    assert_eq!(path.as_str(), Some("../../modules/b"));
+}
