@@ -20,6 +20,13 @@ impl Evaluator<'_> {
             },
             None => None,
         };
+        if let ([], Some(items)) = (&*call.arguments, expansion.as_ref().and_then(Value::as_sequence))
+            && self.context.shortcuts
+            && !self.has_failed_since(before)
+        {
+            let result = call.function.call_borrowed(items, self.context, &self.compiled.registry);
+            return result.unwrap_or_else(|fault| self.fail_call(node, call, loops, fault));
+        }
         let mut value = |argument| self.value(argument, loops);
         // Most calls have few arguments, which then need no allocation.
         let arguments: &mut [Value] = match (&*call.arguments, &expansion) {
@@ -47,18 +54,27 @@ impl Evaluator<'_> {
         expansion: Option<&Value>,
         loops: Loops<'_>,
     ) -> Value {
-        if self.failures.any_since(before) || self.failures.is_fatal() {
+        if self.has_failed_since(before) {
             return Value::UNKNOWN;
         }
         let result = call.function.call(arguments, self.context, &self.compiled.registry);
         result.unwrap_or_else(|fault| {
-            let blamed =
-                fault.blamed().and_then(|index| call.arguments.get(index).or(call.expansion.as_ref()));
             // The message could give away the length of a sensitive collection.
             let fault = fault.withheld_if(expansion.is_some_and(|sequence| sequence.marks().any()));
-            let fault = if self.failures.is_quiet { fault } else { fault.note(call.function.usage()) };
-            self.fail_in(blamed.unwrap_or(node).span, Some(node), loops, fault)
+            self.fail_call(node, call, loops, fault)
         })
+    }
+
+    #[inline]
+    fn has_failed_since(&self, before: Checkpoint) -> bool {
+        self.failures.any_since(before) || self.failures.is_fatal()
+    }
+
+    #[cold]
+    fn fail_call(&mut self, node: &Node, call: &Call, loops: Loops<'_>, fault: Fault) -> Value {
+        let blamed = fault.blamed().and_then(|index| call.arguments.get(index).or(call.expansion.as_ref()));
+        let fault = if self.failures.is_quiet { fault } else { fault.note(call.function.usage()) };
+        self.fail_in(blamed.unwrap_or(node).span, Some(node), loops, fault)
     }
 
     /// The sequence before `...`, unless it fails or is unknown.

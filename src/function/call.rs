@@ -145,18 +145,50 @@ impl Function {
             return result
                 .map_err(|fault| fault.withheld_if(arguments.iter().any(|it| it.deep_marks().any())));
         }
+        match self.take_ready(arguments) {
+            (ready, prepared) if ready == arguments.len() => {
+                self.run_ready(arguments, &prepared, context, registry)
+            }
+            (ready, prepared) => self.prepare_and_run(arguments, ready, prepared, context, registry),
+        }
+    }
+
+    /// The same for arguments that belong to another value. They are copied only if one must be converted.
+    pub(crate) fn call_borrowed(
+        &self,
+        arguments: &[Value],
+        context: &Context<'_>,
+        registry: &Registry,
+    ) -> Result<Value, Fault> {
+        match self.take_ready(arguments) {
+            (ready, prepared) if ready == arguments.len() && self.routine.is_none() => {
+                self.run_ready(arguments, &prepared, context, registry)
+            }
+            _ => self.call(&mut arguments.to_vec(), context, registry),
+        }
+    }
+
+    /// How many of the first arguments can be taken as they are.
+    #[inline(always)]
+    fn take_ready(&self, arguments: &[Value]) -> (usize, Prepared) {
         let mut prepared = Prepared { bytes_read: COST_OF_A_CALL, ..Prepared::default() };
         let ready = arguments.iter().enumerate().take_while(|(index, argument)| {
             self.parameter(*index).is_some_and(|parameter| prepared.take_as_it_is(argument, parameter))
         });
-        match ready.count() {
-            // With no flag set, most of `run` falls away here.
-            all if all == arguments.len() => {
-                self.check_count(all, false)?;
-                self.run(arguments, &prepared, context, registry)
-            }
-            ready => self.prepare_and_run(arguments, ready, prepared, context, registry),
-        }
+        (ready.count(), prepared)
+    }
+
+    /// No flag of `prepared` is set, so most of `run` falls away here.
+    #[inline(always)]
+    fn run_ready(
+        &self,
+        arguments: &[Value],
+        prepared: &Prepared,
+        context: &Context<'_>,
+        registry: &Registry,
+    ) -> Result<Value, Fault> {
+        self.check_count(arguments.len(), false)?;
+        self.run(arguments, prepared, context, registry)
     }
 
     #[inline(never)]

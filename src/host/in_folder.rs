@@ -25,6 +25,11 @@ impl InFolder {
         self.least_ascent = ascent(path);
     }
 
+    /// Whether `path` means the same file in every folder that it stands for, and there may be several.
+    pub fn is_common(&self, path: &Path) -> bool {
+        path.is_absolute() || (1..=ascent(path)).contains(&self.least_ascent)
+    }
+
     fn outside(&self, path: &Path) -> PathBuf {
         // Cleaning the two together would take `..` across a symbolic link in the folder's own path.
         if self.folder == Path::new(".") { path.to_owned() } else { self.folder.join(path) }
@@ -37,7 +42,7 @@ fn ascent(path: &Path) -> usize {
 
 impl Host for InFolder {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        if path.is_relative() && ascent(path) < self.least_ascent {
+        if self.least_ascent > 0 && !self.is_common(path) {
             return Err(io::ErrorKind::NotFound.into());
         }
         self.host.open(&self.outside(path))

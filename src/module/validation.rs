@@ -10,7 +10,7 @@ use super::eval::{Phase, Run, validate};
 use super::inputs::GatheredInputs;
 use super::model::{Blueprint, Validation};
 use crate::diagnostic::Diagnostic;
-use crate::host::{EntryKind, Host};
+use crate::host::{EntryKind, Host, InFolder};
 
 /// The errors in `root` and its local children. Some repeat what the checker finds.
 pub(super) fn errors(root: &Arc<Blueprint>, environment: &Environment) -> Vec<Diagnostic> {
@@ -25,12 +25,12 @@ pub(super) fn errors(root: &Arc<Blueprint>, environment: &Environment) -> Vec<Di
     errors
 }
 
-/// The result is kept for the module's other callers, unless it has read files: their paths start at the root.
+/// The result is kept for the module's other callers, unless it has read a file that depends on the root.
 fn of(module: &Arc<Blueprint>, root: &dyn Host, environment: &Environment) -> Validation {
     if let Some(earlier) = module.validation.get() {
         return earlier.clone();
     }
-    let host = Watched { host: root, is_used: AtomicBool::new(false) };
+    let host = Watched { host: root, own: &module.host, is_used: AtomicBool::new(false) };
     let (context, checking) =
         (environment.running(&host).deferring_effects(), environment.checking(&module.host));
     let validation =
@@ -42,38 +42,39 @@ fn of(module: &Arc<Blueprint>, root: &dyn Host, environment: &Environment) -> Va
     }
 }
 
-/// A host that notes whether it is asked about files.
+/// The root's host. It notes whether it is asked about files that another root would find elsewhere.
 struct Watched<'a> {
     host: &'a dyn Host,
+    own: &'a InFolder,
     is_used: AtomicBool,
 }
 
 impl Watched<'_> {
-    fn used(&self) -> &dyn Host {
-        self.is_used.store(true, Ordering::Relaxed);
+    fn used_for(&self, path: &Path) -> &dyn Host {
+        self.is_used.fetch_or(!self.own.is_common(path), Ordering::Relaxed);
         self.host
     }
 }
 
 impl Host for Watched<'_> {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        self.used().open(path)
+        self.used_for(path).open(path)
     }
 
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {
-        self.used().kind(path)
+        self.used_for(path).kind(path)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        self.used().list(folder)
+        self.used_for(folder).list(folder)
     }
 
     fn working_folder(&self) -> io::Result<PathBuf> {
-        self.used().working_folder()
+        self.used_for(".".as_ref()).working_folder()
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        self.used().real_path(path)
+        self.used_for(path).real_path(path)
     }
 
     fn home_folder(&self) -> io::Result<PathBuf> {

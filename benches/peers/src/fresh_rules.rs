@@ -1,4 +1,4 @@
-//! Rules that were written after the tuning, to show how far its gains carry. Nothing is tuned to them.
+//! Rules that were written after the tuning, to show how far its gains carry.
 
 use crate::Outcome;
 use crate::comparison::{Rule, Table};

@@ -178,11 +178,18 @@ impl Terms {
         terms
     }
 
+    /// Makes room for what usually comes of this many definitions, since growing would copy and rehash all.
+    pub fn reserve_for(&mut self, definitions: usize) {
+        let terms = 12 * definitions.min(1 << 15);
+        self.nodes.reserve(terms);
+        self.summaries.reserve(terms);
+        self.inputs.reserve(terms / 8);
+        self.shared.reserve(terms / 2, |&(hash, _)| widened(hash));
+    }
+
     /// The term of an equal node, or else a new one.
     pub(super) fn add(&mut self, node: Node) -> Term {
         node.for_each_part(|_| self.steps += 1);
-        // The table reads both ends of a hash.
-        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let hash = self.hasher.hash_one(&node) as u32;
         let is_equal = |&(other, term): &(u32, Term)| other == hash && *self.node(term) == node;
         if let Some(&(_, term)) = self.shared.find(widened(hash), is_equal) {
@@ -364,4 +371,9 @@ impl Terms {
         let parts = |node: &Node, pending: &mut Vec<Term>| node.for_each_part(|part| pending.push(part));
         self.find(term, parts, |term| self.as_input(term).is_some())
     }
+}
+
+/// A table reads both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }

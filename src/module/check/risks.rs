@@ -37,6 +37,7 @@ impl Blueprint {
     }
 
     fn walked(&self, mut risks: Risks, context: &Context<'_>) -> Risks {
+        risks.terms.reserve_for(self.tree_size);
         let shared = Shared { host: &self.host, limits: context.limits, definitions: Cell::new(0) };
         ModuleWalk::new(self, Place::default(), 0, &shared, None).all(&mut risks);
         risks

@@ -56,6 +56,24 @@ fn look_ups_with_a_default() {
 }
 
 #[test]
+fn expansions_and_choices_among_numbers() {
+    let lists = [
+        "[]",
+        "[3, 1.5]",
+        r#"[3, "4"]"#,
+        "[3, null]",
+        "[3, sensitive(4)]",
+        "sensitive([3, 4])",
+        "[3, var.unknown_number]",
+        "[{ a = 1 }, { a = sensitive(2) }, null]",
+        "[[1], [2]]",
+    ];
+    let forms = ["max(x...)", "merge(x...)", "concat(x...)", "abs(x...)", "(contains(x, 3) ? 0.5 : 2) * 3"];
+    let with_list = |list| forms.map(|form| format!("[for x in [{list}] : {form}][0]"));
+    assert_same_results(&Vec::from_iter(lists.into_iter().flat_map(with_list)));
+}
+
+#[test]
 fn a_loop_stops_early_only_where_no_later_round_can_fail() {
     let rows = |last: &str| {
         format!(
