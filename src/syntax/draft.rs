@@ -1,7 +1,7 @@
 //! Where an entry at a prompt ends.
 
 use super::input::bom_length;
-use super::lexer::{Context, Frame, Lexer};
+use super::lexer::{Context, Frame, Lexer, heredoc_marker};
 use super::token::{Lexeme, Token};
 
 /// An expression that arrives a line at a time. Each line is read once, however many follow it.
@@ -58,7 +58,7 @@ impl Draft {
         Some(match opener {
             "(" => ")",
             "[" => "]",
-            heredoc if heredoc.starts_with("<<") => heredoc.trim_start_matches(['<', '-']).trim_end(),
+            heredoc if heredoc.starts_with("<<") => heredoc_marker(heredoc),
             _ => "}",
         })
     }

@@ -81,14 +81,16 @@ fn compare_decimals((a, a_places): (i64, u32), (b, b_places): (i64, u32)) -> Ord
 pub struct Number(Repr);
 
 #[derive(Clone)]
+// With a tag of one byte, a copy moves the next seven in overlapping pieces, and the processor stalls.
+#[repr(u32)]
 enum Repr {
     /// A whole number, never `-0`, whose precision tells it from the next whole number.
-    Whole { value: i64, precision: u32 },
+    Whole { precision: u32, value: i64 },
     /// What the text of `digits / 10^places` parses to. There is at least one place, and the last
     /// digit is not zero.
-    Short { digits: i64, places: u32 },
+    Short { places: u32, digits: i64 },
     /// The parts of a [`NearDecimal`] whose `steps` are not zero, so that it is never whole.
-    Near { digits: i64, places: u8, steps: i16 },
+    Near { places: u8, steps: i16, digits: i64 },
     /// A number of 512 bits that is not whole.
     Fraction(Arc<Float512>),
     /// Every other number.
