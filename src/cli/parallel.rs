@@ -2,9 +2,10 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::cli::say;
 
@@ -16,40 +17,53 @@ const CLEAR_LINE: &str = "\r\x1b[K";
 const STACK_SIZE: usize = 8 << 20;
 
 /// The result for each job, in no fixed order.
+///
+/// Neighbouring jobs tend to need the same modules, and two threads would then load them twice or wait for
+/// each other. So each thread has a run of jobs to itself, and afterwards helps the others from the far end.
 pub(super) fn map<J: Sync, T: Send>(jobs: &[J], run: impl Fn(&J) -> T + Sync) -> Vec<T> {
-    if let [job] = jobs {
-        return vec![run(job)];
+    if jobs.len() < 2 {
+        return jobs.iter().map(run).collect();
     }
-    let (run, next, (sender, receiver)) = (&run, &AtomicUsize::new(0), mpsc::channel());
+    let length = jobs.len().div_ceil(thread::available_parallelism().map_or(1, usize::from));
+    let queues = Vec::from_iter(jobs.chunks(length).map(|chunk| Mutex::new(chunk.iter())));
+    let queue = |index: usize| queues[index % queues.len()].lock().unwrap_or_else(PoisonError::into_inner);
+    let done = AtomicUsize::new(0);
+    let work = |own: usize| {
+        let claimed = std::iter::from_fn(|| {
+            let next = queue(own).next();
+            next.or_else(|| (1..queues.len()).find_map(|offset| queue(own + offset).next_back()))
+        });
+        Vec::from_iter(claimed.map(&run).inspect(|_| _ = done.fetch_add(1, Ordering::Relaxed)))
+    };
+    let (sender, receiver) = mpsc::channel();
     thread::scope(|scope| {
-        let workers = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
-        for sender in std::iter::repeat_n(sender, workers) {
-            let unclaimed = std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
-            let work = move || unclaimed.for_each(|job| _ = sender.send(run(job)));
-            thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).expect("a thread starts");
+        for (own, sender) in std::iter::repeat_n(sender, queues.len()).enumerate() {
+            let work = &work;
+            let builder = thread::Builder::new().stack_size(STACK_SIZE);
+            builder.spawn_scoped(scope, move || _ = sender.send(work(own))).expect("a thread starts");
         }
-        collect_with_progress(&receiver, jobs.len())
+        collect_with_progress(&receiver, &done, jobs.len())
     })
 }
 
-/// Receives until every sender is gone. Once that takes long, a terminal shows how far it has come.
-fn collect_with_progress<T>(receiver: &Receiver<T>, total: usize) -> Vec<T> {
+/// Receives until every sender is gone. Once that takes long, a terminal shows how many jobs are `done`.
+fn collect_with_progress<T>(receiver: &Receiver<Vec<T>>, done: &AtomicUsize, total: usize) -> Vec<T> {
     if !io::stderr().is_terminal() {
-        return receiver.iter().collect();
+        return receiver.iter().flatten().collect();
     }
-    let (mut done, mut due, mut is_shown) = (Vec::new(), Instant::now() + PROGRESS_DELAY, false);
+    let (mut results, mut is_shown) = (Vec::new(), false);
     loop {
-        match receiver.recv_timeout(due.saturating_duration_since(Instant::now())) {
-            Ok(result) => done.push(result),
-            Err(mpsc::RecvTimeoutError::Timeout) => {
-                say(format_args!("{CLEAR_LINE}Checking: {} of {total}", done.len()));
-                (due, is_shown) = (Instant::now() + PROGRESS_INTERVAL, true);
+        match receiver.recv_timeout(if is_shown { PROGRESS_INTERVAL } else { PROGRESS_DELAY }) {
+            Ok(more) => results.extend(more),
+            Err(RecvTimeoutError::Timeout) => {
+                say(format_args!("{CLEAR_LINE}Checking: {} of {total}", done.load(Ordering::Relaxed)));
+                is_shown = true;
             }
-            Err(mpsc::RecvTimeoutError::Disconnected) => break,
+            Err(RecvTimeoutError::Disconnected) => break,
         }
     }
     if is_shown {
         say(CLEAR_LINE);
     }
-    done
+    results
 }

@@ -135,12 +135,16 @@ fn field(
     widths: RangeInclusive<usize>,
     range: RangeInclusive<i64>,
 ) -> Option<i64> {
-    let digits = cursor.eat(before).then(|| cursor.take_while(|c| c.is_ascii_digit()))?;
+    cursor.eat(before).then(|| number(cursor, widths, range))?
+}
+
+fn number(cursor: &mut Cursor, widths: RangeInclusive<usize>, range: RangeInclusive<i64>) -> Option<i64> {
+    let digits = cursor.take_while(|c| c.is_ascii_digit());
     digits.parse().ok().filter(|number| widths.contains(&digits.len()) && range.contains(number))
 }
 
 fn read_date(cursor: &mut Cursor, widths: RangeInclusive<usize>) -> Result<i64, &'static str> {
-    let year = field(cursor, "", 4..=4, 0..=9999).ok_or("a year of four digits at the start")?;
+    let year = number(cursor, 4..=4, 0..=9999).ok_or("a year of four digits at the start")?;
     let month = field(cursor, "-", widths.clone(), 1..=12).ok_or("`-` and a month from 01 to 12")?;
     let first = first_day(year, month);
     let day = field(cursor, "-", widths, 1..=first_day(year, month + 1) - first);
