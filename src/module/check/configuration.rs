@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::definition::DefinitionChecker;
@@ -81,7 +82,7 @@ impl DefinitionChecker<'_> {
         let parts = Parts::of(block, schema);
         let is_written = |name: &str| parts.has(name);
         let mut misplaced = Misplaced::new(block, schema, &is_written, rules.ignores_strays);
-        let mut arguments = Vec::new();
+        let mut arguments = Vec::with_capacity(parts.arguments.len());
         for &argument in &parts.arguments {
             match schema.arguments.get(argument.name.text.as_str()) {
                 Some(meaning) => {
@@ -177,7 +178,7 @@ impl DefinitionChecker<'_> {
         rules: Rules,
         misplaced: &mut Misplaced<'_>,
     ) -> Vec<BlockGroup> {
-        let mut groups: IndexMap<&str, BlockGroup> = IndexMap::new();
+        let mut groups = IndexMap::<&str, BlockGroup, RandomState>::default();
         for inner in &parts.blocks {
             let kind = inner.generated_kind().text.as_str();
             let is_argument_too = || parts.arguments.iter().any(|argument| argument.name.text == kind);
@@ -195,7 +196,7 @@ impl DefinitionChecker<'_> {
                     schema: nested.clone(),
                     position: position_in(schema, kind),
                     outer: block.location(),
-                    members: Vec::new(),
+                    members: Vec::with_capacity(1),
                 }
             });
             group.members.extend(self.member(inner, nested, rules, misplaced));

@@ -1,7 +1,7 @@
 //! Warnings for a deprecated variable that a call sets, and a deprecated output that is read.
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Limits, Location};
-use crate::module::model::{Blueprint, Kind, MergedBlock, attribute_name};
+use crate::module::model::{Blueprint, Kind, MergedBlock, Slot, attribute_name};
 use crate::syntax::{self, Reference, Step, StepKind};
 use crate::text::Str;
 
@@ -74,7 +74,7 @@ impl Blueprint {
         Some((child.deprecation_of(*child.outputs.get(attribute_name(step)?)?)?, step))
     }
 
-    fn deprecation_of(&self, output: usize) -> Option<&Str> {
+    fn deprecation_of(&self, output: Slot) -> Option<&Str> {
         self.output(output)?.deprecation.as_ref()
     }
 }

@@ -47,50 +47,43 @@ impl Blueprint {
         context: &Context<'_>,
     ) -> Vec<Diagnostic> {
         let own = LazyCell::new(|| self.written_only_for(input, argument));
-        let warnings =
-            variable.dropped_attributes(given).into_iter().filter_map(|dropped| {
-                let is_this_key = |(name, key): &&(&str, Location)| {
-                    *name == dropped.name.as_str() && dropped.key.as_ref().is_none_or(|known| known == key)
-                };
-                let own_key = own.keys.iter().find(is_this_key).map(|(_, key)| key.clone());
-                let has_it =
-                    |&slot: &Slot| {
-                        self.checked(slot, context).facts.ty.alternatives().iter().any(
-                            |ty| matches!(ty, Type::Object(object) if object.get(&dropped.name).is_some()),
-                        )
-                    };
-                let is_shared = own_key.is_none() || (dropped.key.is_none() && own.shared.iter().any(has_it));
-                if is_shared && !dropped.is_slip {
-                    return None;
+        let warning = |dropped: Dropped| {
+            let own_key = own.key_of(&dropped).cloned();
+            let has_it = |&slot: &Slot| has_attribute(&self.checked(slot, context).facts.ty, &dropped.name);
+            let is_shared = own_key.is_none() || (dropped.key.is_none() && own.shared.iter().any(has_it));
+            if is_shared && !dropped.is_slip {
+                return None;
+            }
+            let passed = argument.source.at(locate(&argument.expr, &dropped.path));
+            let is_own_file = |key: &Location| self.files.iter().any(|file| *file.source() == key.source);
+            let key = own_key.or(dropped.key).filter(|key| is_own_file(key) && !variable.marks.any());
+            Some(match key {
+                Some(key) if key.source == argument.source && argument.expr.span.contains(key.span) => {
+                    dropped.fault.at(key)
                 }
-                let passed = argument.source.at(locate(&argument.expr, &dropped.path));
-                let is_own_file = |key: &Location| self.files.iter().any(|file| *file.source() == key.source);
-                let is_in_argument = |key: &Location| {
-                    key.source == argument.source
-                        && argument.expr.span.range().contains(&(key.span.start as usize))
-                };
-                let warning =
-                    match own_key.or(dropped.key).filter(|key| is_own_file(key) && !variable.marks.any()) {
-                        Some(key) if is_in_argument(&key) => dropped.fault.at(key),
-                        Some(key) => dropped.fault.related(passed, "it is passed here").at(key),
-                        None => dropped.fault.at(passed),
-                    };
-                Some(warning.into_warning())
-            });
-        warnings.collect()
+                Some(key) => dropped.fault.related(passed, "it is passed here").at(key),
+                None => dropped.fault.at(passed),
+            })
+        };
+        let all = variable.dropped_attributes(given);
+        all.into_iter().filter_map(warning).map(Diagnostic::into_warning).collect()
     }
 
     /// What an argument is made of, following the locals that nothing else reads.
     fn written_only_for<'a>(&'a self, input: Slot, argument: &'a SourceExpr) -> Sources<'a> {
+        let readers = LazyCell::new(|| {
+            let mut counts = vec![0_usize; self.definitions.len()];
+            self.definitions.iter().flat_map(|one| &one.dependencies).for_each(|&read| counts[read] += 1);
+            counts
+        });
         let (mut sources, mut waiting) = (Sources::default(), vec![(input, argument)]);
         while let Some((slot, written)) = waiting.pop() {
             let mut keys = LiteralKeys(Vec::new());
             keys.visit_expr(&written.expr);
             sources.keys.extend(keys.0.into_iter().map(|(name, key)| (name, written.source.at(key.span))));
             for &read in &self.definitions[slot].dependencies {
-                let readers = self.definitions.iter().filter(|reader| reader.dependencies.contains(&read));
                 match &self.definitions[read].kind {
-                    Kind::Local(value) if readers.count() == 1 => waiting.push((read, value)),
+                    Kind::Local(value) if readers[read] == 1 => waiting.push((read, value)),
                     Kind::Local(_) | Kind::Variable(_) => sources.shared.push(read),
                     _ => {}
                 }
@@ -106,6 +99,19 @@ struct Sources<'a> {
     keys: Vec<(&'a str, Location)>,
     /// The variables that it reads, and the locals that others read too.
     shared: Vec<Slot>,
+}
+
+impl Sources<'_> {
+    /// Where the argument's own constructors set the attribute, if they do.
+    fn key_of(&self, dropped: &Dropped) -> Option<&Location> {
+        let mut named =
+            self.keys.iter().filter(|(name, _)| *name == dropped.name.as_str()).map(|(_, key)| key);
+        named.find(|&key| dropped.key.as_ref().is_none_or(|known| known == key))
+    }
+}
+
+fn has_attribute(ty: &Type, name: &str) -> bool {
+    ty.alternatives().iter().any(|ty| matches!(ty, Type::Object(object) if object.get(name).is_some()))
 }
 
 struct LiteralKeys<'a>(Vec<(&'a str, &'a Expr)>);

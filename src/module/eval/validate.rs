@@ -12,7 +12,7 @@ use crate::value::Value;
 
 /// Adds the errors that validation would find in `root` and below, if the run has left something out.
 pub(crate) fn validate_skipped(root: &Arc<Blueprint>, run: &mut Run<'_>) {
-    if !run.has_skipped || run.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
+    if !run.has_skipped || run.has_failed() {
         return;
     }
     let (warnings, unreached) = (std::mem::take(&mut run.diagnostics), run.unreached.len());

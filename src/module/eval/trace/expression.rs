@@ -10,7 +10,7 @@ use crate::syntax::{self, Expr, ExprKind, For, Reference, Step, StepKind, Visito
 use crate::text::Str;
 use crate::value::{Value, View};
 
-/// The functions whose results a plan leaves unknown.
+/// The functions whose results a plan leaves unknown. `plantimestamp` is volatile too, but a plan knows it.
 const CALLED_AT_APPLY: [&str; 3] = ["bcrypt", "timestamp", "uuid"];
 
 /// A module's instance, and the names that loops and repeated blocks bind around an expression.
