@@ -149,6 +149,14 @@ impl Survey {
 
     /// Puts the findings of several checks into one fixed order, with one report for each mistake.
     pub fn merge(findings: impl IntoIterator<Item = Vec<Diagnostic>>) -> Vec<Diagnostic> {
-        sorted(findings.into_iter().flatten().collect())
+        let mut all = Vec::from_iter(findings.into_iter().flatten());
+        // Several roots may report one mistake, each by its own way there. The most direct report is kept,
+        // in whichever order the checks have ended.
+        all.sort_by_cached_key(|finding| {
+            let places = finding.related().iter().map(|label| &label.location);
+            let places = Vec::from_iter(places.map(|at| (at.source.name().to_owned(), at.span)));
+            (places.len(), places, finding.notes().to_vec())
+        });
+        sorted(all)
     }
 }

@@ -181,6 +181,8 @@ impl Risk {
         // Only a plain reference is quoted. Anything else may be long, or hold a secret.
         let is_plain = text.len() <= 60 && text.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
         let value = if is_plain { text } else { "…" };
+        let test =
+            if is_plain { format!("test `{text} != null` first") } else { "test it for null first".into() };
         match (&self.usage, self.fallback) {
             (Use::Instance(whole), _) => self.wrapping(
                 "read it under the block's own condition, or write `try(…, null)`",
@@ -194,12 +196,9 @@ impl Risk {
                 "try(",
                 ", null)",
             ),
-            (Use::Access(whole), _) => self.wrapping(
-                format!("test `{value} != null` first, or write `try(…, null)`"),
-                *whole,
-                "try(",
-                ", null)",
-            ),
+            (Use::Access(whole), _) => {
+                self.wrapping(format!("{test}, or write `try(…, null)`"), *whole, "try(", ", null)")
+            }
             (Use::Required(_), _) => {
                 Help::new("give it a default, make it required, or leave the block out when it is null")
             }
@@ -207,12 +206,10 @@ impl Risk {
                 Help::new("leave the nulls out with `compact(…)`, or with `[for x in … : x if x != null]`")
             }
             (Use::Loop | Use::Setting(_) | Use::Argument(_) | Use::Operand("..."), Some(empty)) => {
-                let advice = format!("test `{value} != null` first, or write `coalesce({value}, {empty})`");
+                let advice = format!("{test}, or write `coalesce({value}, {empty})`");
                 self.wrapping(advice, self.location.span, "coalesce(", &format!(", {empty})"))
             }
-            _ => Help::new(format!(
-                "test `{value} != null` first, or give a fallback with `coalesce({value}, …)`"
-            )),
+            _ => Help::new(format!("{test}, or give a fallback with `coalesce({value}, …)`")),
         }
     }
 

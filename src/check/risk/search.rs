@@ -156,6 +156,10 @@ impl<'a> Search<'a> {
             .filter(|value| !value.is_null())
             .filter_map(|value| value.convert(ty).ok());
         let mut others: Vec<Known> = match ty {
+            // Most validations hold for what is absent, and the witness then stays short.
+            Type::Bool if self.is_validating && matches!(input.step, Step::HasKey(_)) => {
+                flags().into_iter().rev().collect()
+            }
             Type::Dynamic if input.is_container => vec![Known::Other],
             Type::Bool => flags().into(),
             Type::Number => self.numbers(input, suggested).into_iter().map(Known::Exactly).collect(),
@@ -184,8 +188,9 @@ impl<'a> Search<'a> {
             let is_sensible = |near: &Value| near.as_number().is_some_and(|near| !near.is_negative());
             std::iter::once(number).chain(neighbours.into_iter().flatten().filter(is_sensible))
         };
+        let small = if self.is_validating && input.step == Step::Length { [0, 1, 2] } else { [1, 0, 2] };
         let mut numbers: Vec<Value> =
-            [1, 0, 2].map(Value::from).into_iter().chain(suggested.flat_map(around)).collect();
+            small.map(Value::from).into_iter().chain(suggested.flat_map(around)).collect();
         if input.step == Step::Length {
             // The empty string is a candidate of its own.
             let is_text = input

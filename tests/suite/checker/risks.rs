@@ -1,6 +1,6 @@
 //! Nulls and missing instances: what is reported, with which witness and which fix.
 
-use hclx::{Code, Diagnostic, Engine};
+use hclx::{Code, Diagnostic, Engine, Inputs, Survey};
 
 use crate::support::{assert_all, engine_in, folder_with};
 
@@ -217,6 +217,40 @@ fn a_witness_gives_an_attribute_that_a_loop_also_meets() {
         locals { a = [for name, _ in var.lb : terraform_data.pool[0].id] }
     "#;
     assert_triggers(&[(text, &["`lb = { pool = null }`"])], false);
+}
+
+#[test]
+fn a_witness_leaves_out_what_only_a_validation_looks_at() {
+    let text = r#"
+        variable "lb" {
+          validation {
+            condition     = length(try(var.lb.rules, [])) < 6
+            error_message = "Too many rules."
+          }
+        }
+        locals { a = upper(try(var.lb.name, null)) }
+    "#;
+    assert_triggers(&[(text, &["`lb = {}`"])], false);
+}
+
+#[test]
+fn a_risk_that_several_roots_meet_has_one_report_in_any_order_of_checks() {
+    let caller =
+        "variable \"pet\" { default = null }\nmodule \"m\" {\n  source = \"../child\"\n  name = var.pet\n}";
+    let child = "variable \"name\" { default = null }\nlocals { a = upper(var.name) }";
+    let folder = folder_with([("a/main.tf", caller), ("b/main.tf", caller), ("child/main.tf", child)]);
+    let survey = engine_in(folder.path()).build().unwrap().survey();
+    let places = |roots: &[&str]| {
+        let merged = Survey::merge(roots.iter().map(|root| survey.check(root, &Inputs::new())));
+        let [risk] = &merged[..] else { panic!("{merged:?}") };
+        Vec::from_iter(risk.related().iter().map(|label| label.location.source.name().to_owned()))
+    };
+    for roots in [["a", "b"], ["b", "a"]] {
+        assert_eq!(places(&roots), ["a/main.tf", "a/main.tf"]);
+    }
+    for roots in [["a", "child"], ["child", "a"]] {
+        assert_eq!(places(&roots), ["child/main.tf"]);
+    }
 }
 
 #[test]
