@@ -243,6 +243,9 @@ fn cannot_fail(attempt: &Node) -> bool {
 fn expand_last(operands: &mut Vec<Operand>) -> Result<bool, Fault> {
     let Some(Operand { ty, value, .. }) = operands.pop() else { return Ok(false) };
     let wrong = |ty: &Type| wrong_expansion(ty).blame(operands.len());
+    if value.as_ref().is_some_and(Value::is_null) {
+        return Err(wrong(&Type::Dynamic));
+    }
     let element = ty.distribute(|ty| if ty.is_sequence() { Ok(ty.element()) } else { Err(wrong(ty)) })?;
     let unknown = |ty: &Type| Facts::of(ty.clone()).operand();
     let rest = match (&ty, value.as_ref().and_then(Value::as_sequence)) {
