@@ -71,11 +71,6 @@ impl Blueprint {
 
     /// What an argument is made of, following the locals that nothing else reads.
     fn written_only_for<'a>(&'a self, input: Slot, argument: &'a SourceExpr) -> Sources<'a> {
-        let readers = LazyCell::new(|| {
-            let mut counts = vec![0_usize; self.definitions.len()];
-            self.definitions.iter().flat_map(|one| &one.dependencies).for_each(|&read| counts[read] += 1);
-            counts
-        });
         let (mut sources, mut waiting) = (Sources::default(), vec![(input, argument)]);
         while let Some((slot, written)) = waiting.pop() {
             let mut keys = LiteralKeys(Vec::new());
@@ -83,7 +78,7 @@ impl Blueprint {
             sources.keys.extend(keys.0.into_iter().map(|(name, key)| (name, written.source.at(key.span))));
             for &read in &self.definitions[slot].dependencies {
                 match &self.definitions[read].kind {
-                    Kind::Local(value) if readers[read] == 1 => waiting.push((read, value)),
+                    Kind::Local(value) if self.reader_count(read) == 1 => waiting.push((read, value)),
                     Kind::Local(_) | Kind::Variable(_) => sources.shared.push(read),
                     _ => {}
                 }

@@ -1,6 +1,6 @@
 //! The risks of a module. Its own variables are the inputs, and each child is followed as it is called.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 
 use crate::check::risk::{
     Declaration, Origin, OriginKind, Place, RiskReport, Risks, Rounds, Symbols, Term, Use,
@@ -66,8 +66,6 @@ struct ModuleWalk<'a> {
     shared: &'a Shared<'a>,
     /// The root module has none. Its variables are the inputs.
     arguments: Option<Arguments<'a>>,
-    /// For each slot, whether some definition refers to it.
-    is_used: OnceCell<Vec<bool>>,
     values: Vec<Option<Term>>,
     rounds: foldhash::HashMap<Slot, Rounds>,
 }
@@ -99,8 +97,8 @@ impl<'a> ModuleWalk<'a> {
     ) -> Self {
         place.definition = shared.definitions.replace(shared.definitions.get() + blueprint.definitions.len());
         place.names.clear();
-        let (values, (is_used, rounds)) = (vec![None; blueprint.definitions.len()], Default::default());
-        Self { blueprint, place, level, shared, arguments, is_used, values, rounds }
+        let values = vec![None; blueprint.definitions.len()];
+        Self { blueprint, place, level, shared, arguments, values, rounds: Default::default() }
     }
 
     fn all(&mut self, risks: &mut Risks) {
@@ -261,7 +259,9 @@ impl<'a> ModuleWalk<'a> {
             inner.call =
                 self.blueprint.definitions[slot].location.clone().map(|at| (at, call.child.is_downloaded));
         }
-        let (reads_all, level, shared) = (self.reads_all_outputs(call), self.level + 1, self.shared);
+        let reads_all =
+            call.views.get(&Selection::All).is_some_and(|&view| self.blueprint.reader_count(view) > 0);
+        let (level, shared) = (self.level + 1, self.shared);
         let mut arguments = |risks: &mut Risks, variable: Slot| {
             walked.remove(&variable).unwrap_or_else(|| self.argument(risks, call, variable, place))
         };
@@ -271,16 +271,6 @@ impl<'a> ModuleWalk<'a> {
         let outputs = call.child.outputs.iter().filter(|(_, slot)| is_read(**slot));
         let outputs = Vec::from_iter(outputs.map(|(name, &slot)| (name.clone(), child.value(risks, slot))));
         risks.terms.object(outputs)
-    }
-
-    fn reads_all_outputs(&self, call: &Call) -> bool {
-        let is_used = self.is_used.get_or_init(|| {
-            let definitions = &self.blueprint.definitions;
-            let mut is_used = vec![false; definitions.len()];
-            definitions.iter().flat_map(|one| &one.dependencies).for_each(|&slot| is_used[slot] = true);
-            is_used
-        });
-        call.views.get(&Selection::All).is_some_and(|&view| is_used[view])
     }
 
     /// Whether the argument for a child's variable must be walked, even if the child never reads it.

@@ -30,6 +30,8 @@ pub(crate) struct Blueprint {
     pub outputs: IndexMap<Str, Slot, foldhash::fast::RandomState>,
     /// Whether every output declares an exact type, found when a caller first asks.
     pub has_typed_outputs: OnceLock<bool>,
+    /// For each slot, how many definitions depend on it.
+    pub readers: OnceLock<Vec<u32>>,
     /// The locals and outputs that a session overrides. The checker concludes nothing from their text.
     pub overridden: OnceLock<Vec<Slot>>,
     /// The errors that were found while loading this module, without those of its children.
@@ -74,6 +76,7 @@ impl Blueprint {
             names: NameTree::default(),
             outputs: IndexMap::default(),
             has_typed_outputs: OnceLock::new(),
+            readers: OnceLock::new(),
             overridden: OnceLock::new(),
             errors: Vec::new(),
             warnings: Vec::new(),

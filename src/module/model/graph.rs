@@ -39,6 +39,19 @@ impl Blueprint {
         self.call(call)?.views.get(&outputs).copied()
     }
 
+    /// How many definitions depend on this one. The module must be linked.
+    pub fn reader_count(&self, slot: Slot) -> u32 {
+        let count_all = || {
+            let mut counts = vec![0; self.definitions.len()];
+            self.definitions
+                .iter()
+                .flat_map(|reader| &reader.dependencies)
+                .for_each(|&read| counts[read] += 1);
+            counts
+        };
+        self.readers.get_or_init(count_all)[slot]
+    }
+
     /// The outputs that are in a view's value.
     pub fn viewed_outputs(&self, selection: Selection) -> Vec<Slot> {
         match selection {
