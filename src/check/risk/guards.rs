@@ -22,13 +22,13 @@ impl<'a> Walker<'_, 'a> {
 
     /// Notes that the value at `span` must not be null.
     pub fn require(&mut self, value: Term, span: Span, usage: impl FnOnce() -> Use) {
-        if self.is_caught {
-            return self.fail_if(|terms| terms.is_null(value));
+        if self.is_caught || self.is_assumed {
+            let is_null = self.terms().is_null(value);
+            self.hazards.push(Hazard::new(is_null, None));
         }
-        if !self.risks.terms.may_be_announced_null(value) {
-            return;
+        if !self.is_caught && self.risks.terms.may_be_announced_null(value) {
+            self.note_nulls(value, span, usage());
         }
-        self.note_nulls(value, span, usage());
     }
 
     /// Notes the nulls of the value at `span`, if that is the place that an editor asks about.

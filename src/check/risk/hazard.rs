@@ -215,6 +215,7 @@ impl Risks {
     pub fn assume(&mut self, condition: &Expr, source: &Source, symbols: &mut dyn Symbols, place: &Place) {
         let mut first_own = 0;
         let holds = self.walk(source, symbols, place, |walker| {
+            walker.is_assumed = true;
             let condition = walker.condition(condition);
             // Those of the definitions that it reads have been placed by now.
             first_own = walker.risks.hazards.len();

@@ -63,7 +63,7 @@ impl Walker<'_, '_> {
         static NOWHERE: std::sync::LazyLock<Place> = std::sync::LazyLock::new(Place::default);
         let source = &slots.routine.source;
         let mut walker = Walker::new(self.risks, slots, source, &NOWHERE);
-        walker.is_caught = self.is_caught;
+        (walker.is_caught, walker.is_assumed) = (self.is_caught, self.is_assumed);
         let result = work(&mut walker);
         self.hazards.append(&mut walker.hazards);
         result

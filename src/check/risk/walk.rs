@@ -22,6 +22,8 @@ pub(super) struct Walker<'r, 'a> {
     pub hazards: Vec<Hazard>,
     /// Whether `try` or `can` catches failures here, and so needs to know of all kinds.
     pub is_caught: bool,
+    /// Whether this is a validation or a precondition. One that fails on a null refuses it, announced or not.
+    pub is_assumed: bool,
     /// How many times the current expression is walked.
     pub rounds: usize,
 }
@@ -34,7 +36,8 @@ impl<'r, 'a> Walker<'r, 'a> {
         place: &'a Place,
     ) -> Self {
         let names = place.names.iter().map(|(name, value)| (name.as_str(), *value)).collect();
-        Self { risks, symbols, source, names, hazards: Vec::new(), is_caught: false, rounds: place.rounds }
+        let (hazards, rounds) = (Vec::new(), place.rounds);
+        Self { risks, symbols, source, names, hazards, is_caught: false, is_assumed: false, rounds }
     }
 
     pub fn terms(&mut self) -> &mut Terms {

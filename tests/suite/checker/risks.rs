@@ -234,6 +234,33 @@ fn a_witness_leaves_out_what_only_a_validation_looks_at() {
 }
 
 #[test]
+fn a_validation_that_fails_on_null_refuses_it() {
+    let module = |condition: &str| {
+        format!(
+            r#"
+            variable "probes" {{
+              type    = map(number)
+              default = {{ http = 80 }}
+              validation {{
+                condition     = {condition}
+                error_message = "The port is too high."
+              }}
+            }}
+            resource "terraform_data" "probe" {{ count = var.probes == null ? 0 : 1 }}
+            locals {{ a = terraform_data.probe[0].id }}
+            "#
+        )
+    };
+    let cases: [(&str, &[&str]); 4] = [
+        (&module("alltrue([for port in var.probes : port < 9000])"), &[]),
+        (&module("var.probes.http < 9000"), &[]),
+        (&module("length(keys(var.probes)) < 9000"), &[]),
+        (&module("try(var.probes.http < 9000, true)"), &["`probes = null`"]),
+    ];
+    assert_triggers(&cases, false);
+}
+
+#[test]
 fn a_risk_that_several_roots_meet_has_one_report_in_any_order_of_checks() {
     let caller =
         "variable \"pet\" { default = null }\nmodule \"m\" {\n  source = \"../child\"\n  name = var.pet\n}";
